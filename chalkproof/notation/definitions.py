@@ -1,0 +1,35 @@
+"""Named formulas. A use is printed by its name and checked by its value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from .expr import Expr, NotationError, lift
+from .scope import substitute
+from .shapes import describe, shape
+from .tree import Named, Symbol
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """In `latex`, #1, #2… stand for the arguments; left empty, it is the name and a bracket of arguments."""
+
+    name: str
+    parameters: tuple[Symbol, ...]
+    body: Expr
+    latex: str = ""
+
+    def __call__(self, *values: Any) -> Named:
+        arguments = tuple(map(lift, values))
+        if len(arguments) != len(self.parameters):
+            raise NotationError(f"{self.name} takes {len(self.parameters)} arguments, not {len(arguments)}")
+        pairs = list(zip(self.parameters, arguments, strict=True))
+        for parameter, argument in pairs:
+            if shape(parameter) != shape(argument):
+                wanted, got = describe(shape(parameter)), describe(shape(argument))
+                raise NotationError(f"{self.name} takes {parameter.name} as {wanted}, not {got}")
+        return Named(self, arguments, substitute(self.body, {old: new for old, new in pairs if old != new}))
+
+    def __getitem__(self, key: Any) -> Named:
+        return self(*(key if isinstance(key, tuple) else (key,)))

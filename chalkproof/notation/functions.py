@@ -1,0 +1,92 @@
+"""The table of functions. Supporting a new one is one row here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from .expr import Expr, NotationError, lift
+from .tree import ONE, PI, TRUE, ZERO, Apply, Piecewise, Property, Relation, Sign
+
+
+@dataclass(frozen=True)
+class Function:
+    """A row has either a `meaning` in other functions, or a `slope` and a way to `evaluate`.
+
+    With neither it is an unknown smooth function, and a claim is about all such functions of its `sign`.
+    """
+
+    name: str
+    arity: int | None = 1
+    meaning: Callable[..., Expr] | None = None
+    slope: Callable[[Expr], Expr] | None = None
+    domain: Callable[..., Expr] | None = None  # where it is defined; it is smooth inside
+    sign: Sign | None = None
+    bounds: Callable[[Expr, Expr], Expr] | None = None  # what holds of an argument and its value
+    parity: int = 0  # 1 if even, -1 if odd
+    evaluate: str = ""  # the method of python-flint's balls
+    latex: str = ""  # #1, #2… stand for the arguments
+
+    def __call__(self, *arguments: Any) -> Expr:
+        if self.arity not in (None, len(arguments)):
+            raise NotationError(f"{self.name} takes {self.arity} arguments, not {len(arguments)}")
+        return Apply(self, tuple(map(lift, arguments)))
+
+
+def _greatest(first: Expr, *rest: Expr) -> Expr:
+    return (first + MAX(*rest) + ABS(first - MAX(*rest))) / 2 if rest else first
+
+
+def _binomial(n: Expr, k: Expr) -> Expr:
+    return Piecewise(((FACTORIAL(n) / (FACTORIAL(k) * FACTORIAL(n - k)), (k >= 0) & (k <= n)), (ZERO, TRUE)))
+
+
+def _counts(n: Expr, k: Expr) -> Expr:
+    return Property("integer", n) & Property("integer", k) & (n >= 0)
+
+
+# The kernel knows the algebra of these four.
+EXP = Function("exp", slope=lambda x: EXP(x), sign="positive", evaluate="exp")
+LOG = Function("log", slope=lambda x: 1 / x, domain=lambda x: x > 0, evaluate="log")
+ABS = Function("Abs", sign="nonnegative", parity=1)
+GAMMA = Function(
+    "gamma", slope=lambda x: GAMMA(x) * DIGAMMA(x), domain=lambda x: x > 0, sign="positive", evaluate="gamma"
+)
+
+DIGAMMA = Function("digamma", domain=lambda x: x > 0, evaluate="digamma", latex=r"\psi(#1)")
+SQRT = Function("sqrt", meaning=lambda x: x ** (ONE / 2))
+SIGN = Function("sign", meaning=lambda x: Piecewise(((ONE, x > 0), (-ONE, x < 0), (ZERO, TRUE))))
+MAX = Function("Max", arity=None, meaning=_greatest)
+MIN = Function("Min", arity=None, meaning=lambda *xs: -MAX(*(-x for x in xs)))
+SINH = Function("sinh", meaning=lambda x: (EXP(x) - EXP(-x)) / 2)
+COSH = Function("cosh", meaning=lambda x: (EXP(x) + EXP(-x)) / 2)
+TANH = Function("tanh", meaning=lambda x: (EXP(2 * x) - 1) / (EXP(2 * x) + 1))
+ATANH = Function("atanh", meaning=lambda x: (LOG(1 + x) - LOG(1 - x)) / 2)
+ASINH = Function("asinh", meaning=lambda x: LOG(x + SQRT(x**2 + 1)))
+FACTORIAL = Function("factorial", meaning=lambda x: GAMMA(x + 1))
+LOGGAMMA = Function("loggamma", meaning=lambda x: LOG(GAMMA(x)))
+BETA = Function("beta", arity=2, meaning=lambda a, b: GAMMA(a) * GAMMA(b) / GAMMA(a + b))
+BINOMIAL = Function("binomial", arity=2, meaning=_binomial, domain=_counts)
+SIN = Function("sin", slope=lambda x: COS(x), bounds=lambda x, y: (y >= -1) & (y <= 1), parity=-1, evaluate="sin")
+COS = Function(
+    "cos",
+    slope=lambda x: -SIN(x),
+    bounds=lambda x, y: (y >= -1) & (y <= 1) & Relation("=", y**2 + SIN(x) ** 2, ONE),
+    parity=1,
+    evaluate="cos",
+)
+TAN = Function("tan", meaning=lambda x: SIN(x) / COS(x))
+ATAN = Function(
+    "atan", slope=lambda x: 1 / (1 + x**2), bounds=lambda x, y: (y > -PI / 2) & (y < PI / 2), parity=-1, evaluate="atan"
+)
+ERF = Function(
+    "erf",
+    slope=lambda x: 2 * EXP(-(x**2)) / SQRT(PI),
+    bounds=lambda x, y: (y > -1) & (y < 1),
+    parity=-1,
+    evaluate="erf",
+)
+ERFC = Function("erfc", meaning=lambda x: 1 - ERF(x))
+
+FUNCTIONS = {row.name: row for row in list(globals().values()) if isinstance(row, Function)}

@@ -1,0 +1,94 @@
+"""What each shorthand stands for. These are definitions, so the kernel and the refuter share them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from . import tree as t
+from .expr import Expr, Unsupported
+from .functions import SQRT
+from .scope import fresh, substitute
+from .shapes import is_infinite
+
+
+def meaning(expr: Expr) -> Expr | None:
+    """The expression with its outermost shorthand written out, or None if it has none there."""
+    match expr:
+        case t.Named(value=value):
+            return value
+        case t.Indicator(condition):
+            return t.Piecewise(((t.ONE, condition), (t.ZERO, t.TRUE)))
+        case t.Pow(t.Norm(operand), t.Number(power)) if power % 2 == 0:
+            # Without the root, so that a squared norm has a slope at the origin.
+            return t.Trace(operand.T * operand) ** (power / 2)
+        case t.Norm(operand):
+            return SQRT(t.Trace(operand.T * operand))
+        case t.Iff(left, right):
+            return t.Implies(left, right) & t.Implies(right, left)
+        case t.OneOf(element, values):
+            return t.Or(tuple(t.Relation("=", element, value) for value in values))
+        case t.Between():
+            return _between(expr)
+        case t.Optimum():
+            return _optimum(expr)
+        case t.Convex():
+            return _convex(expr)
+        case t.Monotone():
+            return _monotone(expr)
+        case t.Relation("=", t.Optimisers() as left, t.Optimisers() as right):
+            point = fresh(left.variable, expr)
+            sides = (t.Optimum(side.body, side.variable, point, side.sense, where=side.where) for side in (left, right))
+            return t.ForAll(t.Iff(*sides), point)
+        case t.Optimisers():
+            raise Unsupported("an argmin or argmax can only be compared with another")
+    return None
+
+
+def declared(symbol: t.Symbol, value: Expr) -> Expr:
+    """That a scalar value is of the kind that the symbol declares."""
+    ops: dict[str, t.Comparison]
+    ops = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
+    sign = [t.Relation(ops[symbol.sign], value, t.ZERO)] if symbol.sign else []
+    return t.And((*sign, *([t.Property("integer", value)] if symbol.integer else [])))
+
+
+def _between(node: t.Between) -> Expr:
+    parts: list[Expr] = [t.Property("integer", node.element)] if node.integer else []
+    for bound, ops, is_open in ((node.lower, (">=", ">"), node.open[0]), (node.upper, ("<=", "<"), node.open[1])):
+        if not is_infinite(bound):
+            parts.append(t.Relation(ops[is_open], node.element, bound))  # type: ignore[arg-type]
+    return t.And(tuple(parts))
+
+
+def _at(node: t.Optimum | t.Convex | t.Monotone, point: Expr) -> tuple[Expr, Expr]:
+    """The body at a point, and the statement that the point is allowed."""
+    where = t.TRUE if node.where is None else node.where
+    return substitute(node.body, {node.variable: point}), substitute(where, {node.variable: point})
+
+
+def _optimum(node: t.Optimum) -> Expr:
+    rival = fresh(node.variable, node)
+    (best, feasible), (other, allowed) = _at(node, node.point), _at(node, rival)
+    low, high = (best, other) if node.sense == "min" else (other, best)
+    wins = t.Implies(t.Relation("!=", rival, node.point), low < high) if node.unique else low <= high
+    return t.And((declared(node.variable, node.point), feasible, t.ForAll(t.Implies(allowed, wins), rival)))
+
+
+def _convex(node: t.Convex) -> Expr:
+    a = fresh(node.variable, node)
+    b, share = fresh(a, node), fresh(t.Symbol("t"), node, a)
+    (at_a, a_allowed), (at_b, b_allowed) = _at(node, a), _at(node, b)
+    curve, chord = _at(node, (1 - share) * a + share * b)[0], (1 - share) * at_a + share * at_b
+    inside = t.And((share >= 0, share <= 1, a_allowed, b_allowed))
+    return t.ForAll(
+        t.ForAll(t.ForAll(t.Implies(inside, chord <= curve if node.concave else curve <= chord), share), b), a
+    )
+
+
+def _monotone(node: t.Monotone) -> Expr:
+    a = fresh(node.variable, node)
+    b = fresh(a, node)
+    (before, a_allowed), (after, b_allowed) = _at(node, a), _at(node, b)
+    rises = t.Relation("<" if node.strict else "<=", before, after)
+    order = replace(rises, left=after, right=before) if node.falling else rises
+    return t.ForAll(t.ForAll(t.Implies(t.And((a < b, a_allowed, b_allowed)), order), b), a)

@@ -1,0 +1,108 @@
+"""Free symbols, and substitution that captures nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from .expr import Expr
+from .tree import At, Binder, Derivative, Entry, Indexed, Symbol
+
+SCOPED = ("body", "where")
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    """Each distinct node once, parents first and from the left."""
+    seen, stack = set(), [expr]
+    while stack:
+        node = stack.pop()
+        if node not in seen:
+            seen.add(node)
+            yield node
+            stack.extend(reversed(node.children))
+
+
+@lru_cache(maxsize=1 << 16)
+def free_symbols(expr: Expr) -> tuple[Symbol, ...]:
+    """In order of appearance, and with the sizes of matrices."""
+    found: dict[Symbol, None] = {expr: None} if isinstance(expr, Symbol) else {}
+    if not isinstance(expr, Binder):
+        for child in expr.children:
+            found.update(dict.fromkeys(free_symbols(child)))
+        return tuple(found)
+    for name, part in zip(expr.__match_args__, expr.parts, strict=True):
+        if isinstance(part, Expr):
+            hidden = expr.variable if name in (*SCOPED, "variable") else None
+            found.update(dict.fromkeys(symbol for symbol in free_symbols(part) if symbol != hidden))
+    return tuple(found)
+
+
+def base_of(variable: Expr) -> Symbol | None:
+    """The symbol that a derivative's variable is, or is a part of."""
+    if isinstance(variable, Entry):
+        return base_of(variable.matrix)
+    return variable.base if isinstance(variable, Indexed) else variable if isinstance(variable, Symbol) else None
+
+
+def fresh(symbol: Symbol, *avoiding: Expr) -> Symbol:
+    """A primed copy of the symbol that occurs in none of the expressions."""
+    taken = {other.name for expr in (symbol, *avoiding) for other in walk(expr) if isinstance(other, Symbol)}
+    while symbol.name in taken:
+        symbol = replace(symbol, name=symbol.name + "'", latex=symbol.latex and "{" + symbol.latex + "}'")
+    return symbol
+
+
+def substitute(expr: Expr, values: Mapping[Symbol, Expr], through_derivatives: bool = False) -> Expr:
+    """Replace free symbols, all at once. A family can be replaced only by another family.
+
+    A derivative is taken before its variable is replaced. It is also taken before other symbols are, unless
+    `through_derivatives` says that they are names for expressions that may depend on its variable.
+    """
+    done: dict[Expr, Expr] = {}
+
+    def visit(node: Expr) -> Expr:
+        if node not in done:
+            live = {symbol: values[symbol] for symbol in free_symbols(node) if symbol in values}
+            done[node] = rebuild(node, live) if live else node
+        return done[node]
+
+    def rebuild(node: Expr, live: dict[Symbol, Expr]) -> Expr:
+        if isinstance(node, Symbol) and node in live:
+            return live[node]
+        if isinstance(node, Binder):
+            return under_binder(node, live)
+        if isinstance(node, Derivative) and (base := base_of(node.variable)) is not None:
+            clash = not through_derivatives and _mentions(live.values(), base)
+            if clash or (base in live and not _is_renaming(node, base, live, through_derivatives)):
+                own = fresh(base, node, *live.values())
+                return under_binder(At(substitute(node, {base: own}), own, base), live)
+        return node.map(visit)
+
+    def under_binder(node: Binder, live: dict[Symbol, Expr]) -> Expr:
+        inner = {symbol: value for symbol, value in live.items() if symbol != node.variable}
+        variable = substitute(node.variable, inner)
+        assert isinstance(variable, Symbol)
+        if _mentions(inner.values(), variable):
+            variable = fresh(variable, node, *live.values())
+        if variable != node.variable:
+            inner[node.variable] = variable
+        changes = {
+            name: substitute(part, inner, through_derivatives) if name in SCOPED else visit(part)
+            for name, part in zip(node.__match_args__, node.parts, strict=True)
+            if isinstance(part, Expr) and name != "variable"
+        }
+        return replace(node, variable=variable, **changes)
+
+    return visit(expr)
+
+
+def _mentions(exprs: Collection[Expr], symbol: Symbol) -> bool:
+    return any(symbol in free_symbols(expr) for expr in exprs)
+
+
+def _is_renaming(node: Derivative, base: Symbol, live: dict[Symbol, Expr], through_derivatives: bool) -> bool:
+    """Whether the variable becomes a symbol that the derivative would hold in no other way."""
+    new, others = live[base], [value for symbol, value in live.items() if symbol != base]
+    depends = through_derivatives and _mentions(others, base)
+    return isinstance(new, Symbol) and not depends and not _mentions([node, *others], new)

@@ -1,0 +1,390 @@
+"""Every kind of node, and what it means. The kernel and the refuter both work from these definitions.
+
+Everything is real. A 1 by 1 matrix is a scalar. A node is undefined where one of its children is, except that
+only the chosen branch of a `Piecewise` and the terms that a `Reduce` visits have to be defined.
+A `Shorthand` is printed as itself and checked as its `meaning.meaning`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Literal
+
+from .expr import Expr
+
+if TYPE_CHECKING:
+    from .definitions import Definition
+    from .functions import Function
+
+Sign = Literal["positive", "nonnegative", "negative", "nonpositive", "nonzero"]
+Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Expr):
+    value: Fraction
+
+
+ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
+
+
+@dataclass(frozen=True, eq=False)
+class Constant(Expr):
+    """`oo` and its negation stand only as a bound of a sum, an integral or an interval, or in a limit."""
+
+    name: Literal["pi", "e", "oo"]
+
+
+PI, E, INFINITY = Constant("pi"), Constant("e"), Constant("oo")
+
+
+@dataclass(frozen=True, eq=False)
+class Symbol(Expr):
+    """A scalar or a matrix; with `slots`, a family of them that is defined at all integer indices.
+
+    `integer` and `sign` hold of every entry. They are ignored where a sum, product, integral, limit or ranged
+    `ForAll` binds the symbol. `first` numbers the first row and column. In `latex`, #1, #2… stand for the
+    family's indices; left empty, it is made from the name.
+    """
+
+    name: str
+    integer: bool = False
+    sign: Sign | None = None
+    shape: tuple[Expr, Expr] = (ONE, ONE)
+    slots: int = 0
+    first: tuple[int, int] = (1, 1)
+    latex: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Indexed(Expr):
+    """One member of a family."""
+
+    base: Symbol
+    indices: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Entry(Expr):
+    """One entry, where rows and columns count from `first`. Undefined outside the matrix."""
+
+    matrix: Expr
+    row: Expr
+    column: Expr
+    first: tuple[int, int] = (0, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Add(Expr):
+    terms: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Neg(Expr):
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Mul(Expr):
+    """A product from left to right. A scalar factor, or a scalar product so far, scales the other."""
+
+    factors: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Div(Expr):
+    numerator: Expr
+    denominator: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Pow(Expr):
+    """0⁰ is 1. A negative base needs an integer exponent, and so does a square matrix."""
+
+    base: Expr
+    exponent: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Apply(Expr):
+    """A function of scalars. On matrices of one shape it acts entry by entry, and a scalar goes to every entry."""
+
+    function: Function
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Piecewise(Expr):
+    """The value of the first (value, condition) whose condition holds. Undefined if none does."""
+
+    branches: tuple[tuple[Expr, Expr], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Transpose(Expr):
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Inverse(Expr):
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Trace(Expr):
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Determinant(Expr):
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Diag(Expr):
+    """The diagonal matrix of a vector."""
+
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Hadamard(Expr):
+    factors: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Identity(Expr):
+    size: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Filled(Expr):
+    """A matrix with one scalar in every entry."""
+
+    value: Expr
+    shape: tuple[Expr, Expr]
+
+
+@dataclass(frozen=True, eq=False)
+class Grid(Expr):
+    """A matrix of fixed size, given as rows of scalars."""
+
+    rows: tuple[tuple[Expr, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Derivative(Expr):
+    """By a symbol, a member of a family, or an entry of either. Undefined where there is no slope.
+
+    A gradient has its variable's shape, and the Jacobian of an m-vector by an n-vector is n by m. Entries vary
+    independently and in both directions, whatever is given about them. The variable stays free.
+    """
+
+    body: Expr
+    variable: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Binder(Expr):
+    """Binds `variable` in `body`, and in `where` if it has one, but not in its other parts."""
+
+    body: Expr
+    variable: Symbol
+
+
+@dataclass(frozen=True, eq=False)
+class Reduce(Binder):
+    """Over the integers from `lower` to `upper` that meet `where`. Only sums take matrices or infinite bounds.
+
+    With no terms, a sum is 0, a product is 1, and a minimum or maximum is undefined.
+    """
+
+    kind: Literal["sum", "product", "min", "max"]
+    lower: Expr
+    upper: Expr
+    where: Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Integral(Binder):
+    lower: Expr
+    upper: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Limit(Binder):
+    """A limit in a scalar, or in a matrix that tends to a finite point. It may equal ±oo in an equation."""
+
+    point: Expr
+    side: Literal["+", "-", "+-"] = "+-"
+
+
+@dataclass(frozen=True, eq=False)
+class At(Binder):
+    """The body's value where the variable is `point`: derivatives in the body are taken first."""
+
+    point: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Elementwise(Binder):
+    """The scalar body, with the variable taken to be each entry of `matrix` in turn."""
+
+    matrix: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Stack(Binder):
+    """The matrix whose rows are the body, a scalar or a row, for the variable from `lower` to `upper`."""
+
+    lower: Expr
+    upper: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Statement(Expr):
+    """True or false, where every term in it is defined."""
+
+
+@dataclass(frozen=True, eq=False)
+class Relation(Statement):
+    """Matrices can only be equal or unequal, and a literal 0 fits any shape."""
+
+    op: Comparison
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Property(Statement):
+    """Definite and semidefinite include symmetric. Full rank is the smaller of the two sizes."""
+
+    name: Literal["symmetric", "invertible", "orthogonal", "positive_definite", "positive_semidefinite",
+                  "full_rank", "full_column_rank", "diagonal", "integer"]  # fmt: skip
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class And(Statement):
+    """Read from the left: a part has to be defined only where those before it hold."""
+
+    statements: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Or(Statement):
+    """Read from the left: a part has to be defined only where those before it fail."""
+
+    statements: tuple[Expr, ...]
+
+
+TRUE, FALSE = And(()), Or(())
+
+
+@dataclass(frozen=True, eq=False)
+class Not(Statement):
+    statement: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Implies(Statement):
+    """The conclusion has to be defined only where the premise holds."""
+
+    premise: Expr
+    conclusion: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class ForAll(Binder, Statement):
+    """For the integers from `lower` to `upper`; with no bounds, for every value that the symbol declares."""
+
+    lower: Expr | None = None
+    upper: Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Shorthand(Expr):
+    """Stands for an expression in the nodes above."""
+
+
+@dataclass(frozen=True, eq=False)
+class Named(Shorthand):
+    """A use of a definition. `value` is its body at these arguments; the other parts are for display."""
+
+    definition: Definition
+    arguments: tuple[Expr, ...]
+    value: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Indicator(Shorthand):
+    """1 where the condition holds, and 0 elsewhere. `delta` prints an equation as a Kronecker delta."""
+
+    condition: Expr
+    delta: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Norm(Shorthand):
+    """The root of the sum of the squared entries."""
+
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Iff(Shorthand, Statement):
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class OneOf(Shorthand, Statement):
+    element: Expr
+    values: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Between(Shorthand, Statement):
+    """Membership of an interval or, with `integer`, of a range of integers."""
+
+    element: Expr
+    lower: Expr
+    upper: Expr
+    open: tuple[bool, bool] = (False, False)
+    integer: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum(Binder, Shorthand, Statement):
+    """`point` meets `where`, and no value of the variable that meets it does better (with `unique`, as well)."""
+
+    point: Expr
+    sense: Literal["min", "max"] = "min"
+    unique: bool = False
+    where: Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Convex(Binder, Shorthand, Statement):
+    """The body is convex (or concave) along every segment whose ends meet `where`."""
+
+    concave: bool = False
+    where: Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Monotone(Binder, Shorthand, Statement):
+    """The body rises (or falls) between any two values of the scalar variable that meet `where`."""
+
+    falling: bool = False
+    strict: bool = True
+    where: Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Optimisers(Binder, Shorthand):
+    """argmin or argmax: the set of every `Optimum`. It stands only on both sides of an equation."""
+
+    sense: Literal["min", "max"] = "min"
+    where: Expr | None = None
