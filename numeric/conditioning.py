@@ -1,0 +1,52 @@
+"""How nearly dependent the columns of X are, and the change of variables that makes them orthonormal."""
+
+import numpy as np
+
+from . import checks
+from .checks import Array
+from .errors import DataError, RankError
+
+EPSILON = float(np.finfo(float).eps)
+NEEDS_QR = 1e10  # beyond this condition number, too little of XᵀX survives its own rounding
+
+
+def inverse_root(X: Array, penalties: Array) -> tuple[Array, float]:
+    """S with SSᵀ = (XᵀX + diag(penalties))⁻¹, and the condition number of that matrix at a unit diagonal."""
+    m, n = X.shape
+    if n - np.count_nonzero(penalties) > m:
+        raise RankError(
+            f"X is rank-deficient: it has {n} columns but only {m} rows, so no single θ is best. "
+            "Add samples, drop features, or pass lam > 0."
+        )
+    with np.errstate(over="ignore", invalid="ignore"):
+        gram = X.T @ X + np.diag(penalties)
+    length = np.sqrt(gram.diagonal())
+    if not (length.min() > 1e-140 and length.max() < 1e140):  # a NaN in X shows here, at no cost
+        _check_range(X, length)
+        length = np.where(length > 0, length, 1)
+    values, vectors = np.linalg.eigh(gram / length / length[:, None])
+    if values[0] * NEEDS_QR <= values[-1]:
+        values, vectors = _spectrum_by_qr(X, penalties, length)
+    return vectors / np.sqrt(values) / length[:, None], values[-1] / values[0]
+
+
+def _spectrum_by_qr(X: Array, penalties: Array, length: Array) -> tuple[Array, Array]:
+    """The eigenvalues (rising) and eigenvectors of the scaled XᵀX + diag(penalties), found without forming it."""
+    stacked = np.vstack([X, np.diag(np.sqrt(penalties))]) / length
+    _, singular, directions = np.linalg.svd(np.linalg.qr(stacked, mode="r"))
+    if singular[-1] <= 4 * EPSILON * np.sqrt(len(stacked)) * singular[0]:
+        weight = np.abs(directions[-1])
+        involved = np.flatnonzero(weight > 1e-6 * weight.max()).tolist()
+        cause = f"columns {involved} are linearly dependent" if involved[1:] else f"column {involved[0]} is zero"
+        raise RankError(
+            f"X is rank-deficient: {cause}, to within rounding, so no single θ is best. Drop a column, "
+            f"centre a feature before taking its powers, or pass {'a larger lam' if penalties.any() else 'lam > 0'}."
+        )
+    return singular[::-1] ** 2, directions[::-1].T
+
+
+def _check_range(X: Array, length: Array) -> None:
+    checks.finite("X", X)
+    extreme = (length >= 1e140) | ((length <= 1e-140) & X.any(axis=0))
+    if extreme.any():
+        raise DataError(f"Column {extreme.argmax()} of X is too large or too small to be squared. Rescale it.")

@@ -1,0 +1,82 @@
+"""Solve the normal equation (XᵀX + λI)θ = Xᵀy without losing the digits that forming XᵀX would lose.
+
+The work follows the condition number of XᵀX + λI, taken with a unit diagonal so that units do not matter. When it
+is small, the equation is solved as it stands. Otherwise θ is refined: J is quadratic, so θ − (∇²J)⁻¹∇J is the
+optimum, and a rough Hessian serves as long as ∇J is accurate.
+(Björck, "Numerical Methods for Least Squares Problems": the corrected semi-normal equations.)
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from . import checks, conditioning
+from .checks import Array
+from .conditioning import EPSILON
+from .errors import DataError
+
+NEEDS_REFINING = 30.0
+NEEDS_EXTRA_DIGITS = 1e4
+WIDE = 500  # columns
+
+
+def solve(X: Array, y: Array, lam: float) -> Array:
+    m, n = X.shape
+    if lam > 0 and n > max(WIDE, 2 * m):
+        # θ lies in the span of the m rows, so no n×n matrix is needed.
+        Q, R = np.linalg.qr(checks.finite("X", X).T)
+        return Q @ solve(R.T, y, lam)
+    with np.errstate(over="ignore", invalid="ignore"):
+        root, condition = conditioning.inverse_root(X, np.full(n, lam))
+        theta = root @ (root.T @ (X.T @ y))
+        if condition > NEEDS_EXTRA_DIGITS:
+            theta = _refine(root, _accurate_gradient(X, y, lam))
+        elif condition > NEEDS_REFINING:
+            theta -= root @ (root.T @ (X.T @ (X @ theta - y) + lam * theta))
+    if not np.isfinite(theta).all():
+        raise DataError("The fit overflows floating point. Rescale X and y to more moderate units.")
+    return theta
+
+
+def _refine(root: Array, gradient: Callable[[Array], Array]) -> Array:
+    """Take Newton steps for as long as they shrink. root·rootᵀ is the rough inverse of the Hessian."""
+    theta, previous = np.zeros(len(root)), np.inf
+    while True:
+        whitened = root.T @ gradient(theta)
+        step, size = root @ whitened, np.abs(whitened).max()
+        theta = theta - step
+        if not size < previous / 2 or (np.abs(step) <= 4 * EPSILON * np.abs(theta)).all():
+            return theta
+        previous = size
+
+
+def _accurate_gradient(X: Array, y: Array, lam: float) -> Callable[[Array], Array]:
+    """θ ↦ Xᵀ(Xθ − y) + λθ, with about six more digits than floats carry.
+
+    Each factor is split into a short head and the rest. The heads multiply and add up with no rounding at all,
+    and the other products are too small for their rounding to matter.
+    """
+    bits = (52 - max(X.shape).bit_length()) // 2
+    unit = _power_of_two(np.maximum(X.max(axis=0), -X.min(axis=0)))
+    head, tail = _split(X / unit, bits)
+
+    def gradient(theta: Array) -> Array:
+        scaled = theta * unit
+        high, low = _split(scaled, bits)
+        residual = (head @ high - y) + (head @ low + tail @ scaled)
+        high, low = _split(residual, bits)
+        return (unit * (high @ head) + lam * theta) + unit * (low @ head + residual @ tail)
+
+    return gradient
+
+
+def _split(a: Array, bits: int) -> tuple[Array, Array]:
+    """a = head + tail exactly, where the heads are multiples of one power of two and have `bits` bits."""
+    shift = 1.5 * _power_of_two(max(a.max(), -a.min())) * 2.0 ** (52 - bits)
+    head = a + shift
+    head -= shift
+    return head, a - head
+
+
+def _power_of_two(bound: Array) -> Array:
+    return np.ldexp(1.0, np.frexp(bound)[1])

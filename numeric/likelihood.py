@@ -1,0 +1,141 @@
+"""Maximum likelihood for every model whose scores are linear in θ: logistic, softmax and the GLMs.
+
+It is Newton's method, with three savings on large data. A thinned copy of the data gives the start and the first
+Hessian; a Hessian is reused while it works; and X is read once for each gradient, in blocks that stay in the cache.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from . import conditioning, newton
+from .checks import Array
+from .errors import ConvergenceError, DataError, SeparationError
+
+TOLERANCE = 1e-7  # the last step moves the scores by less than this, and leaves a far smaller error
+ROUGH = 1e-2  # the same, on thinned data
+REUSE = 0.4
+THINNING = 8
+BLOCK = 2**17  # entries of X
+NEEDS_WHITENING = 1e5  # condition number of XᵀX
+FLAT = 1e-13  # curvature, relative to the largest, that cannot be told from none
+
+
+@dataclass(frozen=True)
+class Loss:
+    """−ℓ as a function of Θ, which has a row for each score of a sample. Neither function checks its arguments."""
+
+    value_and_gradient: Callable[[Array, Array, Any], tuple[float, Array]]  # of Θ, X, y
+    hessian: Callable[[Array, Array], Array]  # of Θ, X; for the entries of Θ, row after row
+    coupling: Array  # the penalty is ½λ Σ_{j≥1} θⱼᵀ·coupling·θⱼ, over the columns θⱼ of Θ
+    classifies: bool = True  # ℓ is a sum of log-probabilities of classes
+
+
+def penalised(theta: Array) -> Array:
+    """θ with θ₀ set to zero: the intercept goes free."""
+    return np.concatenate([np.zeros_like(theta[:1]), theta[1:]])
+
+
+def maximise(loss: Loss, X: Array, y: Any, lam: float) -> Array:
+    """The Θ that minimises −ℓ plus the penalty."""
+    if lam > 0 and (X[:, 0] != X[0, 0]).any():
+        raise DataError(
+            "X does not start with a column of ones, so lam would spare its first feature instead of the intercept. "
+            "Pass features.with_intercept(X)."
+        )
+    penalties = lam * penalised(np.ones(X.shape[1]))
+    if loss.classifies and (thinned := _from_thinned(loss, X, y, penalties)):
+        problem, start, inverse = thinned
+        try:
+            return problem.solve(TOLERANCE, start, inverse)
+        except ConvergenceError:
+            pass  # the thinned data misled it: start afresh
+    root, condition = conditioning.inverse_root(X, penalties)
+    try:
+        if condition < NEEDS_WHITENING:
+            return _Problem.of(loss, X, y, np.diag(penalties)).solve(TOLERANCE)
+        return _Problem.of(loss, X @ root, y, (root.T * penalties) @ root).solve(TOLERANCE) @ root.T
+    except ConvergenceError as error:
+        if lam > 0:
+            raise ConvergenceError(f"{error} The cost is too flat at lam = {lam:g}: use a larger lam.") from None
+        raise _separation() from None
+
+
+def _separation() -> SeparationError:
+    return SeparationError(
+        "The classes are separable, wholly or in part: a hyperplane sets some outcomes apart without error, so the "
+        "likelihood keeps rising as θ grows and has no maximum. Pass lam > 0."
+    )
+
+
+def _from_thinned(loss: Loss, X: Array, y: Any, penalties: Array) -> tuple["_Problem", Array, Array] | None:
+    """The problem with a start and an inverse Hessian, if every eighth sample is enough to give them."""
+    if len(X) < 20 * THINNING * X.shape[1] * np.sqrt(len(loss.coupling)):
+        return None
+    rows = np.ascontiguousarray(X[::THINNING])
+    try:
+        if conditioning.inverse_root(rows, penalties / THINNING)[1] > NEEDS_WHITENING:
+            return None
+        thinned = _Problem.of(loss, rows, y[::THINNING], np.diag(penalties / THINNING))
+        start = thinned.solve(ROUGH)
+        inverse = thinned.inverse_hessian(start.ravel()) / THINNING
+    except (DataError, ConvergenceError):
+        return None
+    return replace(thinned, X=X, y=y, penalty=thinned.penalty * THINNING), start.ravel(), inverse
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """The penalised cost as a function of one flat vector."""
+
+    loss: Loss
+    X: Array
+    y: Any
+    penalty: Array  # its Hessian
+    unit: Array  # the typical size of the feature that each entry of θ multiplies
+
+    @staticmethod
+    def of(loss: Loss, X: Array, y: Any, penalty: Array) -> "_Problem":
+        unit = np.sqrt((np.einsum("ij,ij->j", X, X) + penalty.diagonal()) / len(X))
+        return _Problem(loss, X, y, np.kron(loss.coupling, penalty), np.tile(unit, len(loss.coupling)))
+
+    def solve(self, tolerance: float, start: Array | None = None, inverse: Array | None = None) -> Array:
+        def settled(step: Array, theta: Array) -> bool:
+            return np.abs(step * self.unit).max() <= tolerance * max(0.1, np.abs(theta * self.unit).max())
+
+        start = np.zeros(len(self.unit)) if start is None else start
+        reuse = REUSE if self.loss.classifies else 0
+        steps = newton.iterate(self.objective, self.inverse_hessian, start, settled, inverse, reuse)
+        return deque(steps, maxlen=1)[0].reshape(-1, self.X.shape[1])
+
+    def objective(self, theta: Array) -> tuple[float, Array]:
+        Theta, gradient = theta.reshape(-1, self.X.shape[1]), self.penalty @ theta
+        cost = float(theta @ gradient) / 2
+        for rows in self._blocks():
+            value, slope = self.loss.value_and_gradient(Theta, self.X[rows], self.y[rows])
+            cost, gradient = cost + value, gradient + slope.ravel()
+        if cost < np.log(2) and self.loss.classifies and not self.penalty.any():
+            raise _separation()  # every sample's own class has a probability above ½
+        return cost, gradient
+
+    def inverse_hessian(self, theta: Array) -> Array:
+        Theta = theta.reshape(-1, self.X.shape[1])
+        hessian = sum((self.loss.hessian(Theta, self.X[rows]) for rows in self._blocks()), self.penalty)
+        units = np.outer(self.unit, self.unit)
+        hessian = hessian / units
+        try:
+            inverse = np.linalg.inv(hessian)
+        except np.linalg.LinAlgError:
+            raise ConvergenceError("The Hessian is singular.") from None
+        diagonal = inverse.diagonal()
+        largest = max(hessian.max(), 0 if self.penalty.any() else len(self.X))
+        if not (diagonal.min() > 0 and FLAT * largest * diagonal.max() < 1):
+            raise ConvergenceError("The Hessian is singular.")
+        return (inverse + inverse.T) / 2 / units
+
+    def _blocks(self) -> list[slice]:
+        size = max(256, BLOCK // self.X.shape[1])
+        return [slice(i, i + size) for i in range(0, len(self.X), size)]

@@ -1,0 +1,71 @@
+"""Newton's method, θ := θ − (∇²J)⁻¹∇J, for any smooth convex cost."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from .checks import Array
+from .conditioning import EPSILON
+from .errors import ConvergenceError
+
+Objective = Callable[[Array], tuple[float, Array]]  # θ ↦ J, ∇J
+
+STEP_LIMIT = 200
+
+
+def iterate(
+    objective: Objective,
+    inverse_hessian: Callable[[Array], Array],
+    theta: Array,
+    settled: Callable[[Array, Array], bool],
+    inverse: Array | None = None,
+    reuse: float = 0,
+) -> Iterator[Array]:
+    """Yield each new θ, until `settled(step, θ)`. A step that would raise the cost is shortened.
+
+    A Hessian costs far more than a gradient. So while each step is below `reuse` times the one before, the inverse
+    in hand (to begin with, `inverse`) is corrected and used again. At reuse = 0 this is plain Newton.
+    """
+    cost, gradient = objective(theta)
+    step = None if inverse is None else -inverse @ gradient
+    for _ in range(STEP_LIMIT):
+        if step is None or inverse is None:
+            inverse = inverse_hessian(theta)
+            step = -inverse @ gradient
+        if settled(step, theta):
+            yield theta + step
+            return
+        taken, cost, new_gradient = _search(objective, theta, step, cost, gradient)
+        theta, step = theta + taken, None
+        yield theta
+        change = new_gradient - gradient
+        if reuse and taken @ change > 0:
+            inverse = _corrected(inverse, taken, change)
+            proposal = -inverse @ new_gradient
+            if 0 <= -proposal @ new_gradient < reuse**2 * (-taken @ gradient):
+                step = proposal
+        gradient = new_gradient
+    raise ConvergenceError(f"Newton's method did not converge in {STEP_LIMIT} steps.")
+
+
+def _search(
+    objective: Objective, theta: Array, step: Array, cost: float, gradient: Array
+) -> tuple[Array, float, Array]:
+    """Halve the step until it lowers the cost. Returns it, with the cost and the gradient where it ends."""
+    for _ in range(80):
+        with np.errstate(over="ignore", invalid="ignore"):
+            new_cost, new_gradient = objective(theta + step)
+            lower = new_cost <= cost + 1e-4 * (step @ gradient)
+            # Near the optimum the fall is lost in the rounding of the cost, but the slope still shows it.
+            level = new_cost <= cost + np.sqrt(EPSILON) * abs(cost) and step @ new_gradient <= -step @ gradient / 2
+        if lower or level:
+            return step, new_cost, new_gradient
+        step = step / 2
+    raise ConvergenceError("Newton's method found no step that lowers the cost.")
+
+
+def _corrected(inverse: Array, step: Array, change: Array) -> Array:
+    """The BFGS update: the nearest inverse Hessian that maps this change of gradient to this step."""
+    curvature, mapped = step @ change, inverse @ change
+    half = np.outer(step / curvature, (1 + change @ mapped / curvature) / 2 * step - mapped)
+    return inverse + half + half.T

@@ -1,0 +1,185 @@
+"""Support vector machines with labels 0 and 1. X has no column of ones, and θ₀ is never penalised."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import checks, dual, kernels
+from .checks import Array, Indices
+from .errors import DataError
+from .kernels import Kernel
+from .likelihood import penalised
+
+SMALL = 500  # samples: up to here a tight tolerance costs next to nothing
+
+
+def cost1(z: ArrayLike) -> Array:
+    """max(0, 1 − z), the cost of the score z when y = 1"""
+    return np.maximum(0, 1 - checks.floats("z", z))
+
+
+def cost0(z: ArrayLike) -> Array:
+    """max(0, 1 + z), the cost of the score z when y = 0"""
+    return np.maximum(0, 1 + checks.floats("z", z))
+
+
+def cost(theta: ArrayLike, X: ArrayLike, y: ArrayLike, C: float = 1) -> float:
+    """CΣᵢ[yⁱcost₁(zᵢ) + (1 − yⁱ)cost₀(zᵢ)] + ½Σ_{j≥1}θⱼ², where zᵢ = θ₀ + Σⱼθⱼxⱼⁱ"""
+    theta, X, y = _problem(theta, X, y)
+    z = theta[0] + X @ theta[1:]
+    return float(C * (y @ cost1(z) + (1 - y) @ cost0(z)) + theta[1:] @ theta[1:] / 2)
+
+
+def gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike, C: float = 1) -> Array:
+    """The gradient of `cost`. At the knee of a hinge it takes the flat side, which gives a subgradient."""
+    theta, X, y = _problem(theta, X, y)
+    z = theta[0] + X @ theta[1:]
+    slope = (1 - y) * (z > -1) - y * (z < 1)
+    return C * np.append(slope.sum(), slope @ X) + penalised(theta)
+
+
+def kernel_cost(theta: ArrayLike, M: ArrayLike, y: ArrayLike, C: float = 1) -> float:
+    """`cost` on the features M = kernel(X, X), with the penalty ½θᵀMθ (θ₀ left out). `fit` minimises this."""
+    theta, M, y = _problem(theta, M, y)
+    z = theta[0] + M @ theta[1:]
+    return float(C * (y @ cost1(z) + (1 - y) @ cost0(z)) + theta[1:] @ M @ theta[1:] / 2)
+
+
+def dual_value(alpha: ArrayLike, M: ArrayLike, y: ArrayLike) -> float:
+    """Σαᵢ − ½ΣΣαᵢαⱼsᵢsⱼMᵢⱼ, where s = 2y − 1. If 0 ≤ α ≤ C and sᵀα = 0, no θ has a lower `kernel_cost`."""
+    alpha, M, y = checks.problem(alpha, M, y)
+    beta = (2 * checks.binary(y) - 1) * alpha
+    return float(alpha.sum() - beta @ M @ beta / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """The classifier θ₀ + Σⱼθⱼfⱼ ≥ 0, where fⱼ = kernel(x, lʲ). With no landmarks, f = x."""
+
+    theta: Array
+    landmarks: Array | None = None
+    kernel: Kernel = kernels.linear()
+
+    def decision(self, X: ArrayLike) -> Array:
+        """The score θ₀ + Σⱼθⱼfⱼ, for one sample or for each row of X."""
+        if self.landmarks is None:
+            theta = checks.vector("theta", self.theta)
+            return theta[0] + checks.points(X, len(theta) - 1) @ theta[1:]
+        landmarks = checks.matrix(self.landmarks, "landmarks")
+        theta = checks.vector("theta", self.theta, len(landmarks) + 1, "landmark and one for θ₀")
+        X = checks.points(X, landmarks.shape[1])
+        return theta[0] + dual.expand(self.kernel, np.atleast_2d(X), landmarks, theta[1:]).reshape(X.shape[:-1])
+
+    def predict(self, X: ArrayLike) -> Indices:
+        """Class 1 where the score is 0 or more."""
+        return (self.decision(X) >= 0).astype(np.intp)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fitted(Machine):
+    alpha: Array  # the multiplier of each training sample, from 0 to C
+
+    @property
+    def support(self) -> Indices:
+        """The rows of the training data that hold the boundary in place."""
+        return np.flatnonzero(self.alpha)
+
+
+def fit(
+    X: ArrayLike,
+    y: ArrayLike,
+    C: float = 1,
+    kernel: Kernel | None = None,
+    *,
+    tolerance: float | None = None,
+    seed: int | None = None,
+) -> Fitted:
+    """Minimise `kernel_cost` through its dual. The landmarks are the support vectors; the linear kernel needs none.
+
+    The default kernel is Gaussian, with 2σ² the total variance of X. Every sample meets its optimality condition to
+    within `tolerance`, in units of the score: by default 10⁻³, or tighter on small data. A seed gives a random start.
+    """
+    X, C = checks.matrix(X), checks.positive("C", C)
+    y = checks.binary(checks.vector("y", y, len(X)))
+    checks.several_labels(y)
+    kernel, s = _valid_kernel(kernel, X), 2 * y - 1
+    tolerance = (1e-6 if len(X) <= SMALL else 1e-3) if tolerance is None else checks.positive("tolerance", tolerance)
+    start = np.zeros(len(s)) if seed is None else _random_start(s, C, seed)
+    if isinstance(kernel, kernels.linear):
+        centre = X.mean(axis=0)  # moving the origin changes only θ₀, and keeps the products xᵀl small
+        beta, intercept = dual.solve(X - centre, s, C, kernel, tolerance, start)
+        w = beta @ (X - centre)
+        return Fitted(np.append(intercept - w @ centre, w), alpha=np.abs(beta))
+    beta, intercept = dual.solve(X, s, C, kernel, tolerance, start)
+    return Fitted(np.append(intercept, beta[beta != 0]), X[beta != 0], kernel, alpha=np.abs(beta))
+
+
+def fit_landmarks(X: ArrayLike, y: ArrayLike, C: float = 1, kernel: Kernel | None = None) -> Fitted:
+    """The notes' form: every sample is a landmark, and `cost` is minimised on the features fⁱ = kernel(xⁱ, ·).
+
+    The penalty is ½θᵀθ where `fit` has ½θᵀMθ, so this is another classifier, and any similarity will do.
+    """
+    X = checks.matrix(X)
+    kernel = _kernel_or_default(kernel, X)
+    return replace(fit(kernel(X, X), y, C, kernels.linear()), landmarks=X.copy(), kernel=kernel)
+
+
+@dataclass(frozen=True, eq=False)
+class OneAgainstAll:
+    machines: tuple[Fitted, ...]
+
+    def decision(self, X: ArrayLike) -> Array:
+        """A score for each class, along the last axis."""
+        return np.stack([machine.decision(X) for machine in self.machines], axis=-1)
+
+    def predict(self, X: ArrayLike) -> Indices:
+        """The class with the highest score; in a tie, the first."""
+        return self.decision(X).argmax(axis=-1)
+
+
+def one_against_all(X: ArrayLike, y: ArrayLike, C: float = 1, kernel: Kernel | None = None) -> OneAgainstAll:
+    """One machine for each of the classes 0…k−1, trained to tell it from the rest."""
+    labels = checks.classes(checks.vector("y", y))
+    return OneAgainstAll(tuple(fit(X, labels == c, C, kernel) for c in range(checks.class_count(labels))))
+
+
+def _problem(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
+    X = checks.matrix(X)
+    theta = checks.vector("theta", theta, X.shape[1] + 1, "column of X and one for θ₀")
+    return theta, X, checks.binary(checks.vector("y", y, len(X)))
+
+
+def _kernel_or_default(kernel: Kernel | None, X: Array) -> Kernel:
+    if kernel is None:
+        return kernels.gaussian(np.sqrt(X.var(axis=0).sum() / 2) or 1)
+    if kernel is kernels.linear:
+        return kernels.linear()
+    if isinstance(kernel, type) or not callable(kernel):
+        raise DataError(
+            f"{kernel!r} is not a kernel. Pass kernels.gaussian(sigma), kernels.linear(), kernels.polynomial(degree), "
+            "or a function of two tables of points."
+        )
+    return kernel
+
+
+def _valid_kernel(kernel: Kernel | None, X: Array) -> Kernel:
+    """Try a user's kernel on up to 256 of the samples."""
+    kernel = _kernel_or_default(kernel, X)
+    if not isinstance(kernel, kernels.linear | kernels.polynomial | kernels.gaussian):
+        sample = X[:: -(-len(X) // 256)]
+        if np.shape(kernel(sample[:1], sample)) != (1, len(sample)):
+            raise DataError("kernel(A, B) must return a table with a row for each row of A and a column for each of B.")
+        if not kernels.is_mercer(checks.finite("kernel(X, X)", kernel(sample, sample))):
+            raise DataError(
+                "The kernel fails Mercer's condition: its Gram matrix on X is not symmetric positive semidefinite, "
+                "so the problem is not convex. Use a valid kernel, or fit_landmarks, which takes any similarity."
+            )
+    return kernel
+
+
+def _random_start(s: Array, C: float, seed: int) -> Array:
+    """A β within its bounds, with the heavier class scaled down so that Σβ = 0."""
+    alpha = np.random.default_rng(seed).uniform(0, C, len(s))
+    totals = np.where(s > 0, alpha[s > 0].sum(), alpha[s < 0].sum())
+    return s * alpha * totals.min() / totals
