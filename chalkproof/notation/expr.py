@@ -48,6 +48,16 @@ class Expr:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.parts  # cached hashes do not carry over to another process
 
+    def __str__(self) -> str:
+        from .text import text
+
+        return text(self)
+
+    def _repr_latex_(self) -> str:
+        from .latex import latex
+
+        return rf"$\displaystyle {latex(self)}$"
+
     def map(self, change: Callable[[Expr], Expr]) -> Expr:
         """This node with `change` applied to each child. Binders get no care: see `scope.substitute`."""
         return type(self)(*_mapped(self.parts, change))
