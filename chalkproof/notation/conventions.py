@@ -114,7 +114,7 @@ def _running_indices(claim: Expr, facts: list[Expr]) -> list[Indices]:
 def _for_all(fact: Expr, indices: Indices) -> Expr:
     for index in reversed([index for index in indices if index in free_symbols(fact)]):
         if (bounds := _matrix_range(fact, index)) is not None:
-            fact = t.ForAll(t.Implies(declared(index, index), fact) if index.sign else fact, index, *bounds)
+            fact = t.ForAll(t.Implies(_has_its_sign(index), fact) if index.sign else fact, index, *bounds)
         elif index.integer:
             fact = t.ForAll(fact, index)
         else:
@@ -122,6 +122,10 @@ def _for_all(fact: Expr, indices: Indices) -> Expr:
             whole = fresh(whole, fact) if whole in free_symbols(fact) else whole
             fact = t.ForAll(substitute(fact, {index: whole}), whole)
     return fact
+
+
+def _has_its_sign(index: t.Symbol) -> Expr:
+    return declared(replace(index, integer=False), index)
 
 
 def _matrix_range(fact: Expr, index: t.Symbol) -> tuple[Expr, Expr] | None:
@@ -211,7 +215,7 @@ def _expander(defining: _Defining) -> Callable[[Expr], Expr]:
     """A function that puts the definition in place of its name, also under derivatives."""
     name, parameters, value = defining.name, defining.parameters, defining.value
     template = symbol_template(name) if isinstance(name, t.Symbol) else name.latex
-    if isinstance(name, t.Symbol) and (signs := [declared(index, index) for index in parameters if index.sign]):
+    if isinstance(name, t.Symbol) and (signs := [_has_its_sign(index) for index in parameters if index.sign]):
         value = t.Piecewise(((value, t.And(tuple(signs))), (defining.left, t.TRUE)))  # silent on the other members
     definition = Definition(name.name, parameters, value, template)
     if isinstance(name, t.Symbol) and not name.slots:

@@ -58,6 +58,11 @@ class Expr:
 
         return rf"$\displaystyle {latex(self)}$"
 
+    def _sympy_(self) -> Any:
+        from .to_sympy import to_sympy
+
+        return to_sympy(self)
+
     def map(self, change: Callable[[Expr], Expr]) -> Expr:
         """This node with `change` applied to each child. Binders get no care: see `scope.substitute`."""
         return type(self)(*_mapped(self.parts, change))

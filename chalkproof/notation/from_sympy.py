@@ -27,7 +27,7 @@ from .functions import DIGAMMA, FUNCTIONS, LOG, SQRT, Function
 from .names import name_latex
 from .scope import base_of, free_symbols, fresh, substitute, walk
 from .shapes import SCALAR, is_infinite, shape, size
-from .sympy_names import Name, declaration
+from .sympy_names import Name, Shaped, declaration
 
 MAX_DERIVATIVE_ORDER = 20
 MAX_FLOAT_EXPONENT = 10_000  # in bits
@@ -117,9 +117,15 @@ def _is_matrix(expr: Expr) -> bool:
     return shape(expr) != SCALAR
 
 
+def _unused(symbol: t.Symbol, *exprs: Expr) -> t.Symbol:
+    """The symbol, primed only if its name is taken."""
+    taken = any(isinstance(node, t.Symbol) and node.name == symbol.name for expr in exprs for node in walk(expr))
+    return fresh(symbol, *exprs) if taken else symbol
+
+
 def _abstract(body: Expr, part: Expr) -> tuple[Expr, t.Symbol]:
     """The body with a new symbol in place of an entry or a call, which SymPy lets stand as a variable."""
-    symbol, inside = fresh(VALUE, body, part), free_symbols(part)
+    symbol, inside = _unused(VALUE, body, part), free_symbols(part)
 
     def visit(node: Expr) -> Expr:
         if node == part:
@@ -181,15 +187,15 @@ def _declared(name: Any, slots: int = 0) -> t.Symbol | None:
     label = name.label if slots else name
     if not isinstance(label, sympy.Symbol):
         raise Unsupported(f"{label} is not a name for an IndexedBase")
-    if isinstance(label.name, Name):
-        return label.name.origin
     if (kind := declaration(frozenset(name.assumptions0.items()))) is None:
         return None
     if isinstance(label, sympy.Dummy):
         # Numbered from a random base, which would make reports differ from run to run.
         unique = f"{label.name}_{label.dummy_index - sympy.Dummy._base_dummy_index}"
         return t.Symbol(unique, *kind, slots=slots, latex=name_latex(unique))
-    return t.Symbol(label.name, *kind, slots=slots)
+    if isinstance(label.name, Name) and kind == (label.name.origin.integer, label.name.origin.sign):
+        return label.name.origin
+    return t.Symbol(str(label.name), *kind, slots=slots)
 
 
 @_rule(sympy.Symbol)
@@ -220,7 +226,10 @@ def _indexed(term: Any, read: _Reader) -> Expr:
         raise Unsupported(f"{base} is not an IndexedBase")
     if (family := _declared(base, len(indices))) is None:
         raise Unsupported(_cannot_record(base.name))
-    return t.Indexed(family, read.each(indices))
+    if family.slots + 2 * (family.shape != SCALAR) != len(indices):
+        raise NotationError(f"{term} has the wrong number of indices")
+    member, entry = t.Indexed(family, read.each(indices[: family.slots])), read.each(indices[family.slots :])
+    return t.Entry(member, entry[0], entry[1], family.first) if entry else member
 
 
 @_rule(sympy.IndexedBase)
@@ -335,11 +344,11 @@ def _polygamma(term: Any, read: _Reader) -> Expr:
     order, argument = _scalar_arguments(term, read)
     if order == t.ZERO:
         return DIGAMMA(argument)
-    variable = fresh(VALUE, argument)
+    variable = _unused(VALUE, argument)
     return t.At(reduce(t.Derivative, [variable] * _order(term.args[0]), DIGAMMA(variable)), variable, argument)
 
 
-_rule(sympy.re, sympy.conjugate, sympy.UnevaluatedExpr)(lambda term, read: read(term.args[0]))
+_rule(sympy.re, sympy.conjugate, sympy.UnevaluatedExpr, Shaped)(lambda term, read: read(term.args[0]))
 _rule(sympy.im)(lambda term, read: 0 * read(term.args[0]))  # keeps the need for the argument to be defined
 
 
@@ -504,7 +513,7 @@ def _applyfunc(term: Any, read: _Reader) -> Expr:
 
 def _table(sides: tuple[Expr, Expr], entry: Callable[[Expr, Expr], Expr], *avoiding: Expr) -> Expr:
     """The matrix with this entry at each row and column, both counted from 0."""
-    (rows, columns), row, column = sides, fresh(ROW, *avoiding), fresh(COLUMN, *avoiding)
+    (rows, columns), row, column = sides, _unused(ROW, *sides, *avoiding), _unused(COLUMN, *sides, *avoiding)
     at = t.ZERO if rows == t.ONE else row
     across = t.Stack(entry(at, column), column, t.ZERO, size(columns - 1)).T
     line = entry(at, t.ZERO) if columns == t.ONE else across
@@ -516,14 +525,13 @@ def _function_matrix(term: Any, read: _Reader) -> Expr:
     body, (row, column) = read(term.lamda.expr), read.each(term.lamda.variables)
     assert isinstance(row, t.Symbol) and isinstance(column, t.Symbol)
     others = [symbol for symbol in free_symbols(body) if symbol not in (row, column)]
-    sides = _shape(term, read)
-    return _table(sides, lambda i, j: substitute(body, {row: i, column: j}), *others, *sides)
+    return _table(_shape(term, read), lambda i, j: substitute(body, {row: i, column: j}), *others)
 
 
 @_rule(sympy.HadamardPower)
 def _hadamard_power(term: Any, read: _Reader) -> Expr:
     base, exponent = read.each(term.args)
-    value = fresh(VALUE, base, exponent)
+    value = _unused(VALUE, base, exponent)
     if not _is_matrix(exponent):
         return t.Elementwise(value**exponent, value, base)
     if not _is_matrix(base):
@@ -549,6 +557,24 @@ def _slice(term: Any, read: _Reader) -> Expr:
         raise Unsupported("a slice with a step is not supported")
     matrix, sides = read(term.parent), (size(bottom - top), size(right - left))
     return _table(sides, lambda i, j: t.Entry(matrix, size(top + i), size(left + j)), matrix, top, bottom, left, right)
+
+
+@_rule(sympy.BlockMatrix)
+def _blocks(term: Any, read: _Reader) -> Expr:
+    blocks = [read.each(row) for row in term.blocks.tolist()]
+    heights, widths = [shape(row[0])[0] for row in blocks], [shape(block)[1] for block in blocks[0]]
+    tops, lefts = ([size(sum(sides[:end], t.ZERO)) for end in range(len(sides) + 1)] for sides in (heights, widths))
+
+    def entry(i: Expr, j: Expr) -> Expr:
+        return t.Piecewise(
+            tuple(
+                (t.Entry(block, size(i - top), size(j - left)), (i < bottom) & (j < right))
+                for row, (top, bottom) in zip(blocks, pairwise(tops), strict=True)
+                for block, (left, right) in zip(row, pairwise(lefts), strict=True)
+            )
+        )
+
+    return _table((tops[-1], lefts[-1]), entry, *(block for row in blocks for block in row))
 
 
 # Statements
@@ -591,7 +617,7 @@ def _defined(value: Expr) -> Expr:
 
 def _triangular(matrix: Expr) -> Expr:
     """That every entry above the diagonal is zero."""
-    row, column, (rows, columns) = fresh(ROW, matrix), fresh(COLUMN, matrix), shape(matrix)
+    row, column, (rows, columns) = _unused(ROW, matrix), _unused(COLUMN, matrix), shape(matrix)
     zero = t.Relation("=", t.Entry(matrix, row, column), t.ZERO)
     return t.ForAll(t.ForAll(zero, column, row + 1, size(columns - 1)), row, t.ZERO, size(rows - 1))
 

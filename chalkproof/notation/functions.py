@@ -87,6 +87,13 @@ ERF = Function(
     parity=-1,
     evaluate="erf",
 )
+COT = Function("cot", meaning=lambda x: COS(x) / SIN(x))
+SEC = Function("sec", meaning=lambda x: 1 / COS(x))
+COTH = Function("coth", meaning=lambda x: 1 / TANH(x))
+SECH = Function("sech", meaning=lambda x: 1 / COSH(x))
+ASIN = Function("asin", meaning=lambda x: 2 * ATAN(x / (1 + SQRT(1 - x**2))))
+ACOS = Function("acos", meaning=lambda x: PI / 2 - ASIN(x))
+ACOSH = Function("acosh", meaning=lambda x: LOG(x + SQRT(x**2 - 1)))
 ERFC = Function("erfc", meaning=lambda x: 1 - ERF(x))
 
 FUNCTIONS = {row.name: row for row in list(globals().values()) if isinstance(row, Function)}

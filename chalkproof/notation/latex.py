@@ -84,10 +84,12 @@ class _Latex(Printer):
     }  # fmt: skip
 
     def __init__(self, inline: bool = False) -> None:
+        super().__init__()
         self.inline = inline  # in a script, where a fraction is set with a slash
+        self.in_script = self if inline else _Latex(inline=True)
 
     def small(self, expr: Expr) -> str:
-        return _Latex(inline=True)(expr).text
+        return self.in_script(expr).text
 
     def bracket(self, text: str, pair: str = "()") -> str:
         opening, closing = _BARS.get(pair) or (_DELIMITERS.get(side, side) for side in pair)
@@ -218,7 +220,7 @@ class _Latex(Printer):
         if is_number and after.startswith(r"\frac"):
             return r" \cdot "
         word = r"\\(mathrm|text)\{[^{}]*\}"
-        return r" \, " if re.match(word, after) or re.match(word, before) or before.endswith("!") else " "
+        return r" \, " if re.match(word, after) or re.match(word, before) or re.search(r"!$|^\\log\(", before) else " "
 
     def grid(self, rows: list[list[str]]) -> Printed:
         return Printed(r"\begin{bmatrix} %s \end{bmatrix}" % r" \\ ".join(map(" & ".join, rows)))  # noqa: UP031

@@ -71,6 +71,9 @@ class Printer(ABC):
 
     forms: ClassVar[Mapping[str, str]]
 
+    def __init__(self) -> None:
+        self.done: dict[Expr, Printed] = {}  # a part may be asked for several times, to choose a layout
+
     @abstractmethod
     def bracket(self, text: str, pair: str = "()") -> str: ...
 
@@ -98,9 +101,12 @@ class Printer(ABC):
     def grid(self, rows: list[list[str]]) -> Printed: ...
 
     def __call__(self, expr: Expr) -> Printed:
-        if isinstance(expr, t.Statement):
-            return self.statement(expr)
-        return self.binder(expr) if isinstance(expr, t.Binder) else self.term(expr)
+        if expr not in self.done:
+            if isinstance(expr, t.Statement):
+                self.done[expr] = self.statement(expr)
+            else:
+                self.done[expr] = self.binder(expr) if isinstance(expr, t.Binder) else self.term(expr)
+        return self.done[expr]
 
     def form(self, key: str, *parts: Expr | str) -> str:
         return self.forms[key] % tuple(part if isinstance(part, str) else self(part).text for part in parts)

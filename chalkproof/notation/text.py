@@ -63,7 +63,7 @@ class _Text(Printer):
             case "Abs":
                 return Printed(f"|{inside}|" if "|" not in inside else f"abs({inside})")
             case "sqrt":
-                return Printed("√" + self.at_least(Level.ATOM, arguments[0]).text, Level.OPERATOR)
+                return Printed("√" + self.at_least(Level.ATOM, arguments[0]).text, Level.POWER)
             case "factorial":
                 return Printed(self.at_least(Level.ATOM, arguments[0]).text + "!", Level.POWER)
             case "":
@@ -88,7 +88,9 @@ class _Text(Printer):
 
     def times(self, left: Expr, right: Expr, before: str, after: str) -> str:
         """Nothing between matrices, after a number or between brackets, unless two names would run together."""
-        tight = is_matrix(left) or (is_matrix(right) and after[:1] != "(") or before[-1:] + after[:1] == ")("
+        tight = (
+            is_matrix(left) or (is_matrix(right) and after[:1] != "(") or before[:1] + before[-1:] + after[:1] == "()("
+        )
         ends_open = re.search(rf"{_LETTER}({_LETTER}|[0-9])$|[√^_][^)]*$", before)
         starts_open = re.match(rf"[0-9\[]|{_LETTER}({_LETTER}|[0-9_])", after)
         return "" if (tight or before.lstrip("-").isdecimal()) and not (ends_open or starts_open) else "·"
