@@ -1,0 +1,112 @@
+"""The ways in which a claim can fail, and the edges near which it is most likely to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations, islice
+
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..notation.functions import ABS, EXP, MAX, MIN
+from ..notation.meaning import meaning
+from ..notation.scope import free_symbols, fresh, substitute
+from ..notation.shapes import SCALAR, shape
+from .requirements import OPPOSITE, instance
+
+MAX_CASES = 24
+MAX_EDGES = 16
+MAX_VISITS = 1500
+
+
+@dataclass(frozen=True)
+class Case:
+    """The claim is false where the premises hold and the target does not. It is read only after `earlier`."""
+
+    target: Expr
+    premises: tuple[Expr, ...] = ()
+    earlier: tuple[Expr, ...] = ()
+
+
+def cases(claim: Expr, given: tuple[Expr, ...]) -> list[Case]:
+    def split(case: Case) -> Iterator[Case]:
+        def under(target: Expr, *premises: Expr) -> Iterator[Case]:
+            return split(replace(case, target=target, premises=(*case.premises, *premises)))
+
+        match statement := case.target:
+            case t.And(parts) if parts:
+                for k, part in enumerate(parts):
+                    yield from split(Case(part, case.premises, (*case.earlier, *parts[:k])))
+            case t.Or((*others, last)):
+                yield from under(last, *map(t.Not, others))
+            case t.Implies(premise, conclusion):
+                yield from under(conclusion, premise)
+            case t.Not(t.Relation(op, left, right)) if not isinstance(left, t.Optimisers):
+                yield replace(case, target=t.Relation(OPPOSITE[op], left, right))
+            case t.Not(t.Not(inner)):
+                yield from under(inner)
+            case t.Not(inner) if not isinstance(inner, t.Property):
+                yield from under(t.FALSE, inner)
+            case t.ForAll(_, variable):
+                taken = (claim, *given, *case.premises, *case.earlier, statement)
+                clash = any(symbol.name == variable.name for expr in taken for symbol in free_symbols(expr))
+                premises, body = instance(statement, fresh(variable, *taken) if clash else variable)
+                yield from under(body, *premises)
+            case _:
+                written = meaning(statement)
+                yield from (case,) if written is None else under(written)
+
+    return list(islice(split(Case(claim)), MAX_CASES))
+
+
+def edges(*exprs: Expr) -> list[tuple[tuple[Expr, ...], Expr]]:
+    """Terms at whose zeros a branch changes or a domain ends, each with bounds on the indices that it leaves free.
+
+    A matrix stands for its determinant.
+    """
+    found: dict[Expr, tuple[Expr, ...]] = {}
+    queue: list[tuple[Expr, tuple[Expr, ...]]] = [(expr, ()) for expr in exprs]
+    seen = set(exprs)
+    for node, bounds in islice(queue, MAX_VISITS):
+        for term in _critical(node):
+            if free_symbols(term):
+                found.setdefault(term, bounds)
+        premises, parts = _inside(node, len(seen))
+        queue += [(part, (*bounds, *premises)) for part in parts if part not in seen]
+        seen.update(parts)
+    return [(bounds, term) for term, bounds in islice(found.items(), MAX_EDGES)]
+
+
+def _corner(term: Expr) -> Expr:
+    return term if shape(term) == SCALAR else t.Entry(term, t.ZERO, t.ZERO)
+
+
+def _critical(node: Expr) -> list[Expr]:
+    match node:
+        case t.Relation(_, left, right) if not isinstance(left, t.Optimisers) and shape(left) == shape(right) == SCALAR:
+            return [left if right == t.ZERO else left - right]
+        case t.Apply(function, arguments) if function in (MAX, MIN):
+            return [_corner(a) - _corner(b) for a, b in combinations(arguments, 2)]
+        case t.Apply(function, (argument,)) if function is ABS:
+            return [_corner(argument)]
+        case t.Pow(_, t.Number(power)) if power >= 0 and power.denominator == 1:
+            return []
+        case t.Div(_, term) | t.Pow(term) | t.Inverse(term) if not (isinstance(term, t.Apply) and term.function is EXP):
+            return [term]
+    return []
+
+
+def _inside(node: Expr, serial: int) -> tuple[list[Expr], list[Expr]]:
+    match node:
+        case t.At(body, variable, point):
+            return [], [point, substitute(body, {variable: point})]
+        case t.Elementwise(body, variable, source):
+            return [], [source, substitute(body, {variable: _corner(source)})]
+        case t.Binder(_, variable):
+            premises, body = instance(node, replace(variable, name=f"#{variable.name}{serial}"))
+            return premises, [body]
+        case t.Apply(function, arguments) if function not in (MAX, MIN):
+            rules = (rule for rule in (function.domain, function.meaning) if rule)
+            return [], [*arguments, *(rule(*map(_corner, arguments)) for rule in rules)]
+    written = meaning(node)
+    return [], [*node.children] if written is None else [written]

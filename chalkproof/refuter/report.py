@@ -1,0 +1,109 @@
+"""A failing point, as a person would recompute it."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, fmpq
+
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..verdict import Counterexample
+from .point import Cell
+from .trial import Outcome, Trial
+from .values import ZERO, Tail, Value, compare, dimensions, entries
+
+DIGITS = 6
+
+
+def counterexample(trial: Trial, outcome: Outcome) -> Counterexample:
+    point, scenario = trial.point, trial.scenario
+    machine = point.machine
+    shown = _cells_read(trial)
+    order = {machine.slot(symbol): k for k, symbol in enumerate(scenario.symbols)}
+    cells = sorted(
+        (cell for cell in shown if cell[0] in order), key=lambda c: (c[0] not in point.sizes, order[c[0]], c)
+    )
+    values = [(_name(point.symbol(cell), cell[1]), _notation(shown[cell])) for cell in cells]
+    notes = [trial.cause] if outcome is Outcome.UNDEFINED else []
+    if any(type(item) is not fmpq for value in shown.values() for item in entries(value)):
+        notes.append(f"values that the givens make irrational are rounded to {DIGITS} digits")
+
+    def coefficient(name: Expr) -> Expr:
+        return _notation(machine.peek(name, {}))
+
+    for stand_in in scenario.problem.stand_ins.used:
+        names = ["u"] if stand_in.arity == 1 else [f"u{k + 1}" for k in range(stand_in.arity)]
+        arguments = tuple(map(t.Symbol, names))
+        values.append((t.Apply(stand_in.function, arguments), stand_in.formula(arguments, coefficient)))
+    left, right = _sides(*trial.sides) if trial.sides and outcome is Outcome.FAILS else ("", "")
+    return Counterexample(tuple(values), left, right, "; ".join(notes))
+
+
+def _cells_read(trial: Trial) -> dict[Cell, Value]:
+    """What the claim reads and what the givens tie to that, at the indices asked for."""
+    point, solver = trial.point, trial.solver
+    log: dict[Cell, Value] = {}
+
+    def read(slot: int, indices: tuple[Any, ...]) -> Value:
+        log[slot, indices] = value = point.read(slot, indices)
+        return value
+
+    point.machine.read = read
+    for slot in point.sizes:
+        read(slot, ())
+    trial.judge()
+    shown = {**log, **{cell: value for cell, value in point.reads.items() if cell[0] in point.rules}}
+    claimed = set(shown)
+    for goal in solver.met:
+        log.clear()
+        solver.holds(goal)
+        unbounded = [cell for cell in log if cell[0] in point.clamped]
+        if not (goal.scope and unbounded) or any(cell[1] and cell in claimed for cell in unbounded):
+            shown.update({cell: value for cell, value in log.items() if Tail not in map(type, cell[1])})
+    for symbol in trial.scenario.symbols:
+        if not symbol.slots and (cell := (point.machine.slot(symbol), ())) in point.values:
+            shown.setdefault(cell, point.values[cell])
+    return shown
+
+
+def _name(symbol: t.Symbol, indices: tuple[int, ...]) -> Expr:
+    return t.Indexed(symbol, tuple(t.Number(Fraction(at)) for at in indices)) if symbol.slots else symbol
+
+
+def _notation(value: Value) -> Expr:
+    rows, columns = dimensions(value)
+    numbers = [
+        t.Number(Fraction(str(item) if type(item) is fmpq else _decimal(item, DIGITS))) for item in entries(value)
+    ]
+    if len(numbers) == 1:
+        return numbers[0]
+    return t.Grid(tuple(tuple(numbers[r * columns : (r + 1) * columns]) for r in range(rows)))
+
+
+def _sides(left: Value, right: Value) -> tuple[str, str]:
+    """With enough digits to tell them apart."""
+    differ = compare("=", left, right) is False
+    for digits in (DIGITS, 12, 20, 40, 100, 400):
+        texts = _text(left, digits), _text(right, digits)
+        if not differ or _text(left, digits, exact=False) != _text(right, digits, exact=False):
+            break
+    return texts
+
+
+def _text(value: Value, digits: int, exact: bool = True) -> str:
+    rows, columns = dimensions(value)
+    short = [exact and type(item) is fmpq and item.height_bits() < 20 for item in entries(value)]
+    items = [str(item) if plain else _decimal(item, digits) for item, plain in zip(entries(value), short, strict=True)]
+    if len(items) == 1:
+        return items[0]
+    return "[" + ", ".join("[" + ", ".join(items[r * columns : (r + 1) * columns]) + "]" for r in range(rows)) + "]"
+
+
+def _decimal(number: Value, digits: int) -> str:
+    ball = arb(number)
+    if compare("=", ball, ZERO) is not False:
+        return "0"
+    mantissa, e, exponent = ball.mid().str(digits, radius=False).partition("e")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent

@@ -1,0 +1,299 @@
+"""From statements to goals that imply them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ..notation import tree as t
+from ..notation.expr import Expr, Unsupported
+from ..notation.meaning import declared, meaning
+from ..notation.scope import free_symbols, fresh, substitute, walk
+from ..notation.shapes import SCALAR, is_infinite, linear, shape
+from .goals import AllOf, AnyOf, Atom, Check, Each, Node, When
+from .machine import Machine, Scope
+from .matrices import has_property
+from .point import Rule
+from .recurrences import definition
+from .structure import SIGNS, always, degree
+from .values import ONE, ZERO, Unsure, entries, matrix
+
+OPPOSITE: dict[str, t.Comparison] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+INTEGER_BOUNDS: dict[str | None, tuple[Expr | None, Expr | None]] = {
+    "positive": (t.ONE, None),
+    "nonnegative": (t.ZERO, None),
+    "negative": (None, -t.ONE),
+    "nonpositive": (None, t.ZERO),
+}
+Bound = tuple[t.Symbol, ...]
+
+
+class Requirements:
+    """`on_integers` are met first, since they fix the sizes; then `others`, in the order that they are best met in."""
+
+    def __init__(self, machine: Machine, statements: Iterable[Expr], context: Iterable[Expr], by_rule: bool) -> None:
+        self.machine, self._by_rule = machine, by_rule
+        self.clamped: dict[int, set[int]] = {}
+        self.rules: dict[int, Rule] = {}
+        self.statements = [part for statement in statements for part in _conjuncts(statement)]
+        self._context = [*context, *self.statements]
+        self.on_integers: list[Node] = []
+        self.others: list[Node] = []
+        for statement in _in_order(self.statements):
+            nodes = self.on_integers if _is_about_integers(statement) else self.others
+            nodes.append(self._node(statement, True, ()))
+
+    def _node(self, statement: Expr, wanted: bool, bound: Bound) -> Node:
+        compiled = self.machine.compile
+        match statement:
+            case t.Not(inner):
+                return self._node(inner, not wanted, bound)
+            case t.And(parts) | t.Or(parts):
+                nodes = [self._node(part, wanted, bound) for part in parts]
+                return AllOf(nodes) if isinstance(statement, t.And) == wanted else AnyOf(nodes)
+            case t.OneOf(element, values) if wanted and all(isinstance(value, t.Number) for value in values):
+                nodes = [self._node(t.Relation("=", element, value), True, bound) for value in values]
+                return AnyOf(nodes, (element, [compiled(value).run({}) for value in values]) if values else None)
+            case t.Implies(premise, conclusion) if wanted:
+                return When(compiled(premise), self._node(conclusion, True, bound))
+            case t.Implies(premise, conclusion):
+                return self._node(premise & ~conclusion, True, bound)
+            case t.Relation(op, left, right) if not isinstance(left, t.Optimisers):
+                relation = statement if wanted else t.Relation(OPPOSITE[op], left, right)
+                sides = compiled(left), compiled(right)
+                return Atom(relation, compiled(relation), sides)
+            case t.Property(_, operand):
+                sides = (compiled(operand),)  # type: ignore[assignment]
+                return Atom(statement, compiled(statement if wanted else ~statement), sides, wanted)
+            case t.ForAll() if wanted:
+                return self._for_all(statement, bound)
+            case t.ForAll() if not bound:
+                premises, body = instance(statement, self._hidden(statement.variable))
+                return self._node(t.And((*premises, ~body)), True, bound)
+            case t.Optimum() | t.Convex() | t.Monotone() if wanted and self._is_quadratic(statement):
+                return self._shape_of_quadratic(statement, bound)
+        if (written := meaning(statement)) is not None:
+            return self._node(written, wanted, bound)
+        return Check(partial(self.machine.peek, statement if wanted else ~statement))
+
+    def _hidden(self, symbol: t.Symbol) -> t.Symbol:
+        self._context.append(name := fresh(symbol, *self._context))
+        return name
+
+    def _for_all(self, node: t.ForAll, bound: Bound) -> Node:
+        is_top = node in self.statements
+        variable, body, (lower, upper) = node.variable, node.body, integer_range(node)
+        ranged = node.lower is not None or node.upper is not None
+        margin = 0
+        if lower is None or upper is None:
+            if self._by_rule and is_top and (found := definition(node, self.machine, self.rules)) is not None:
+                slot, self.rules[slot], check = found
+                return Check(check)
+            if not (ranged or (variable.integer and variable.shape == SCALAR and not variable.slots)):
+                return self._everywhere(node, bound)
+            if (shift := self._clamp(body, variable)) is None:
+                return self._everywhere(node, bound)
+            margin = shift
+            if variable.sign == "nonzero" and not ranged:
+                body = t.Implies(declared(variable, variable), body)
+        limits = (None if limit is None else self.machine.compile(limit) for limit in (lower, upper))
+        first, last = limits
+        self.machine.counts |= last.slots if last else set()
+        return Each(self.machine.slot(variable), first, last, self._node(body, True, (*bound, variable)), margin)
+
+    def _clamp(self, body: Expr, variable: t.Symbol) -> int | None:
+        """Make constant far out the families that the variable indexes, and give its largest shift.
+
+        None if it also serves as a number, so that no finite number of cases would do.
+        """
+        axes: list[tuple[t.Symbol, int]] = []
+        shifts, stack, seen = [0], [body], set()
+        while stack:
+            node = stack.pop()
+            if node in seen or variable not in free_symbols(node):
+                continue
+            seen.add(node)
+            if node == variable:
+                return None
+            written = meaning(node) if isinstance(node, t.Shorthand) else None
+            parts = node.indices if isinstance(node, t.Indexed) else node.children if written is None else (written,)
+            for axis, part in enumerate(parts):
+                terms = linear(part) if isinstance(node, t.Indexed | t.Relation) else {}
+                if variable not in terms or not all(map(_is_integer_term, terms)):
+                    stack.append(part)
+                elif isinstance(node, t.Indexed):
+                    axes.append((node.base, axis))
+                    shifts.append(abs(int(terms.get(t.ONE, 0))))
+                elif not all(_is_integer_term(term) for side in parts for term in linear(side)):
+                    return None
+        for family, axis in axes:
+            self.clamped.setdefault(self.machine.slot(family), set()).add(axis)
+        return max(shifts)
+
+    def _everywhere(self, node: t.ForAll, bound: Bound) -> Node:
+        """A statement about infinitely many values: by the lowest point of a quadratic, or else by signs."""
+        variable, body = node.variable, node.body
+        conclusion = body.conclusion if isinstance(body, t.Implies) and self._is_plain(body.premise, variable) else body
+        if isinstance(conclusion, t.Relation) and conclusion.op != "!=" and shape(conclusion.left) == SCALAR:
+            op, free = conclusion.op, t.Symbol(variable.name, shape=variable.shape, slots=variable.slots)
+            gap = conclusion.left - conclusion.right if op[0] == ">" else conclusion.right - conclusion.left
+            free = free if free == variable else fresh(free, node)
+            gap, lowest = substitute(gap, {variable: free}), self._hidden(free)
+            least = t.Optimum(gap, free, lowest)
+            if not bound and self._is_quadratic(least):
+                value = t.At(gap, free, lowest)
+                floor = t.Relation(">" if op in ("<", ">") else ">=" if op != "=" else op, value, t.ZERO)
+                flat = [replace(least, sense="max")] if op == "=" else []
+                options = [self._node(t.And((least, *flat, floor)), True, bound)]
+                if isinstance(body, t.Implies) and body.premise == t.Relation("!=", variable, t.ZERO) and op != "=":
+                    origin = t.Filled(t.ZERO, free.shape)
+                    only = t.Optimum(gap, free, origin, unique=True) & (t.At(gap, free, origin) >= 0)
+                    return self._node(only, True, bound)
+                return AnyOf([Check(partial(self._by_signs, node, quiet=True)), *options])
+        return Check(partial(self._by_signs, node))
+
+    def _is_plain(self, premise: Expr, variable: t.Symbol) -> bool:
+        """Whether a premise is defined for every value of the variable, so that it may be dropped."""
+        if isinstance(premise, t.And):
+            return all(self._is_plain(part, variable) for part in premise.statements)
+        if isinstance(premise, t.Relation | t.Between | t.OneOf):
+            return all(part == variable or _is_polynomial(part) for part in premise.children)
+        return False
+
+    def _by_signs(self, node: t.ForAll, scope: Scope, quiet: bool = False) -> bool:
+        varying, body = {}, t.TRUE
+        while isinstance(node, t.ForAll):
+            ranged = node.lower is not None or node.upper is not None
+            varying[node.variable] = SIGNS[None if ranged else node.variable.sign]
+            node = body = node.body  # type: ignore[assignment]
+        mentioned = {self.machine.slot(symbol) for symbol in free_symbols(body)}
+        try:
+            if not mentioned & self.rules.keys() and always(body, varying, self.machine, scope):
+                return True
+        except Unsure:
+            pass
+        if quiet:
+            return False
+        raise Unsupported(f"a given about every {next(iter(varying)).name} could not be confirmed")
+
+    def _is_quadratic(self, node: t.Optimum | t.Convex | t.Monotone) -> bool:
+        variable, where = node.variable, node.where
+        if variable.slots or variable.integer or not (where is None or self._is_plain(where, variable)):
+            return False
+        return degree(node.body, variable, self.machine.stand_in) <= 2
+
+    def _shape_of_quadratic(self, node: t.Optimum | t.Convex | t.Monotone, bound: Bound) -> Node:
+        """What holds of a quadratic with no constraint holds under any."""
+        variable, gradient = node.variable, t.Derivative(node.body, node.variable)
+
+        def curved(upward: bool, strictly: bool = False) -> Node:
+            return Check(partial(self._is_curved, gradient if upward else -gradient, variable, strictly))
+
+        if isinstance(node, t.Convex):
+            return curved(not node.concave)
+        if isinstance(node, t.Monotone):
+            slope = t.At(-gradient if node.falling else gradient, variable, t.ZERO)
+            straight = t.Relation("=", t.At(t.Derivative(gradient, variable), variable, t.ZERO), t.ZERO)
+            return self._node(straight & (slope > 0 if node.strict else slope >= 0), True, bound)
+        allowed = t.TRUE if node.where is None else substitute(node.where, {variable: node.point})
+        level = t.Relation("=", t.At(gradient, variable, node.point), t.ZERO)
+        feasible = t.And((declared(variable, node.point), allowed, level))
+        return AllOf([curved(node.sense == "min", node.unique), self._node(feasible, True, bound)])
+
+    def _is_curved(self, gradient: Expr, variable: t.Symbol, strictly: bool, scope: Scope) -> bool | None:
+        rows, columns = (self.machine.size(side, scope) for side in variable.shape)
+        count, slot = rows * columns, self.machine.slot(variable)
+
+        def at(place: int) -> Any:
+            unit = matrix(rows, columns, [ONE if k == place else ZERO for k in range(count)])
+            return self.machine.peek(gradient, {**scope, slot: unit})
+
+        origin = at(-1)
+        hessian = matrix(count, count, [item for place in range(count) for item in entries(at(place) - origin)])
+        self.machine.spend(count**4 // 8)
+        return has_property("positive_definite" if strictly else "positive_semidefinite", hessian, known_symmetric=True)
+
+
+def integer_range(node: t.ForAll) -> tuple[Expr | None, Expr | None]:
+    """The finite bounds on the variable, if it is an integer."""
+    if node.lower is None and node.upper is None:
+        return INTEGER_BOUNDS.get(node.variable.sign, (None, None))
+    lower, upper = (None if bound is None or is_infinite(bound) else bound for bound in (node.lower, node.upper))
+    return lower, upper
+
+
+def instance(node: t.Binder, name: t.Symbol) -> tuple[list[Expr], Expr]:
+    """What makes a new symbol one of the values that a binder runs over, and the body there."""
+    lower, upper = getattr(node, "lower", None), getattr(node, "upper", None)
+    premises: list[Expr] = []
+    if lower is not None or upper is not None:
+        name = replace(name, integer=not isinstance(node, t.Integral), sign=None)
+        premises += [name >= lower] if lower is not None and not is_infinite(lower) else []
+        premises += [name <= upper] if upper is not None and not is_infinite(upper) else []
+    return premises, substitute(node.body, {node.variable: name})
+
+
+def _conjuncts(statement: Expr) -> list[Expr]:
+    if isinstance(statement, t.And):
+        return [part for each in statement.statements for part in _conjuncts(each)]
+    return [statement]
+
+
+def _is_integer_term(term: Expr) -> bool:
+    return term == t.ONE or (isinstance(term, t.Symbol) and term.integer)
+
+
+def _is_polynomial(expr: Expr) -> bool:
+    total = (t.Number, t.Constant, t.Symbol, t.Add, t.Neg, t.Mul, t.Transpose, t.Trace, t.Filled, t.Norm)
+    return all(isinstance(node, total) for node in walk(expr))
+
+
+def _is_about_integers(statement: Expr) -> bool:
+    if not all(symbol.integer and not symbol.slots and symbol.shape == SCALAR for symbol in free_symbols(statement)):
+        return False
+    return not any(isinstance(node, t.Apply | t.ForAll) for node in walk(statement))
+
+
+def _core(statement: Expr) -> Expr:
+    while isinstance(statement, t.ForAll | t.Implies):
+        statement = statement.body if isinstance(statement, t.ForAll) else statement.conclusion
+    return statement
+
+
+def _defined_name(statement: Expr) -> t.Symbol | None:
+    core = _core(statement)
+    if isinstance(core, t.Relation) and core.op == "=":
+        for side, other in ((core.left, core.right), (core.right, core.left)):
+            name = side.base if isinstance(side, t.Indexed) else side
+            if isinstance(name, t.Symbol) and not name.integer and name not in free_symbols(other):
+                return name
+    return None
+
+
+def _in_order(statements: list[Expr]) -> list[Expr]:
+    """Kinds of values, inequalities, equations, and last definitions, each after those that it uses.
+
+    A constant is no hindrance to anything after it, so a name that is set to one comes first.
+    """
+    if len(statements) < 2:
+        return statements
+
+    def rank(statement: Expr) -> int:
+        core = _core(statement)
+        if isinstance(core, t.OneOf | t.Property) and isinstance(core.children[0], t.Symbol | t.Indexed):
+            return 0
+        if isinstance(core, t.Relation) and core.op == "=":
+            constant = isinstance(core.left, t.Number) or isinstance(core.right, t.Number)
+            return 3 if _defined_name(statement) is None else 1 if constant else 4
+        return 3 if isinstance(core, t.Optimum) else 2
+
+    ranked = sorted(statements, key=rank)
+    waiting = [statement for statement in ranked if rank(statement) == 4]
+    ordered = ranked[: len(ranked) - len(waiting)]
+    while waiting:
+        names = [_defined_name(statement) for statement in waiting]
+        uses = ([name for name in names if name in free_symbols(statement)] for statement in waiting)
+        ordered.append(waiting.pop(min(enumerate(map(len, uses)), key=lambda pair: pair[1])[0]))
+    return ordered

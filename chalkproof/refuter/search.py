@@ -1,0 +1,322 @@
+"""Where to look: a few ordinary points before a proof, and every awkward kind of point when there is none.
+
+A counterexample or an undefined point is certain, and so is a witness. Finding none proves nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations, count, cycle, islice
+
+from flint import ctx, fmpq
+
+from ..notation import tree as t
+from ..notation.expr import Expr, NotationError, Unsupported
+from ..notation.scope import walk
+from ..notation.shapes import SCALAR, shape
+from ..verdict import Counterexample
+from .cases import Case, cases, edges
+from .descent import descend, slack
+from .draws import GENERIC, MODERATE, PLAIN, SIMPLE, STYLES, Style
+from .report import counterexample
+from .requirements import OPPOSITE
+from .shrinking import shrink
+from .trial import Outcome, Problem, Scenario, Trial
+from .values import rational
+
+PRECISION, HIGH_PRECISION = 192, 2048
+# In steps of the machine, which take very roughly half a microsecond each.
+WITNESS_STEPS = 600_000
+PROBE_STEPS = 120_000
+CHEAP_STEPS = 400
+SWEEP_STEPS = 130_000
+STEERING_STEPS = 80_000
+DESCENT_STEPS = 80_000
+SHRINK_STEPS = 100_000
+STEPS_A_TRY = 50_000
+MAX_TRIES = 240
+Plan = tuple[Iterable[int], Style]
+
+
+@dataclass(frozen=True)
+class Findings:
+    witness: bool = False  # some point certainly meets the givens
+    counterexample: Counterexample | None = None
+    undefined: Counterexample | None = None  # a point that meets the givens, where the claim has no meaning
+    points: int = 0  # how many met the givens and had the claim evaluated without failing
+    special_sizes: str = ""  # such as "n = 1", if no other sizes were found to meet the givens
+    obstacle: str = ""  # why the claim could not be evaluated, or no witness was found
+
+
+def probe(claim: Expr, given: tuple[Expr, ...]) -> Findings:
+    """Find a point that meets the givens, and try the claim at one or two."""
+    return _Search(claim, tuple(given)).run(_Search.probe)
+
+
+def hunt(claim: Expr, given: tuple[Expr, ...]) -> Findings:
+    """Look hard for a point at which the claim fails or is undefined."""
+    return _Search(claim, tuple(given)).run(_Search.hunt)
+
+
+class _Refuted(Exception):
+    """Ends the search."""
+
+
+class _Search:
+    def __init__(self, claim: Expr, given: tuple[Expr, ...]) -> None:
+        self.problem = Problem(claim, given)
+        self.rng = self.problem.rng
+        self.found = Findings()
+        self.points = 0
+        self.cause = ""  # why a point was left open
+
+    def run(self, work: Callable[[_Search], None]) -> Findings:
+        problem = self.problem
+        try:
+            with ctx.workprec(PRECISION):
+                work(self)
+        except _Refuted:
+            pass
+        except (Unsupported, NotationError) as error:
+            problem.obstacle = str(error)
+        except RecursionError:
+            problem.obstacle = "it is nested too deeply to evaluate"
+        found = replace(self.found, points=self.points)
+        if found.counterexample or (found.witness and found.points):
+            return found
+        if not found.witness:
+            return replace(found, obstacle=problem.obstacle or "no point was found that meets the givens")
+        unmet = "" if found.undefined else self.cause or "no point was found that meets the premises"
+        return replace(found, obstacle=problem.obstacle or unmet)
+
+    def probe(self) -> list[Scenario]:
+        problem = self.problem
+        split = cases(problem.claim, problem.given)
+        plain = len(split) == 1 and not split[0].premises
+        if (witness := self._witness(split[0] if plain else Case(t.TRUE))) is None:
+            return []
+        problem.obstacle = ""
+        problem.allow(PROBE_STEPS)
+        scenarios = [witness.scenario] if plain else [Scenario(problem, case) for case in split]
+        spent, sizes = problem.machine.steps, list(witness.point.sizes.values())
+        if plain:
+            self._judge(witness)
+            if problem.machine.steps - spent < CHEAP_STEPS and self.points:
+                self._try(scenarios[0], sizes, GENERIC)
+            if not self.points and not self.found.undefined:
+                for cap in (2, 1):
+                    self.points or self._try(scenarios[0], (min(size, cap) for size in sizes), GENERIC)
+        else:
+            for scenario in scenarios:
+                self._try(scenario, _distinct(len(scenario.sizes)), GENERIC, STEPS_A_TRY // 10)
+        return scenarios
+
+    def hunt(self) -> None:
+        scenarios = self.probe()
+        styles = (*STYLES, *self._near_literals())
+        closest = self._sweep(scenarios, styles)
+        self._steer(scenarios)
+        self.problem.allow(DESCENT_STEPS)
+        for k, trial in enumerate(closest):
+            if not self.problem.exhausted:
+                self._descend(trial, relative=k % 2 == 0)
+
+    # A witness
+
+    def _witness(self, case: Case) -> Trial | None:
+        problem = self.problem
+        scenario = Scenario(problem, case)
+        problem.allow(WITNESS_STEPS // 3)
+        trial = self._first(scenario, self._ordinary(len(scenario.sizes)))
+        if trial is None and scenario.requirements.rules:
+            problem.by_rule = False
+            return self._witness(case)
+        if trial is None:
+            problem.allow(WITNESS_STEPS)
+            trial = self._first(scenario, islice(self._plans(scenario, (GENERIC, *STYLES)), MAX_TRIES // 2))
+            if trial is not None:
+                self.found = replace(self.found, special_sizes=self._special_sizes(trial))
+        self.found = replace(self.found, witness=trial is not None)
+        return trial
+
+    def _first(self, scenario: Scenario, plans: Iterable[Plan]) -> Trial | None:
+        for sizes, style in plans:
+            with self.problem.at_most(STEPS_A_TRY):
+                if (trial := scenario.start(sizes, style)) is not None:
+                    return trial
+            if self.problem.exhausted:
+                break
+        return None
+
+    def _ordinary(self, number: int) -> Iterator[Plan]:
+        """Small unequal sizes above 1."""
+        sizes = _distinct(number)
+        yield sizes, GENERIC
+        yield sizes[::-1], GENERIC
+        for style in (GENERIC, SIMPLE, GENERIC, GENERIC, SIMPLE, GENERIC):
+            yield self.rng.sample(sizes, number), style
+
+    def _special_sizes(self, witness: Trial) -> str:
+        """The equations between sizes that hold at the witness, were not asked for, and could not be escaped."""
+        problem, sizes = self.problem, witness.point.sizes
+        values = {problem.machine.symbols[slot]: size for slot, size in sizes.items()}
+        guesses: list[tuple[t.Symbol, t.Symbol | int]] = [*values.items()]
+        guesses += [(a, b) for a, b in combinations(values, 2) if values[a] == values[b]]
+        forced: dict[t.Symbol, str] = {}
+        for symbol, value in guesses:
+            if symbol in forced or value in forced:
+                continue
+            escape = t.Relation("!=", symbol, t.ZERO + value)
+            scenario = Scenario(problem, witness.scenario.case, [escape])
+            problem.allow(WITNESS_STEPS // 4)
+            plans = [(self._near(sizes.values()), style) for style in (witness.point.style, GENERIC, *STYLES[:6]) * 3]
+            if self._first(scenario, plans) is None:
+                scenario.requirements.others = []
+                problem.allow(STEPS_A_TRY)
+                if self._first(scenario, plans) is not None:
+                    forced[symbol] = f"{symbol.name} = {getattr(value, 'name', value)}"
+        return ", ".join(forced.values())
+
+    def _near(self, sizes: Iterable[int]) -> list[int]:
+        shift = self.rng.choice((-1, 1, 1, 2))
+        return [max(size + self.rng.choice((0, shift, shift)), 1) for size in sizes]
+
+    # Tries
+
+    def _try(self, scenario: Scenario, sizes: Iterable[int], style: Style, steps: int = STEPS_A_TRY) -> Trial | None:
+        """The trial, if the claim held at it."""
+        trial = None
+        with self.problem.at_most(steps):
+            trial = scenario.start(sizes, style)
+        return trial if trial is not None and self._judge(trial, steps) is Outcome.HOLDS else None
+
+    def _judge(self, trial: Trial, steps: int = STEPS_A_TRY) -> Outcome:
+        outcome = Outcome.OPEN
+        self.problem.machine.read = trial.point.read
+        with self.problem.at_most(steps):
+            outcome = trial.judge()
+        self._record(trial, outcome)
+        return outcome
+
+    def _record(self, trial: Trial, outcome: Outcome) -> None:
+        if outcome is Outcome.HOLDS:
+            self.points += 1
+        elif outcome is Outcome.OPEN:
+            self.cause = trial.cause or self.cause
+        elif outcome is Outcome.FAILS:
+            self.found = replace(self.found, counterexample=self._report(trial, outcome))
+            raise _Refuted
+        elif self.found.undefined is None:
+            self.found = replace(self.found, undefined=self._report(trial, outcome))
+
+    def _report(self, trial: Trial, outcome: Outcome) -> Counterexample:
+        problem, machine = self.problem, self.problem.machine
+        left = problem.budget - machine.steps
+        problem.allow(SHRINK_STEPS)
+        trial = shrink(trial, outcome)
+        machine.limit = machine.steps + 100 * STEPS_A_TRY  # all of this has been evaluated before, in less
+        report = counterexample(trial, outcome)
+        problem.allow(left)
+        return report
+
+    # The hunt
+
+    def _plans(self, scenario: Scenario, styles: tuple[Style, ...]) -> Iterator[Plan]:
+        symbols = [self.problem.machine.symbols[slot] for slot in scenario.sizes]
+        least = [1 if symbol.sign == "positive" else 0 if symbol.sign else -1 for symbol in symbols]
+        for turn, style in zip(count(), cycle(styles)):
+            yield self._sizes(least, turn // len(styles), turn), style
+
+    def _sizes(self, least: list[int], lap: int, turn: int) -> list[int]:
+        rng = self.rng
+        if lap < 2:
+            return [lap + 1] * len(least)
+        if turn % 11 == 0:
+            return [rng.choice((5, 6, 9))] * len(least)
+        sizes = [rng.choice((low, 1, 2, 2, 3, 3, 4)) for low in least]
+        if sizes and turn % 3 == 0:
+            sizes[rng.randrange(len(sizes))] = rng.choice((4, 5, 6, 7, 9, 12))
+        return sizes
+
+    def _literals(self) -> list[fmpq]:
+        nodes = (node for expr in (self.problem.claim, *self.problem.given) for node in walk(expr))
+        numbers = (rational(abs(node.value)) for node in nodes if isinstance(node, t.Number))
+        return list(
+            islice((number for number in numbers if number not in (0, 1, 2) and number.height_bits() < 200), 12)
+        )
+
+    def _near_literals(self) -> tuple[Style, ...]:
+        near = [
+            side * x for c in self._literals() for x in (c, c + 1, 2 * c, c / 2, 1 / c, c * c) for side in (1, 1, -1)
+        ]
+        return (Style((near, PLAIN, MODERATE), flat=0.3, reach=1),) if near else ()
+
+    def _sweep(self, scenarios: list[Scenario], styles: tuple[Style, ...]) -> list[Trial]:
+        """Every style at many sizes. Gives the trials at which an inequality came closest to failing."""
+        problem, close = self.problem, []
+        problem.allow(SWEEP_STEPS if self.points else SWEEP_STEPS // 2)
+        streams = [(scenario, self._plans(scenario, styles)) for scenario in scenarios]
+        for turn, (scenario, plans) in enumerate(islice(cycle(streams), MAX_TRIES)):
+            if problem.exhausted:
+                break
+            sizes, style = next(plans)
+            with ctx.workprec(HIGH_PRECISION if turn % 16 == 8 else PRECISION):
+                trial = self._try(scenario, sizes, style, STEPS_A_TRY // 2)
+            if trial and _is_inequality(scenario.case.target):
+                close.append((slack(trial) or 1, trial))
+        for scenario in scenarios:
+            self._try_large(scenario)
+        ranked = [trial for _, trial in sorted(close, key=lambda pair: pair[0])]
+        return [*ranked[:3], *self.rng.sample(ranked[3:], min(len(ranked[3:]), 9))]
+
+    def _try_large(self, scenario: Scenario) -> None:
+        """Sizes past 8, and past any number that the claim names."""
+        self.problem.allow(SWEEP_STEPS // 2)
+        named = [int(number) + 1 for number in self._literals() if 8 < number < 2000]
+        for size in (3, 5, 9, *named[:2], 20, 60) if scenario.sizes else ():
+            for style in (GENERIC, Style((PLAIN,), flat=1)):
+                if not self.problem.exhausted:
+                    self._try(scenario, [size] * len(scenario.sizes), style, STEPS_A_TRY // 2)
+
+    def _steer(self, scenarios: list[Scenario]) -> None:
+        """Solve for points at which the target fails outright, and for points on and around each edge."""
+        problem = self.problem
+        problem.allow(STEERING_STEPS)
+        steered = [aim for scenario in scenarios for aim in islice(self._aims(scenario), 60 // len(scenarios))]
+        for size, style in ((1, SIMPLE), (2, GENERIC), (2, SIMPLE), (3, GENERIC), (1, GENERIC), (3, SIMPLE)):
+            for scenario in steered:
+                if not problem.exhausted:
+                    self._try(scenario, [size] * len(scenario.sizes), style, STEPS_A_TRY // 10)
+
+    def _aims(self, scenario: Scenario) -> Iterator[Scenario]:
+        problem, case = self.problem, scenario.case
+        target = case.target
+        if isinstance(target, t.Relation) and target.op != "=":
+            if target.op in ("<", ">", "!="):
+                yield Scenario(problem, case, [replace(target, op="=")], conclusive=True)
+            yield Scenario(problem, case, [replace(target, op=OPPOSITE[target.op])])
+        elif isinstance(target, t.Property):
+            yield Scenario(problem, case, [~target])
+        elif isinstance(target, t.Not):
+            yield Scenario(problem, case, [target.statement])
+        found = edges(*target.children, *case.premises, *problem.given)
+        for op in ("=", "<", ">"):
+            for bounds, term in found:
+                if shape(term) == SCALAR:
+                    yield Scenario(problem, case, [*bounds, t.Relation(op, term, t.ZERO)])
+                elif op == "=":
+                    yield Scenario(problem, case, [*bounds, ~t.Property("invertible", term)])
+
+    def _descend(self, trial: Trial, relative: bool) -> None:
+        if self._judge(trial) is Outcome.HOLDS and descend(trial, 60, relative) is Outcome.FAILS:
+            self._record(trial, Outcome.FAILS)
+
+
+def _distinct(number: int) -> list[int]:
+    """Falling, since a matrix's rows come before its columns and it is more often tall than wide."""
+    return [3] if number == 1 else [2 + k % 4 for k in reversed(range(number))]
+
+
+def _is_inequality(target: Expr) -> bool:
+    return isinstance(target, t.Relation) and target.op not in ("=", "!=")

@@ -1,0 +1,164 @@
+"""One try: a point that meets the givens and a case's premises, and what the claim does there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import Enum, auto
+from random import Random
+
+from flint import arb
+
+from ..notation import tree as t
+from ..notation.expr import Expr, Unsupported
+from ..notation.scope import free_symbols
+from ..notation.shapes import SCALAR
+from .cases import Case
+from .draws import Style
+from .machine import Machine, OutOfSteps
+from .point import Cell, Point
+from .requirements import Requirements
+from .solver import Solver
+from .unknowns import StandIns
+from .values import FAILURES, Undefined, Value, compare, entries
+
+AGREEMENT = 1e-7
+
+
+class Outcome(Enum):
+    HOLDS = auto()  # or the sides agree as far as their balls can tell
+    FAILS = auto()
+    UNDEFINED = auto()
+    OPEN = auto()
+
+
+class Problem:
+    """A claim and its givens, with the state that all tries share."""
+
+    def __init__(self, claim: Expr, given: tuple[Expr, ...], seed: int = 0) -> None:
+        self.claim, self.given = claim, given
+        self.stand_ins = StandIns(claim, *given)
+        self.machine = Machine(self.stand_ins)
+        self.rng = Random(seed)
+        self.budget = 0  # the reading of the machine's steps at which to stop
+        self.obstacle = ""
+        self.by_rule = True  # whether a recurrence is run, or solved for members that settle down
+
+    def allow(self, steps: int) -> None:
+        self.budget = self.machine.steps + steps
+
+    @property
+    def exhausted(self) -> bool:
+        return self.machine.steps >= self.budget
+
+    @contextmanager
+    def at_most(self, steps: int) -> Iterator[None]:
+        """Work that is given up quietly if it is too long, or meets something that cannot be evaluated."""
+        machine = self.machine
+        machine.steps += 20
+        machine.limit = min(machine.steps + steps, self.budget)
+        try:
+            yield
+        except Unsupported as error:
+            self.obstacle = str(error)
+        except (OutOfSteps, RecursionError):
+            machine.steps = min(machine.steps, machine.limit)
+            self.obstacle = self.obstacle or "it is too large to evaluate"
+
+
+class Scenario:
+    """A case, and `steering` that is asked of a point only to bring it somewhere interesting.
+
+    It is `conclusive` if the steering contradicts the target.
+    """
+
+    def __init__(self, problem: Problem, case: Case, steering: Iterable[Expr] = (), conclusive: bool = False) -> None:
+        self.problem, self.case, self.conclusive = problem, case, conclusive
+        machine, target = problem.machine, case.target
+        parts = target.children if isinstance(target, t.Relation) else (target,)
+        self.codes = [machine.compile(part) for part in parts]
+        stated = (*problem.given, *case.premises, target)
+        self.symbols = list(dict.fromkeys(symbol for expr in stated for symbol in free_symbols(expr)))
+        sides = dict.fromkeys(side for symbol in self.symbols for side in symbol.shape if side != t.ONE)
+        roomy = [side >= 1 for side in sides if not (isinstance(side, t.Symbol) and side.sign == "positive")]
+        statements = (*roomy, *problem.given, *case.premises, *steering)
+        self.requirements = Requirements(machine, statements, (problem.claim, target), problem.by_rule)
+        in_shapes = dict.fromkeys(symbol for side in sides for symbol in free_symbols(side))
+        self.sizes: list[int] = []
+        self.indices: list[int] = []
+        for symbol in dict.fromkeys((*in_shapes, *self.symbols)):
+            slot = machine.slot(symbol)
+            if symbol.slots or symbol.shape != SCALAR:
+                continue
+            counts = symbol.integer and symbol.sign == "positive" and slot not in machine.subscripts
+            if symbol in in_shapes or slot in machine.counts or counts:
+                self.sizes.append(slot)
+            elif slot in machine.subscripts:
+                self.indices.append(slot)
+
+    def start(self, sizes: Iterable[int], style: Style, hints: Mapping[Cell, Value] | None = None) -> Trial | None:
+        problem = self.problem
+        point = Point(problem.machine, problem.rng, style, dict(zip(self.sizes, sizes, strict=False)))
+        point.hints = hints or {}
+        solver = Solver(point, self.requirements)
+        return Trial(self, solver) if solver.start(self.indices) else None
+
+
+@dataclass
+class Trial:
+    scenario: Scenario
+    solver: Solver
+    sides: tuple[Value, ...] = ()  # as last judged
+    cause: str = ""  # why it was undefined or open
+
+    @property
+    def point(self) -> Point:
+        return self.solver.point
+
+    def judge(self) -> Outcome:
+        self.point.reads = {}
+        outcome = self._judge_target()
+        if outcome in (Outcome.FAILS, Outcome.UNDEFINED) and not all(map(self._may_hold, self.scenario.case.earlier)):
+            return Outcome.OPEN  # the part that goes wrong first is another case's to report
+        return outcome
+
+    def _may_hold(self, statement: Expr) -> bool:
+        try:
+            return self.point.machine.peek(statement, {}) is not False
+        except Undefined:
+            return False
+        except (*FAILURES, Unsupported):
+            return True
+
+    def _judge_target(self) -> Outcome:
+        target, sides, refusal = self.scenario.case.target, [], None
+        self.sides = ()
+        for code in self.scenario.codes:
+            try:
+                sides.append(self.point.machine.evaluate(code, {}))
+            except Undefined as error:
+                self.cause = str(error)
+                return Outcome.UNDEFINED
+            except FAILURES as error:
+                self.cause = str(error)
+            except Unsupported as error:
+                refusal = error
+        if refusal:
+            raise refusal
+        if len(sides) < len(self.scenario.codes):
+            return Outcome.OPEN
+        if not isinstance(target, t.Relation):
+            return Outcome.FAILS if sides[0] is False else Outcome.HOLDS
+        self.sides = tuple(sides)
+        truth = compare(target.op, *sides)
+        if truth is False or (truth is None and self.scenario.conclusive):
+            return Outcome.FAILS
+        if truth or all(_is_sharp(item) for side in sides for item in entries(side)):
+            return Outcome.HOLDS
+        self.cause = "its value could not be pinned down"
+        return Outcome.OPEN
+
+
+def _is_sharp(number: Value) -> bool:
+    return not isinstance(number, arb) or (number.is_finite() and number.rad() < AGREEMENT * (1 + abs(number.mid())))

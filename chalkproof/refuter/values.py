@@ -1,0 +1,375 @@
+"""Arithmetic that cannot be fooled by rounding.
+
+A value is an exact rational, a ball that holds one real number, a matrix of either, or a `Jet` of those.
+A 1 by 1 matrix is always a scalar. Each operation encloses the true result, or raises `Undefined` or `Unsure`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from flint import arb, arb_mat, fmpq, fmpq_mat
+
+Value = Any
+ZERO, ONE = fmpq(0), fmpq(1)
+UNKNOWN = arb("nan")  # some real number: no comparison with it succeeds
+MATRICES = (fmpq_mat, arb_mat)
+MAX_BITS = 2000  # a rational that grows past this becomes a ball
+
+
+class Undefined(Exception):
+    """The expression certainly has no value here."""
+
+
+class Unsure(Exception):
+    """Nothing certain can be said at this point."""
+
+
+class Kink(Exception):
+    """A branch is chosen exactly where a derivative is taken, so its two sides must be taken separately."""
+
+    def __init__(self, level: int) -> None:
+        self.level = level
+
+
+# What a try at one point may end in. Flint raises the last two for a singular system, and for shapes that differ.
+FAILURES = (Undefined, Unsure, Kink, OverflowError, ZeroDivisionError, ValueError)
+
+
+class Jet:
+    """The first Taylor coefficients in a step h, which is positive if `one_sided`.
+
+    The coefficients may be jets of a lower `level`, which belong to the derivatives further out.
+    """
+
+    __slots__ = ("level", "one_sided", "terms")
+
+    def __init__(self, level: int, terms: list[Value], one_sided: bool = False) -> None:
+        self.level, self.terms, self.one_sided = level, terms, one_sided
+
+    def like(self, terms: list[Value]) -> Jet:
+        return Jet(self.level, terms, self.one_sided)
+
+    def __add__(self, other: Value) -> Jet:
+        if type(other) is not Jet or other.level < self.level:
+            return self.like([self.terms[0] + other, *self.terms[1:]])
+        if other.level > self.level:
+            return other + self
+        return self.like([a + b for a, b in zip(self.terms, other.terms, strict=False)])
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Jet:
+        return self.like([-term for term in self.terms])
+
+
+class Tail(arb):
+    """Any integer from `start` onwards, in a `direction` of 1 or -1. Beyond being shifted, it is `UNKNOWN`."""
+
+    def __init__(self, start: int, direction: int) -> None:
+        super().__init__("nan")
+        self.start, self.direction = start, direction
+
+    def __add__(self, other: Value) -> Value:
+        if type(other) is fmpq and other.q == 1:
+            return Tail(self.start + int(other), self.direction)
+        return UNKNOWN + other
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Tail:  # type: ignore[override]
+        return Tail(-self.start, -self.direction)
+
+
+SCALARS = frozenset((fmpq, arb, Tail))
+
+
+@lru_cache(maxsize=4096)
+def integer(number: int) -> fmpq:
+    """One object for each small integer, so that results can be remembered by the identity of their inputs."""
+    return fmpq(number)
+
+
+def rational(number: Fraction) -> fmpq:
+    return fmpq(number.numerator, number.denominator)
+
+
+def whole(value: Value) -> int:
+    if type(value) is not fmpq or value.q != 1:
+        raise Unsure("an index or a bound is not a plain integer")
+    return int(value.p)
+
+
+def index(value: Value) -> int | Tail:
+    return value if type(value) is Tail else whole(value)
+
+
+def centre(value: Value) -> Value:
+    """The value at the point itself, without its slopes."""
+    while type(value) is Jet:
+        value = value.terms[0]
+    return value
+
+
+def approximate(value: Value) -> float:
+    return float(arb(value))
+
+
+def is_zero(value: Value) -> bool:
+    return value.is_zero() if type(value) is arb else type(value) is fmpq and not value
+
+
+def sign(value: Value) -> int:
+    """Of a scalar. For a jet, the sign that it keeps for all small steps."""
+    if type(value) is Jet:
+        for term in value.terms:
+            if found := sign(term):
+                return found
+            if not value.one_sided:
+                raise Kink(value.level)
+    elif type(value) is Tail:
+        if value.start * value.direction > 0:
+            return value.direction
+    elif value > 0:
+        return 1
+    elif value < 0:
+        return -1
+    elif value == 0:
+        return 0
+    raise Unsure("a sign could not be settled")
+
+
+def tame(value: Value) -> Value:
+    """The value, as a ball if its digits have got out of hand."""
+    kind = type(value)
+    if kind is fmpq:
+        return arb(value) if value.height_bits() > MAX_BITS else value
+    if kind is fmpq_mat:
+        return arb_mat(value) if max(map(fmpq.height_bits, value.entries())) > MAX_BITS else value
+    return value.like([tame(term) for term in value.terms]) if kind is Jet else value
+
+
+def exact_if_possible(ball: arb) -> Value:
+    return ball.fmpq() if ball.is_exact() and (ball.is_zero() or 1e-100 < abs(ball) < 1e100) else ball
+
+
+def dimensions(value: Value) -> tuple[int, int]:
+    value = centre(value)
+    return (value.nrows(), value.ncols()) if type(value) in MATRICES else (1, 1)
+
+
+def entries(value: Value) -> list[Value]:
+    """Row by row."""
+    if type(value) is Jet:
+        return [value.like(list(terms)) for terms in zip(*map(entries, value.terms), strict=True)]
+    return value.entries() if type(value) in MATRICES else [value]
+
+
+def entry(value: Value, row: int, column: int) -> Value:
+    if type(value) is Jet:
+        return value.like([entry(term, row, column) for term in value.terms])
+    return value[row, column] if type(value) in MATRICES else value
+
+
+def matrix(rows: int, columns: int, items: Sequence[Value]) -> Value:
+    if len(items) == 1:
+        return items[0]
+    kinds = set(map(type, items))
+    if Jet not in kinds:
+        return fmpq_mat(rows, columns, items) if kinds == {fmpq} else arb_mat(rows, columns, items)
+    top = max((item for item in items if type(item) is Jet), key=lambda jet: jet.level)
+    series = [coefficients(item, top.level, len(top.terms)) for item in items]
+    return top.like([matrix(rows, columns, terms) for terms in zip(*series, strict=False)])
+
+
+def coefficients(value: Value, level: int, length: int) -> list[Value]:
+    """The Taylor coefficients at a level on which the value may or may not depend."""
+    if type(value) is Jet and value.level == level:
+        return value.terms
+    rows, columns = dimensions(value)
+    return [value, *[matrix(rows, columns, [ZERO] * (rows * columns))] * (length - 1)]
+
+
+def mul(a: Value, b: Value) -> Value:
+    first, second = type(a), type(b)
+    if first in SCALARS and second in SCALARS:
+        return a * b
+    if first is Jet or second is Jet:
+        return _convolve(a, b)
+    if first in SCALARS:
+        a, b, first, second = b, a, second, first
+    if second in SCALARS:
+        return (a if second is fmpq else arb_mat(a)) * b
+    product = a * b
+    return product[0, 0] if product.nrows() == product.ncols() == 1 else product
+
+
+def _convolve(a: Value, b: Value) -> Jet:
+    if type(b) is not Jet or (type(a) is Jet and a.level > b.level):
+        return a.like([mul(term, b) for term in a.terms])
+    if type(a) is not Jet or a.level < b.level:
+        return b.like([mul(a, term) for term in b.terms])
+    left, right, terms = a.terms, b.terms, []
+    for order in range(min(len(left), len(right))):
+        total = mul(left[0], right[order])
+        for k in range(1, order + 1):
+            total = total + mul(left[k], right[order - k])
+        terms.append(total)
+    return a.like(terms)
+
+
+def inverse(value: Value) -> Value:
+    if type(value) is Jet:
+        return _inverse_jet(value)
+    if type(value) in SCALARS:
+        if not sign(value):
+            raise Undefined("it divides by zero")
+        return 1 / value
+    try:
+        return value.inv()
+    except ZeroDivisionError:
+        if is_zero(value.det()):
+            raise Undefined("it inverts a singular matrix") from None
+        raise Unsure("a matrix may be singular") from None
+
+
+def _inverse_jet(jet: Jet) -> Jet:
+    try:
+        terms = [inverse(jet.terms[0])]
+    except Undefined:
+        if jet.one_sided:
+            raise Unsure("a divisor tends to zero") from None
+        raise
+    for order in range(1, len(jet.terms)):
+        total = mul(jet.terms[1], terms[order - 1])
+        for k in range(2, order + 1):
+            total = total + mul(jet.terms[k], terms[order - k])
+        terms.append(-mul(terms[0], total))
+    return jet.like(terms)
+
+
+def divide(a: Value, b: Value) -> Value:
+    while _vanishes(a) and _vanishes(b) and a.level == b.level:
+        a, b = a.like(a.terms[1:]), b.like(b.terms[1:])
+    return mul(a, inverse(b))
+
+
+def _vanishes(value: Value) -> bool:
+    """Whether a one-sided jet has the step as a factor."""
+    return type(value) is Jet and value.one_sided and len(value.terms) > 1 and is_zero(value.terms[0])
+
+
+def compose(jet: Jet, function: Callable[[Value], Value], slope: Callable[[Value], Value]) -> Jet:
+    """A smooth function of a jet that is known to lie in its domain."""
+    head, *rest = jet.terms
+    try:
+        if len(rest) < 2:
+            return jet.like([function(head), *(mul(slope(head), term) for term in rest)])
+        speed = jet.like([mul(integer(k), term) for k, term in enumerate(rest, 1)])
+        rate = mul(slope(jet.like(jet.terms[:-1])), speed)
+        return jet.like([function(head), *(mul(fmpq(1, k), term) for k, term in enumerate(rate.terms, 1))])
+    except Undefined:
+        raise Unsure("a slope is taken at the edge of a domain") from None
+
+
+def absolute(value: Value) -> Value:
+    if type(value) is not Jet:
+        return abs(value)
+    if value.one_sided and all(map(is_zero, value.terms)):
+        return value
+    return value if sign(value) > 0 else -value
+
+
+def greater(a: Value, b: Value) -> Value:
+    try:
+        return a if sign(a + -b) >= 0 else b
+    except Unsure:
+        return mul(fmpq(1, 2), a + b + absolute(a + -b))
+
+
+def power(base: Value, exponent: Value) -> Value:
+    """Of a scalar, or of a square matrix to a whole power of at least 1."""
+    if type(exponent) is fmpq and exponent.q == 1:
+        return _whole_power(base, int(exponent.p))
+    side = sign(base)
+    if side > 0:
+        return _positive_power(base, exponent)
+    if type(exponent) is Jet:
+        raise Unsure("the exponent varies where the base is not positive")
+    if side == 0:
+        return ZERO if sign(exponent) > 0 else ONE if sign(exponent) == 0 else inverse(ZERO)
+    if type(exponent) is fmpq or (exponent.is_finite() and not exponent.contains_integer()):
+        raise Undefined("it takes a fractional power of a negative number")
+    raise Unsure("an exponent may or may not be whole")
+
+
+def _whole_power(base: Value, count: int) -> Value:
+    if count < 0:
+        return _whole_power(inverse(base), -count)
+    if count < 2:
+        return base if count else ONE
+    if count.bit_length() > 40:
+        raise Unsure("an exponent is too large")
+    half = _whole_power(base, count // 2)
+    square = mul(half, half)
+    return tame(mul(square, base) if count % 2 else square)
+
+
+def _positive_power(base: Value, exponent: Value) -> Value:
+    if type(exponent) is Jet:
+        return exp(mul(exponent, _log(base)))
+    if type(base) is Jet:
+        if _vanishes(base):
+            return _power_near_zero(base, exponent)
+        if not centre(base) > 0:
+            raise Unsure("a root is taken near zero")
+        return compose(base, lambda x: power(x, exponent), lambda x: mul(exponent, power(x, exponent - 1)))
+    if type(base) is fmpq and type(exponent) is fmpq and exponent.q < 64:
+        degree = int(exponent.q)
+        root = fmpq(base.p.root(degree), base.q.root(degree))
+        if root**degree == base:
+            return _whole_power(root, int(exponent.p))
+    return exact_if_possible(arb(base) ** arb(exponent))
+
+
+def _power_near_zero(base: Jet, exponent: Value) -> Jet:
+    """(hᵏ·rest)ᵖ is hᵏᵖ·restᵖ."""
+    rest, order = base, ZERO
+    while _vanishes(rest):
+        rest, order = rest.like(rest.terms[1:]), order + exponent
+    if type(order) is not fmpq or not 0 < order < 100:
+        raise Unsure("a root is taken near zero")
+    if order.q != 1:
+        return base.like([ZERO] * (int(order.floor()) + 1))
+    return base.like([ZERO] * int(order) + _positive_power(rest, exponent).terms)
+
+
+def exp(value: Value) -> Value:
+    return compose(value, exp, exp) if type(value) is Jet else exact_if_possible(arb(value).exp())
+
+
+def _log(value: Value) -> Value:
+    if not centre(value) > 0:
+        raise Unsure("a logarithm is taken near zero")
+    return compose(value, _log, inverse) if type(value) is Jet else exact_if_possible(arb(value).log())
+
+
+def compare(op: str, left: Value, right: Value) -> bool | None:
+    """Whether the relation holds, or None if the balls overlap."""
+    if dimensions(left) == dimensions(right):
+        gaps = entries(left + -right)
+    else:  # one side is a literal 0
+        gaps = entries(left) + entries(right)
+    overlap = False
+    for gap in gaps:
+        try:
+            found = sign(gap)
+        except Unsure:
+            overlap = True
+            continue
+        if found:
+            return op in (("!=", ">", ">=") if found > 0 else ("!=", "<", "<="))
+    return None if overlap else op in ("=", "<=", ">=")
