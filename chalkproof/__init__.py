@@ -1,14 +1,27 @@
 """Check a derivation line by line, for all sizes."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .script import *  # noqa: F403
+    from .verdict import Status as Status
+    from .verdict import Verdict as Verdict
+    from .verifier import verify as verify
 
 # Names load on first use, so that the pytest plugin and `--help` cost nothing.
 _HOMES = {"verify": "verifier", "Status": "verdict", "Verdict": "verdict"}
-__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'chalkproof' has no attribute {name!r}")
-    return getattr(import_module(f"chalkproof.{_HOMES[name]}"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"chalkproof.{_HOMES[name]}"), name)
+    if name == "__all__":
+        return [*_HOMES, *import_module("chalkproof.script").__all__]
+    if not name.startswith("_") and name in (script := import_module("chalkproof.script")).__all__:
+        return getattr(script, name)
+    raise AttributeError(f"module 'chalkproof' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __getattr__("__all__")

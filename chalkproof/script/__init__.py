@@ -1,0 +1,22 @@
+"""Everything that `from chalkproof import *` gives a script. site/manual/scripts.md is the reference."""
+
+from ..notation.functions import FUNCTIONS
+from ..notation.tree import INFINITY, PI, E
+from .arguments import subs
+from .declarations import family, indices, matrix, sizes, symbols, vector
+from .definitions import Expectation, Probability, Variance, assumption, define, distribution, function
+from .exhibits import cite, experiment, figure, prose, tie
+from .results import derivation, erratum, theorem, typo
+from .values import evaluate, to_sympy
+from .vocabulary import *  # noqa: F403
+from .vocabulary import __all__ as _formulas
+
+pi, oo = PI, INFINITY
+globals().update(FUNCTIONS)
+
+__all__ = [
+    "sizes", "indices", "symbols", "vector", "matrix", "family",
+    "define", "distribution", "function", "assumption", "Expectation", "Variance", "Probability",
+    "derivation", "theorem", "erratum", "typo", "prose", "cite", "figure", "experiment", "tie",
+    "subs", "evaluate", "to_sympy", "pi", "E", "oo", *FUNCTIONS, *_formulas,
+]  # fmt: skip

@@ -1,0 +1,83 @@
+"""Putting arguments in the place of symbols: what has to fit, and what then has to be shown."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..notation import tree as t
+from ..notation.expr import Expr, NotationError, lift
+from ..notation.meaning import declared
+from ..notation.scope import base_of, free_symbols, fresh, substitute
+from ..notation.shapes import SCALAR, ShapeError, describe, shape, size
+from .vocabulary import variable
+
+IMPLIED = {"positive": ("nonnegative", "nonzero"), "negative": ("nonpositive", "nonzero")}
+
+
+def subs(expr: Any, values: Mapping[Any, Any]) -> Expr:
+    """The formula with symbols replaced, all at once. Sizes follow the arguments."""
+    return replaced(lift(expr), fitted(values))
+
+
+def fitted(values: Mapping[Any, Any]) -> dict[t.Symbol, Expr]:
+    """The substitution, with the sizes that it implies. Raises unless every shape then fits."""
+    if not isinstance(values, Mapping):
+        raise NotationError("write a substitution as a dictionary, such as {x: 1}")
+    pairs = {variable(symbol): lift(value) for symbol, value in values.items()}
+    pairs = {symbol: _zero_like(symbol) if value == t.ZERO else value for symbol, value in pairs.items()}
+    shapes = {symbol: _member_shape(symbol, value) for symbol, value in pairs.items()}
+    for symbol, dimensions in shapes.items():
+        for side, length in zip(symbol.shape, dimensions, strict=True):
+            if isinstance(side, t.Symbol):
+                pairs.setdefault(side, length)
+    for symbol, dimensions in shapes.items():
+        rows, columns = (size(substitute(side, pairs)) for side in symbol.shape)
+        if (rows, columns) != dimensions:
+            raise ShapeError(f"{symbol.name} is {describe((rows, columns))} here, not {describe(dimensions)}")
+    return {symbol: value for symbol, value in pairs.items() if symbol != value}
+
+
+def replaced(expr: Expr, values: Mapping[t.Symbol, Expr]) -> Expr:
+    """A definition is written out if its name would hide the change: J(θ) would not show that X is now Y."""
+
+    def unfold(node: Expr) -> Expr:
+        if isinstance(node, t.Named):
+            hidden = set(free_symbols(node.definition.body)) - set(node.definition.parameters)
+            if hidden & values.keys():
+                return unfold(node.value)
+        return node.map(unfold) if values.keys() & free_symbols(node) else node
+
+    return substitute(unfold(expr), values)
+
+
+def requirements(symbol: t.Symbol, value: Expr) -> tuple[Expr, ...]:
+    """What must be shown for the value to be of the sign and kind that the symbol declares."""
+    if not (symbol.sign or symbol.integer) or _declares_as_much(base_of(value), symbol):
+        return ()
+    if symbol.slots:
+        raise NotationError(f"a family that stands for {symbol.name} must be declared {symbol.sign or 'integer'} too")
+    if shape(value) == SCALAR:
+        return declared(symbol, value).children
+    row, column = (fresh(t.Symbol(name, integer=True), value) for name in "rc")
+    rows, columns = shape(value)
+    each = declared(symbol, t.Entry(value, row, column, (1, 1)))
+    return (t.ForAll(t.ForAll(each, column, t.ONE, columns), row, t.ONE, rows),)
+
+
+def _declares_as_much(given: t.Symbol | None, wanted: t.Symbol) -> bool:
+    if given is None or (wanted.integer and not given.integer):
+        return False
+    return wanted.sign in (None, given.sign, *IMPLIED.get(given.sign or "", ()))
+
+
+def _zero_like(symbol: t.Symbol) -> Expr:
+    return t.ZERO if symbol.shape == SCALAR else t.Filled(t.ZERO, symbol.shape)
+
+
+def _member_shape(symbol: t.Symbol, value: Expr) -> tuple[Expr, Expr]:
+    if not symbol.slots:
+        return shape(value)
+    if not isinstance(value, t.Symbol) or value.slots != symbol.slots:
+        raise NotationError(f"{symbol.name} is a family: only a family with as many indices can stand for it")
+    return size(value.shape[0]), size(value.shape[1])

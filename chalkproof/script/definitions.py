@@ -1,0 +1,212 @@
+"""Definitions, distributions, an author's own functions, and named assumptions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..notation import tree as t
+from ..notation.definitions import Definition
+from ..notation.expr import Expr, NotationError, lift
+from ..notation.functions import FUNCTIONS, Function
+from ..notation.meaning import declared
+from ..notation.scope import free_symbols, substitute
+from ..notation.shapes import SCALAR, ShapeError, check, shape
+from ..verdict import Status
+from .arguments import requirements
+from .declarations import sign_of
+from .entries import Covers, Entry, formula
+from .vocabulary import variable
+
+
+@dataclass(frozen=True)
+class Defined(Definition):
+    """Equal to the same definition in a script that was loaded again, so that verdicts can be remembered."""
+
+    bounds: tuple[Expr, Expr] | None = None  # of a distribution's variable
+    entry: Entry | None = field(default=None, compare=False, repr=False)
+
+    def __call__(self, *values: Any) -> t.Named:
+        arguments = tuple(map(lift, values))
+        if len(arguments) != len(self.parameters):
+            return super().__call__(*arguments)  # raises
+        pairs = dict(zip(self.parameters, arguments, strict=True))
+        try:
+            shapes = [shape(argument) for argument in arguments]
+        except ShapeError:
+            # The verifier rejects the line, as an erratum may intend.
+            return t.Named(self, arguments, t.Add((*arguments, self.body)))
+        if len(shapes) == 1 and shapes != [SCALAR] and shape(self.parameters[0]) == shape(self.body) == SCALAR:
+            value: Expr = t.Elementwise(self.body, self.parameters[0], arguments[0])
+        else:
+            value = super().__call__(*arguments).value
+        needs = [need for pair in pairs.items() for need in requirements(*pair) if not self._always(need)]
+        return t.Named(self, arguments, _only_where(t.And(tuple(needs)), value) if needs else value)
+
+    def _always(self, need: Expr) -> bool:
+        from ..verifier import judge
+
+        status = judge(need, ()).status
+        if status == Status.REFUTED and not free_symbols(need):
+            raise NotationError(f"{self.name} is not defined here: it needs {need}")
+        return status == Status.PROVED
+
+    def _repr_latex_(self) -> str:
+        from ..notation.latex import latex
+
+        return f"$${latex(self(*self.parameters))} := {latex(self.body)}$$"
+
+
+def _only_where(condition: Expr, value: Expr) -> Expr:
+    """The value, made undefined where the condition fails."""
+    if is_statement(value):
+        return t.Relation("=", _only_where(condition, t.ZERO), t.ZERO) & value
+    return t.Piecewise(((value, condition),))
+
+
+def is_statement(expr: Expr) -> bool:
+    return is_statement(expr.value) if isinstance(expr, t.Named) else isinstance(expr, t.Statement)
+
+
+@dataclass(eq=False, kw_only=True)
+class DefinitionEntry(Entry):
+    definition: Defined = field(init=False)
+
+
+@dataclass(eq=False, kw_only=True)
+class AssumptionEntry(Entry):
+    statements: Callable[[], tuple[Expr, ...]]  # made late: a function's derivative may name the function
+    function: Function | None = None
+
+
+def define(name: str, *parts: Any, latex: str = "", title: str = "", prose: str = "", covers: Covers = ()) -> Any:
+    """Name a formula: `define("J", theta, body)` is used as `J(theta)`, and `define("r", body)` as `r`."""
+    definition = _define(DefinitionEntry(name=name, title=title, prose=prose, covers=covers), parts, latex)
+    return definition if definition.parameters else definition()
+
+
+def distribution(
+    name: str,
+    *parts: Any,
+    over: tuple[Any, Any] = (-t.INFINITY, t.INFINITY),
+    latex: str = "",
+    title: str = "",
+    prose: str = "",
+    covers: Covers = (),
+) -> Defined:
+    """A density, or a mass function if its first parameter, the random variable, is an integer."""
+    if len(parts) < 2 or len(over) != 2:
+        raise NotationError('write distribution("p", y, *parameters, density, over=(lowest, highest))')
+    entry = DefinitionEntry(name=name, title=title, prose=prose, covers=covers)
+    return _define(entry, parts, latex, (lift(over[0]), lift(over[1])))
+
+
+def _define(
+    entry: DefinitionEntry, parts: tuple[Any, ...], latex: str, bounds: tuple[Expr, Expr] | None = None
+) -> Defined:
+    if not parts or not isinstance(entry.name, str):
+        raise NotationError('write define("name", *parameters, body)')
+    listed = parts[0] if len(parts) == 2 and isinstance(parts[0], tuple | list) else parts[:-1]
+    parameters, body = tuple(map(variable, listed)), formula(parts[-1])
+    if len(set(parameters)) < len(parameters):
+        raise NotationError(f"{entry.name} has the same parameter twice")
+    for symbol in parameters:
+        if symbol.slots:
+            raise NotationError(f"the family {symbol.name} cannot be a parameter: just use it in the body")
+    check(body) if is_statement(body) else shape(body)
+    for symbol in free_symbols(body):
+        if is_index(symbol) and symbol not in parameters:
+            raise NotationError(f"the index {symbol.name} is free in {entry.name}: make it a parameter, or sum over it")
+    entry.definition = Defined(entry.name, parameters, body, latex, bounds, entry)
+    return entry.declare().definition
+
+
+def is_index(symbol: t.Symbol) -> bool:
+    return symbol.integer and not symbol.sign and not symbol.slots and symbol.shape == SCALAR
+
+
+def Expectation(value: Any, density: Any, *, latex: str = "") -> Expr:
+    """The mean of a formula under a distribution, given at its arguments: `Expectation(y, p(y, phi))`."""
+    return _moment("E", r"\mathrm{E}", lift(value), lift(value), density, latex)
+
+
+def Variance(value: Any, density: Any, *, latex: str = "") -> Expr:
+    spread = lift(value) - Expectation(value, density)
+    square = spread**2 if shape(spread) == SCALAR else spread * spread.T
+    return _moment("Var", r"\mathrm{Var}", lift(value), square, density, latex)
+
+
+def Probability(event: Any, density: Any, *, latex: str = "") -> Expr:
+    return _moment("P", "P", lift(event), t.Indicator(lift(event)), density, latex)
+
+
+def _moment(name: str, sign: str, shown: Expr, weight: Expr, density: Any, latex: str) -> Expr:
+    from ..notation.latex import latex as typeset
+
+    definition = density.definition if isinstance(density, t.Named) else None
+    if not isinstance(definition, Defined) or definition.bounds is None:
+        raise NotationError("give a distribution at its arguments, as in Expectation(y, p(y, phi))")
+    outcome, *others = density.arguments
+    outcome = variable(outcome)
+    if any(outcome in free_symbols(other) for other in others):
+        raise NotationError(f"{outcome.name} is the random variable, so it cannot be in the other arguments too")
+    at = dict(zip(definition.parameters[1:], others, strict=True))
+    lower, upper = (substitute(bound, at) for bound in definition.bounds)
+    body = t.Mul((weight, density))
+    discrete = definition.parameters[0].integer
+    total = t.Reduce(body, outcome, "sum", lower, upper) if discrete else t.Integral(body, outcome, lower, upper)
+    # The name has no arguments, since the random variable is bound and must not look free.
+    return Defined(f"{name}[{shown}]", (), total, latex or rf"{sign}\left[{typeset(shown)}\right]")()
+
+
+@dataclass(frozen=True)
+class OwnFunction(Function):
+    entry: Entry | None = field(default=None, compare=False, repr=False)
+
+
+def function(
+    name: str,
+    *,
+    derivative: Callable[[Expr], Any] | None = None,
+    domain: Callable[[Expr], Any] | None = None,
+    latex: str = "",
+    title: str = "",
+    prose: str = "",
+    covers: Covers = (),
+    **sign: bool,
+) -> Function:
+    """A smooth function of one scalar, of which only its derivative, domain and sign are known."""
+    if name in FUNCTIONS:
+        raise NotationError(f"{name} is built in: import it from chalkproof, or choose another name")
+    point = t.Symbol("t")
+
+    def closed(rule: Callable[[Expr], Any]) -> Callable[[Expr], Expr]:
+        def at(argument: Expr) -> Expr:
+            # A hidden parameter would count as a constant in every derivative by it.
+            if others := [symbol.name for symbol in free_symbols(lift(rule(t.Symbol("")))) if symbol.name]:
+                raise NotationError(f"{name} can depend on its argument alone, not on {others[0]}: use define")
+            return substitute(lift(rule(t.Symbol(""))), {t.Symbol(""): argument})
+
+        return at
+
+    def statements() -> tuple[Expr, ...]:
+        facts = [*declared(t.Symbol("", sign=made.sign), made(point)).children]
+        if made.slope:
+            facts.insert(0, t.Relation("=", t.Derivative(made(point), point), made.slope(point)))
+        return tuple(t.Implies(made.domain(point), fact) if made.domain else fact for fact in facts)
+
+    title = title or f"{name} is a smooth function"
+    entry = AssumptionEntry(name=name, title=title, prose=prose, covers=covers, statements=statements)
+    slope, inside = derivative and closed(derivative), domain and closed(domain)
+    made = entry.function = OwnFunction(name, slope=slope, domain=inside, sign=sign_of(sign), latex=latex, entry=entry)
+    entry.declare()
+    return made
+
+
+def assumption(*statements: Any, title: str, prose: str = "", covers: Covers = ()) -> AssumptionEntry:
+    """A hypothesis with a place of its own on the page, to hand to `d.assume`."""
+    parts = tuple(map(formula, statements))
+    check(t.And(parts))
+    name = title.lower()
+    return AssumptionEntry(name=name, title=title, prose=prose, covers=covers, statements=lambda: parts).declare()

@@ -1,0 +1,139 @@
+"""What every declaration in a script shares: where it stands, its words, and the sheet that collects it."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import CellType, FrameType, FunctionType
+from typing import Any, Self
+
+from ..notation.expr import Expr, NotationError, lift
+
+PACKAGE = str(Path(__file__).parents[1])
+Covers = str | Iterable[str]
+
+
+@dataclass(eq=False, kw_only=True)
+class Entry:
+    """Something that a script puts on its page."""
+
+    name: str
+    title: str = ""
+    prose: str = ""
+    covers: Covers = ()
+    file: str = ""
+    line: int = 0
+    sheet: Sheet | None = field(default=None, repr=False)  # None outside a book, as in a notebook
+
+    def declare(self) -> Self:
+        frame = caller()
+        self.file, self.line = frame.f_code.co_filename, frame.f_lineno
+        self.covers = tuple(self.covers.replace(",", " ").split() if isinstance(self.covers, str) else self.covers)
+        self.prose = inspect.cleandoc(self.prose)
+        if any(character in self.title + self.prose for character in "\a\b\f\v\r"):
+            raise NotationError('Python has read a LaTeX command here as an escape: write r"""…"""')
+        if sheet := _sheet.get():
+            sheet.add(self)
+        return self
+
+    @property
+    def id(self) -> str:
+        return f"{self.sheet.slug}.{self.name}" if self.sheet else self.name
+
+
+@dataclass(eq=False)
+class Sheet:
+    """The entries of one script, in order, under names that are unique and fit for anchors."""
+
+    slug: str
+    entries: list[Entry] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    before: Entry | None = None
+
+    def add(self, entry: Entry) -> None:
+        stem = entry.name = re.sub(r"\W+", "-", entry.name).strip("-") or "item"
+        copies = 1
+        while entry.name in self.names:
+            copies += 1
+            entry.name = f"{stem}-{copies}"
+        self.names.add(entry.name)
+        entry.sheet = self
+        self.entries.insert(self.entries.index(self.before) if self.before else len(self.entries), entry)
+
+
+_sheet: ContextVar[Sheet | None] = ContextVar("sheet", default=None)
+
+
+@contextmanager
+def writing_on(sheet: Sheet | None, before: Entry | None = None) -> Iterator[None]:
+    """Collect declarations. Those that a derivation makes in its body go `before` it."""
+    token, outer = _sheet.set(sheet), sheet.before if sheet else None
+    if sheet:
+        sheet.before = before
+    try:
+        yield
+    finally:
+        _sheet.reset(token)
+        if sheet:
+            sheet.before = outer
+
+
+def caller() -> FrameType:
+    """The innermost frame of the author's code."""
+    frame = sys._getframe(1)
+    while frame.f_back and Path(frame.f_code.co_filename).parent == Path(PACKAGE, "script"):
+        frame = frame.f_back
+    return frame
+
+
+def formula(value: Any) -> Expr:
+    """A line as notation. A string is LaTeX, in the names that the author's code can see."""
+    if not isinstance(value, str):
+        return lift(value)
+    from ..reader import read_line
+
+    frame = caller()
+    return read_line(value, {**frame.f_globals, **frame.f_locals})
+
+
+def title_and_prose(docstring: str | None, name: str) -> tuple[str, str]:
+    """The first sentence, and the rest."""
+    words = inspect.cleandoc(docstring or "").strip()
+    if not words:
+        return name.replace("_", " ").replace("-", " ").capitalize(), ""
+    title, *rest = re.split(r"(?<!\bvs)(?<!\.\w)\.(?:\s+|$)|。\s*|(?<=\?)\s+|\n\s*\n", words, maxsplit=1)
+    return " ".join(title.split()), "".join(rest)
+
+
+class Deferred:
+    """A function to be run later, with its names as they stand now: a script may declare x again further down."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        if not isinstance(function, FunctionType):
+            raise NotationError('this decorator goes on a function, and its options have names, such as covers="R1"')
+        self._original, self._names = function, dict(function.__globals__)
+        self._cells = tuple(map(_copied, function.__closure__ or ()))
+
+    @property
+    def function(self) -> FunctionType:
+        original = self._original
+        names = {**original.__globals__, **self._names}
+        copy = FunctionType(original.__code__, names, original.__name__, original.__defaults__, self._cells)
+        copy.__kwdefaults__ = original.__kwdefaults__
+        return copy
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.function(*arguments)
+
+
+def _copied(cell: CellType) -> CellType:
+    try:
+        return CellType(cell.cell_contents)
+    except ValueError:  # not yet assigned
+        return cell

@@ -1,0 +1,97 @@
+"""What a step or a result has shown, and using it elsewhere.
+
+A fact is true at every value of its free symbols that meets its `needs`. Each method here keeps that so, and
+whoever uses a fact must prove its needs first. A slip here would be a false proof.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..notation import tree as t
+from ..notation.expr import Expr, NotationError
+from ..notation.meaning import declared
+from ..notation.scope import base_of, free_symbols, walk
+from .arguments import fitted, replaced, requirements
+from .entries import Entry
+from .vocabulary import for_all
+
+
+@dataclass(frozen=True)
+class Fact:
+    statements: tuple[Expr, ...]
+    needs: tuple[Expr, ...]
+    source: Entry
+    reach: tuple[int, int] | None = None  # of one step's fact: which chain, and how many of its lines
+
+    @property
+    def statement(self) -> Expr:
+        return self.statements[-1]
+
+    @property
+    def left(self) -> Expr:
+        return self._sides[0]
+
+    @property
+    def right(self) -> Expr:
+        return self._sides[1]
+
+    @property
+    def _sides(self) -> tuple[Expr, ...]:
+        if not isinstance(self.statement, t.Relation | t.Iff | t.Implies):
+            raise NotationError(f"{self.statement} has no left and right sides")
+        return self.statement.children
+
+    def at(self, values: Mapping[Any, Any]) -> Fact:
+        """The fact at other arguments."""
+        whole, pairs = t.And((*self.needs, *self.statements)), fitted(values)
+        taken = {symbol.name: role for node in walk(whole) for symbol, role in _taken(node)}
+        needs: list[Expr] = []
+        for symbol, value in pairs.items():
+            if symbol not in free_symbols(whole):
+                raise NotationError(f"{self.source.name} has no free {symbol.name}, or declares its own differently")
+            for held in free_symbols(value):
+                if held.name in taken:
+                    raise NotationError(
+                        f"{value} cannot stand for {symbol.name}: it holds {held.name}, which "
+                        f"{self.source.name} {taken[held.name]}"
+                    )
+            if not isinstance(value, t.Symbol | t.Number):
+                needs.append(t.Relation("=", value, value))  # or the fact would smuggle in that it is defined
+            needs += requirements(symbol, value)
+        needs += (replaced(need, pairs) for need in self.needs)
+        return replace(self, statements=tuple(replaced(each, pairs) for each in self.statements), needs=tuple(needs))
+
+    def for_all(self, first: Any, *more: Any) -> Fact:
+        """The fact for every value of a symbol, or for each integer of a range such as (i, 1, m)."""
+        binder = for_all(t.TRUE, first)
+        assert isinstance(binder, t.ForAll)
+        symbol = binder.variable
+        for other in free_symbols(t.And((*self.needs, *self.statements))):
+            if other != symbol and symbol in free_symbols(other):
+                raise NotationError(f"{symbol.name} is a size of {other.name}, so it cannot vary alone")
+        # A range overrides what its symbol declares, but the fact was shown only for what it declares.
+        kind = declared(replace(symbol, integer=False), symbol).children if binder.lower is not None else ()
+
+        def bound(statement: Expr) -> Expr:
+            return replace(binder, body=statement) if symbol in free_symbols(statement) else statement
+
+        fact = replace(
+            self, statements=tuple(map(bound, self.statements)), needs=tuple(map(bound, (*kind, *self.needs)))
+        )
+        return fact.for_all(*more) if more else fact
+
+    def _repr_latex_(self) -> str:
+        from ..notation.latex import latex
+
+        return f"$${latex(t.And(self.statements))}$$"
+
+
+def _taken(node: Expr) -> list[tuple[t.Symbol, str]]:
+    if isinstance(node, t.Binder):
+        return [(node.variable, "binds")]
+    if isinstance(node, t.Derivative) and (base := base_of(node.variable)) is not None:
+        return [(base, "differentiates by")]
+    return []
