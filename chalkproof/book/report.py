@@ -1,7 +1,7 @@
 """The report of a checked book: plain data, read by the terminal, pytest, JSON and the site.
 
 `checking.check_book(root)` makes it. Formulas are notation, for `notation.latex` or `notation.text` to print.
-Titles, reasons, hints and messages are plain text; `prose` and `caption` are Markdown with $maths$.
+Hints and messages are plain text, titles and reasons may hold $maths$, and `prose` and `caption` are Markdown.
 Files are relative to the book's root, with forward slashes. Items refer to one another by `id`.
 """
 
@@ -15,10 +15,9 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from ..notation.expr import Expr
+from ..script.recorder import Link
+from ..script.results import Fault
 from ..verdict import Verdict
-
-Link = Literal["", "=", "<", "<=", ">", ">=", "implies", "iff"]
-ErratumKind = Literal["false", "ill-formed", "gap", "slip", "typo"]
 
 
 class Standing(StrEnum):
@@ -53,7 +52,7 @@ class Step:
     file: str
     line: int
     cell: int | None = None
-    link: Link = ""  # to the line above; empty on the first line of a chain
+    link: Link = ""  # "=", "<", "<=", ">", ">=", "implies" or "iff"; empty on the first line of a chain
     expr: Expr | None = None  # the line as written
     quoted: str = ""  # LaTeX that is shown but not checked, in place of `expr`
     reason: str = ""  # the author's words
@@ -164,7 +163,7 @@ class Theorem(Derivation):
 class Erratum(Derivation):
     """Its standing is that of the correction, or failed if the wrong line does not fail as the script says."""
 
-    fault: ErratumKind
+    fault: Fault  # "false", "ill-formed", "gap", "slip" or "typo"
     missing: tuple[Expr, ...] = ()  # assumptions that only the correction has
     written: str = ""  # a typo and its correction, in Markdown
     corrected: str = ""
@@ -187,6 +186,7 @@ class Figure(Item):
     caption: str
     alt: str
     draw: Callable[[Any, Any], None] = field(compare=False)
+    recipe: Callable[[], object] = field(compare=False)  # the author's function and options, for a cache to hash
     slider: Slider | None = None
     panels: tuple[int, int] = (1, 1)  # rows and columns of axes, for choosing a size
 
@@ -222,6 +222,7 @@ class Chapter:
     source: str = ""
     items: tuple[Item, ...] = ()  # in source order
     problems: tuple[Problem, ...] = ()  # those outside any item, such as a script that raises
+    notes: tuple[str, ...] = ()  # about a document as a whole
 
 
 @dataclass(frozen=True)
@@ -244,7 +245,7 @@ class Report:
     root: Path
     chapters: tuple[Chapter, ...] = ()
     ledger: tuple[Row, ...] = ()  # empty if there is none, or if only a part of the book was checked
-    ledger_problems: tuple[Problem, ...] = ()
+    ledger_problems: tuple[Problem, ...] = ()  # and any others of the book as a whole
 
     @cached_property
     def items(self) -> dict[str, Item]:

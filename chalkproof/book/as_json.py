@@ -1,0 +1,69 @@
+"""The report as the JSON of `chalkproof check --json`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from typing import Any
+
+from .report import Derivation, Experiment, Item, Report, Step, Tie
+
+
+def as_json(reports: Iterable[tuple[Report, Callable[[str], str]]]) -> dict[str, Any]:
+    """Each report comes with the function that names its files."""
+    data: dict[str, Any] = {"ok": True, "steps": [], "uncovered": [], "items": [], "problems": [], "notes": []}
+    for report, locate in reports:
+        data["ok"] &= report.ok
+        data["steps"] += ({"file": locate(step.file), **_step(item, step)} for item, step in report.steps())
+        data["uncovered"] += (row.id for row in report.uncovered)
+        listed = (item for item in report.items.values() if item.kind != "prose" and (item.title or item.source))
+        data["items"] += ({"file": locate(item.file), **_item(item)} for item in listed)
+        data["problems"] += ({**asdict(problem), "file": locate(problem.file)} for problem in report.problems)
+        data["notes"] += ({"file": locate(c.file), "message": note} for c in report.chapters for note in c.notes)
+    return data
+
+
+def _step(item: Derivation, step: Step) -> dict[str, Any]:
+    verdict = step.verdict
+    point = verdict and verdict.counterexample
+    extras = {
+        "cell": step.cell,
+        "role": step.role,
+        "mark": step.mark,
+        "typed": step.quoted,
+        "claim": step.claim is not None and str(step.claim),
+        "given": _texts(step.given),
+        "by": step.by,
+        "counterexample": point and {**vars(point), "values": [_texts(pair) for pair in point.values]},
+        "witness": step.witness,
+        "conditions": verdict and _texts(verdict.conditions),
+        "leftover": verdict and verdict.leftover is not None and str(verdict.leftover),
+        "unused": verdict and _texts(verdict.unused),
+        "hints": step.hints,
+        "remarks": step.remarks,
+    }
+    return {
+        "line": step.line,
+        "derivation": item.name,
+        "status": step.status,
+        "ok": step.ok,
+        "covers": item.covers,
+        "standing": step.standing.value,
+        "reason": verdict.reason if verdict else step.skipped,
+        **{key: value for key, value in extras.items() if value},
+    }
+
+
+def _item(item: Item) -> dict[str, Any]:
+    data = {name: getattr(item, name) for name in ("line", "id", "kind", "title", "standing", "ok", "covers", "uses")}
+    if isinstance(item, Derivation):
+        data |= {"assumptions": _texts((*item.declared, *item.assumptions)), "inherited": item.inherited}
+    elif isinstance(item, Experiment):
+        data |= {"seed": item.seed, "numbers": dict(item.numbers)}
+    elif isinstance(item, Tie):
+        data |= {name: getattr(item, name) for name in ("function", "sizes", "formula_error", "difference_error")}
+    return data
+
+
+def _texts(formulas: Iterable[object]) -> list[str]:
+    return list(map(str, formulas))

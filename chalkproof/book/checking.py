@@ -1,0 +1,137 @@
+"""Loading a book and checking it, or a part of it, into a `Report`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from ..notation.functions import FUNCTIONS
+from ..script.entries import Entry, title_and_prose
+from ..script.exhibits import TieEntry
+from .errors import line_in, problem_from
+from .items import Items
+from .layout import chapter_files, reading_order, relative, slug_of
+from .ledger import cover, read_ledger
+from .loading import Importer, Script
+from .parallel import run_all
+from .report import Chapter, Problem, Report
+from .ties import tied_to
+from .uses import uses
+
+Progress = Callable[[int, int], None]  # jobs done, and in all
+
+
+class Book:
+    """The scripts of a book, run as they are asked for. Making one forgets the book loaded before."""
+
+    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None) -> None:
+        self.root = root.resolve()
+        self.items = Items(self.root, experiments, seed)
+        self._importer = Importer(self.root)
+
+    def script(self, path: Path) -> Script:
+        self._importer.run(path)
+        return self._importer.scripts[path]
+
+    @property
+    def scripts(self) -> list[Script]:
+        """Those run so far, whether asked for or imported."""
+        return sorted(self._importer.scripts.values(), key=lambda script: reading_order(script.path))
+
+    def problems(self, script: Script) -> tuple[Problem, ...]:
+        file, found = relative(script.path, self.root), []
+        if script.error:
+            found.append(cause := problem_from(script.error, self.root, script.path, 1))
+            if cause.file != file:
+                words = f"the rest of this chapter was not run, because of the error in {cause.file}"
+                found.append(Problem(file, line_in(script.error, script.path), words, cause.unusable))
+        return tuple(found)
+
+    def document(self, path: Path, strict: bool = False) -> Chapter:
+        from .documents import read_chapter
+
+        return read_chapter(path, self.root, self.root, slug_of(path, self.root), strict)
+
+    def chapter(self, script: Script, entries: Collection[Entry]) -> Chapter:
+        title, prose = title_and_prose(script.docstring, script.sheet.slug)
+        return Chapter(
+            slug=script.sheet.slug,
+            file=relative(script.path, self.root),
+            title=title,
+            prose=prose,
+            source=script.source,
+            items=tuple(self.items[entry] for entry in script.sheet.entries if entry in entries),
+            problems=self.problems(script),
+        )
+
+
+def check_book(
+    root: Path,
+    files: Collection[Path] | None = None,
+    *,
+    only: Collection[str] = (),
+    experiments: bool = True,
+    seed: int | None = None,
+    strict: bool = False,
+    fork: bool = True,
+    progress: Progress | None = None,
+) -> Report:
+    """Check every chapter, or `files`; with `only`, just the items of those names, ids or ledger ids.
+
+    The results that the chosen ones rest on are checked and reported too. Scripts, and code that they import from
+    the book's root, are loaded afresh if they have changed. Nothing that they raise escapes.
+    """
+    book, whole = Book(root, experiments, seed), files is None and not only
+    paths = chapter_files(book.root) if files is None else [path.resolve() for path in files]
+    asked = [book.script(path) for path in paths if path.suffix == ".py"]
+    asked = book.scripts if files is None else asked
+    chosen = [entry for script in asked for entry in script.sheet.entries]
+    entries = _with_support(entry for entry in chosen if not only or {entry.name, entry.id, *entry.covers} & {*only})
+
+    work = [entry for entry in entries if book.items.takes_work(entry)]
+    declared = [entry for script in book.scripts for entry in script.sheet.entries]
+    shared = [*FUNCTIONS.values(), *declared, *(getattr(entry, "function", entry) for entry in declared)]
+    outcomes = run_all([partial(book.items.work, entry) for entry in work], shared, fork)
+    for done, outcome in enumerate(outcomes):
+        book.items.outcomes[work[done]] = outcome
+        if progress:
+            progress(done + 1, len(work))
+
+    # A derivation's body may have declared more, such as a definition of its own.
+    entries |= dict.fromkeys(entry for script in asked for entry in script.sheet.entries if not only)
+    chapters = [book.chapter(script, entries) for script in book.scripts]
+    chapters = [chapter for chapter in chapters if chapter.items or chapter.problems]
+    chapters += [book.document(path, strict) for path in paths if path.suffix == ".md" and not only]
+    chapters.sort(key=lambda chapter: reading_order(Path(chapter.file)))
+    rows, problems = read_ledger(book.root)
+    ledger, strays = cover(
+        rows, (e for script in book.scripts for e in script.sheet.entries if e in entries), book.root
+    )
+    faults = (*problems, *([] if problems else strays), *_same_names(chapters))
+    return Report(book.root, tuple(chapters), tuple(ledger) if whole else (), faults)
+
+
+def _with_support(chosen: Iterable[Entry]) -> dict[Entry, None]:
+    """The entries and all beneath them, each after what it uses."""
+    found: dict[Entry, None] = {}
+    seen: set[Entry] = set()
+    stack = [(entry, False) for entry in chosen][::-1]
+    while stack:
+        entry, ready = stack.pop()
+        if ready:
+            found[entry] = None
+        elif entry not in seen:
+            seen.add(entry)
+            stack.append((entry, True))
+            with suppress(Exception):  # the entry's own item reports it
+                stack += ((used, False) for used in (tied_to(entry) if isinstance(entry, TieEntry) else uses(entry)))
+    return found
+
+
+def _same_names(chapters: list[Chapter]) -> Iterable[Problem]:
+    first: dict[str, Chapter] = {}
+    for chapter in chapters:
+        if (other := first.setdefault(chapter.slug, chapter)) is not chapter:
+            yield Problem(chapter.file, 1, f"this and {other.file} would both be the page {chapter.slug}: rename one")

@@ -1,0 +1,164 @@
+"""`chalkproof check`: from the paths on a command line to printed reports and an exit status."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from .as_json import as_json
+from .checking import check_book
+from .layout import FOLDER, LEDGER, chapter_files, find_root, reading_order
+from .report import Experiment, Report, Standing
+from .terminal import Printer, summary
+
+FOREIGN = ("build", "node_modules", "site-packages", "__pycache__")  # folders that hold nobody's notes
+POLL_SECONDS = 0.2
+
+
+class Refusal(Exception):
+    """The command line names nothing that can be checked."""
+
+
+@dataclass
+class Check:
+    paths: tuple[Path, ...]
+    only: tuple[str, ...] = ()
+    verbose: bool = False
+    strict: bool = False
+    experiments: bool | None = None
+    seed: int | None = None
+    as_json: bool = False
+
+    def run(self, fork: bool = True) -> int:
+        try:
+            with redirect_stdout(sys.stderr):  # a script's own prints must not get into the JSON
+                reports = list(self._reports(fork))
+        except BrokenExecutor:
+            raise Refusal("a worker process died, perhaps for lack of memory") from None
+        items = [item for report in reports for item in report.items.values()]
+        known = {name for item in items for name in (item.name, item.id, *item.covers)}
+        if not any(report.problems for report in reports):
+            if unknown := [name for name in self.only if name not in known]:
+                raise Refusal(f"nothing here is called {unknown[0]}")
+            if not any(report.chapters or report.ledger for report in reports):
+                raise Refusal(f"there is nothing to check in {', '.join(map(str, self.paths))}")
+        status = max(report.exit_status for report in reports)
+        if self.as_json:
+            click.echo(json.dumps(as_json((report, _locator(report.root)) for report in reports), indent=1))
+            return status
+        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"  # click strips it from a pipe
+        for report in reports:
+            for block in Printer(_locator(report.root), colour).report(report, self.verbose):
+                click.echo(block)
+        verdict = Printer(colour=colour).paint("Failed" if status else "Passed", "red" if status else "green", True)
+        click.echo(f"\n{verdict}: {summary(items)}.")
+        if any(isinstance(item, Experiment) and item.standing == Standing.UNCHECKED for item in items):
+            click.echo("Add --experiments to run those too.")
+        if not self.verbose and any(step.ok and step.skipped for report in reports for _, step in report.steps()):
+            click.echo("Add --verbose to see how each step was read, and why some were skipped.")
+        return status
+
+    def watch(self) -> int:
+        """Until Ctrl-C. One process does the work, so that it remembers its verdicts."""
+        status, seen = 0, None
+        try:
+            while True:
+                if (stamps := self._stamps()) != seen:
+                    seen = stamps
+                    click.clear()
+                    try:
+                        status = self.run(fork=False)
+                    except Refusal as refusal:
+                        status = 2
+                        click.echo(f"Error: {refusal}", err=True)
+                    click.echo("Watching for changes. Ctrl-C stops.", err=True)
+                time.sleep(POLL_SECONDS)
+        except KeyboardInterrupt:
+            return status
+
+    def _stamps(self) -> dict[Path, tuple[int, int]]:
+        stamps = {}
+        for folder in {find_root(path) or (path if path.is_dir() else path.parent) for path in self.paths}:
+            for file in _files_under(folder):
+                try:
+                    if file.suffix in (".py", ".csv", ".chalk", *_suffixes()):
+                        stamps[file] = ((stat := file.stat()).st_mtime_ns, stat.st_size)
+                except OSError:  # an editor is replacing it
+                    continue
+        return stamps
+
+    def _reports(self, fork: bool) -> Iterator[Report]:
+        books: dict[Path, dict[Path, None] | None] = {}  # the chapters asked of each book; None for all of it
+        documents: dict[Path, Path] = {}  # each with the folder that it may read
+        for path in (path.resolve() for path in self.paths):
+            root = find_root(path)
+            if root and path in (root, root / FOLDER, root / LEDGER):
+                books[root] = None
+            elif root and path.is_relative_to(root / FOLDER) and (path.is_dir() or path.suffix in (".py", ".md")):
+                files = [file for file in chapter_files(root) if path in file.parents] if path.is_dir() else [path]
+                if (asked := books.setdefault(root, {})) is not None:
+                    asked.update(dict.fromkeys(files))
+            elif path.suffix == ".py" and path.is_file():
+                raise Refusal(f"{path.name} is not in a book: put it in a folder named {FOLDER}/")
+            elif path.is_dir():
+                inside = (file for file in _files_under(path) if file.suffix.lower() in _suffixes())
+                documents |= dict.fromkeys(sorted(inside, key=reading_order), path)
+            elif path.suffix.lower() in _suffixes():
+                documents[path] = path.parent
+            else:
+                raise Refusal(f"{path.name} is neither a script nor a document ({', '.join(sorted(_suffixes()))})")
+        for root, chapters in books.items():
+            wanted = chapters is None or bool(self.only) or self.seed is not None
+            yield check_book(
+                root,
+                chapters,
+                only=self.only,
+                experiments=wanted if self.experiments is None else self.experiments,
+                seed=self.seed,
+                strict=self.strict,
+                fork=fork,
+                progress=_progress,
+            )
+        for done, (path, folder) in enumerate(documents.items(), 1):
+            from .documents import read_chapter
+
+            yield Report(folder, (read_chapter(path, folder, folder, path.stem, self.strict),))
+            _progress(done, len(documents))
+
+
+def _suffixes() -> frozenset[str]:
+    from ..reader import SUFFIXES
+
+    return SUFFIXES
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for place, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in FOREIGN]
+        yield from (Path(place, name) for name in files if not name.startswith("."))
+
+
+def _locator(root: Path) -> Callable[[str], str]:
+    """Names a file so that an editor started here can open it."""
+
+    def locate(file: str) -> str:
+        path = root / file
+        near = path.is_relative_to(Path.cwd()) or Path.cwd().is_relative_to(root)
+        return Path(os.path.relpath(path)).as_posix() if near else str(path)
+
+    return locate
+
+
+def _progress(done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        words = f"checking {done}/{total}"
+        click.echo("\r" + (words if done < total else " " * len(words) + "\r"), nl=False, err=True)

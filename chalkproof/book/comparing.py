@@ -1,0 +1,81 @@
+"""Whether two arrays agree, to within rounding or to within the estimated error of finite differences."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..script.values import UndefinedHere
+from .errors import Disagreement
+
+ROUNDING = 1e-8  # of the largest entry: ample for a solved system, and far below any slip in a formula
+STEPS = (1e-2, 1e-4)  # the second is for a kink, or the edge of a domain, within reach of the first
+SETTLED = 1e-5  # differences whose own error is larger than this could not show a mistake
+
+
+def against_formula(got: Any, wanted: Any) -> float:
+    """The largest error, relative to the largest entry."""
+    wanted = np.asarray(wanted, dtype=float)
+    got = _shaped(got, wanted, "the formula")
+    errors = np.abs(got - wanted) / _scale(wanted)
+    if not (errors <= ROUNDING).all():
+        raise _worst(got, wanted, errors, "the formula gives")
+    return float(errors.max(initial=0))
+
+
+def against_differences(got: Any, function: Callable[[Any], Any], at: Any) -> float | None:
+    """The same for the derivative of `function` at a point, or None if the differences do not settle there."""
+    complaint = None
+    for step in STEPS:
+        try:
+            wanted, allowed = _differences(function, np.asarray(at, dtype=float), step)
+        except (ArithmeticError, ValueError, UndefinedHere):  # a step left the function's domain
+            continue
+        scale, gaps = _scale(wanted), np.abs(_shaped(got, wanted, "the derivative") - wanted)
+        if not (allowed <= SETTLED * scale).all():
+            continue
+        if (gaps <= allowed).all():
+            return float(gaps.max(initial=0) / scale)
+        complaint = _worst(_shaped(got, wanted, ""), wanted, gaps / allowed, "finite differences give")
+    if complaint:
+        raise complaint
+    return None
+
+
+def _differences(function: Callable[[Any], Any], at: np.ndarray, step: float) -> tuple[np.ndarray, np.ndarray]:
+    """The derivative, with the variable's axes first, and how far from it the truth may be."""
+    from scipy.differentiate import jacobian
+
+    def flat(point: np.ndarray) -> np.ndarray:
+        return np.ravel(function(point.reshape(at.shape) if at.ndim else float(point[0]))).astype(float)
+
+    value = np.asarray(function(at if at.ndim else float(at)), dtype=float)
+    with np.errstate(all="ignore"):
+        found = jacobian(lambda x: np.apply_along_axis(flat, 0, x), at.ravel(), initial_step=step, order=6, maxiter=3)
+    rounding = 1e3 * np.finfo(float).eps * _scale(value) / step
+    slopes, allowed = found.df.T, 10 * found.error.T + rounding
+    return slopes.reshape(at.shape + value.shape), allowed.reshape(at.shape + value.shape)
+
+
+def _shaped(got: Any, wanted: np.ndarray, source: str) -> np.ndarray:
+    """Axes of length 1 do not matter."""
+    try:
+        array = np.asarray(got, dtype=float)
+    except (TypeError, ValueError):
+        raise Disagreement(f"returns a {type(got).__name__}, not numbers: say with call= how to get them") from None
+    if np.squeeze(array).shape != np.squeeze(wanted).shape:
+        raise Disagreement(f"returns shape {array.shape}, where {source} has shape {wanted.shape}")
+    return array.reshape(wanted.shape)
+
+
+def _scale(values: np.ndarray) -> float:
+    """A floor keeps a value that cancels to 0 from asking for more digits than there are."""
+    return max(float(np.abs(values).max(initial=0)), 1e-3)
+
+
+def _worst(got: np.ndarray, wanted: np.ndarray, badness: np.ndarray, source: str) -> Disagreement:
+    place = np.unravel_index(np.argmax(badness), badness.shape)
+    entry = f" in entry {[int(index) for index in place]}" if place else ""
+    return Disagreement(f"gives {got[place]:.10g}{entry}, where {source} {wanted[place]:.10g}")

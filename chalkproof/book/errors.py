@@ -1,0 +1,93 @@
+"""Turning what a script raises into one line that says where it is, and what to write instead."""
+
+from __future__ import annotations
+
+import re
+import traceback
+from pathlib import Path
+
+from ..notation import tree
+from ..notation.expr import NotationError, Unsupported
+from ..notation.shapes import ShapeError
+from ..script.entries import PACKAGE
+from ..script.results import BrokenResult
+from .layout import FOLDER, relative
+from .report import Problem
+
+_NODE = f"(?:{'|'.join(name for name, node in vars(tree).items() if isinstance(node, type))})"
+# What Python says of a common slip, and what to say instead.
+SLIPS = (
+    (rf"ufunc.*{_NODE}.*no callable (\w+) method", r"numpy's \1 is for numbers: use the one from chalkproof"),
+    (rf"'{_NODE}' object has no attribute '(exp|log|sqrt|sin|cos|tanh)'", r"use \1(…), imported from chalkproof"),
+    (rf"must be (?:a )?real number, not {_NODE}", "the math module is for numbers: use the function from chalkproof"),
+    (rf"'{_NODE}' object has no attribute 'subs'", "write subs(formula, {x: value})"),
+    (rf"'{_NODE}' object has no attribute 'diff'", "write diff(formula, x)"),
+    (rf"'{_NODE}' object has no attribute '(?:inv|inverse)'", "write the inverse as A.I"),
+    (rf"'{_NODE}' object has no attribute '(?:dot|transpose)'", "write a transpose as A.T, and a product with *"),
+    (rf"'{_NODE}' object has no attribute '(det|trace|norm)'", r"write \1(A)"),
+    (rf"'{_NODE}' object has no attribute '(\w+)'", r"a formula has no .\1: for SymPy's, use to_sympy(formula)"),
+    (
+        rf"'{_NODE}' object is not callable",
+        "this formula takes no arguments: is a * missing, or a parameter of define?",
+    ),
+    (rf"'{_NODE}' object cannot be interpreted as an integer", "range() needs a number: write Sum(f, (i, 1, n))"),
+    (rf"'{_NODE}' object is not iterable", "a formula is not a list: write Sum(f, (i, 1, n)), and one name a symbol"),
+    (r"unsupported operand.*'Defined'|'Defined' object has no attribute", "a definition needs its arguments: J(theta)"),
+    (r"unsupported operand type\(s\) for \^", "^ is not a power in Python: write **"),
+    (
+        r"'Recorder' object has no attribute '(\w+)'",
+        r"d has no \1, but assume, start, equals, at_most, show and others",
+    ),
+    (r"partially initialized module '([\w.]+)'", r"circular use: \1 and this chapter import each other"),
+    (r"maximum recursion depth", "this is nested too deeply, or defined in terms of itself"),
+)
+
+
+class Disagreement(AssertionError):
+    """A numpy function and its formula give different numbers."""
+
+
+def problem_from(error: BaseException, root: Path, file: str | Path, line: int) -> Problem:
+    """The problem is placed at the innermost line of the book's own code, or else at `file` and `line`."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_authors(frame.filename, root)]
+    statement = ""
+    if isinstance(error, SyntaxError) and error.filename and _is_authors(error.filename, root):
+        file, line = error.filename, error.lineno or 1
+    elif frames:
+        scripts = [frame for frame in frames if Path(frame.filename).is_relative_to(root / FOLDER)]
+        last = (scripts or frames)[-1]
+        file, line, statement = last.filename, last.lineno or line, last.line or ""
+    message = _message(error, statement, root)
+    if frames and frames[-1].filename != str(file):
+        message += f" (raised at {relative(frames[-1].filename, root)}:{frames[-1].lineno})"
+    # A misfit of shapes or a failed assertion is a finding about the book, not a script that cannot be run.
+    return Problem(
+        relative(file, root), line, message, not isinstance(error, ShapeError | AssertionError | BrokenResult)
+    )
+
+
+def line_in(error: BaseException, file: Path) -> int:
+    """The line of a file at which the error passed through it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return next((frame.lineno or 1 for frame in frames if frame.filename == str(file)), 1)
+
+
+def _is_authors(file: str, root: Path) -> bool:
+    path = Path(file)
+    return path.is_relative_to(root) and not path.is_relative_to(PACKAGE) and "site-packages" not in path.parts
+
+
+def _message(error: BaseException, statement: str, root: Path) -> str:
+    if isinstance(error, NotationError | Unsupported | BrokenResult | Disagreement):
+        return str(error)
+    if isinstance(error, AssertionError):
+        return f"this does not hold: {statement}" + (f" ({error})" if str(error) else "")
+    if isinstance(error, ModuleNotFoundError) and (root / FOLDER / f"{error.name}.py").exists():
+        return f"a chapter is imported by its full name: from {FOLDER}.{error.name} import …"
+    if isinstance(error, SyntaxError):
+        return f"SyntaxError: {error.msg}"
+    words = str(error)
+    for pattern, advice in SLIPS:
+        if found := re.search(pattern, words):
+            return found.expand(advice)
+    return f"{type(error).__name__}: {words}"

@@ -1,0 +1,120 @@
+"""Running a book's scripts, so that they can import one another and the code in the book's root."""
+
+from __future__ import annotations
+
+import linecache
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module, invalidate_caches
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from ..script.entries import Sheet, writing_on
+from .layout import FOLDER, slug_of
+
+
+@dataclass
+class Script:
+    """A file of derivations/ that has been run, as far as it got."""
+
+    path: Path
+    sheet: Sheet
+    source: str = ""
+    docstring: str | None = None
+    error: BaseException | None = None
+
+
+class _Loader(SourceFileLoader):
+    """Never uses bytecode: flipping a sign keeps a file's size and, within a second, its recorded time."""
+
+    def __init__(self, name: str, path: str, importer: Importer) -> None:
+        super().__init__(name, path)
+        self.importer = importer
+
+    def get_code(self, name: str) -> CodeType:
+        self.importer.sources[name] = (Path(self.path), source := self.get_data(self.path))
+        return compile(source, self.path, "exec", dont_inherit=True, optimize=0)  # experiments need their asserts
+
+    def exec_module(self, module: ModuleType) -> None:
+        if not module.__name__.startswith(f"{FOLDER}.") or self.is_package(module.__name__):
+            return super().exec_module(module)
+        path = Path(self.path)
+        if (earlier := self.importer.scripts.get(path)) and earlier.error:
+            raise earlier.error
+        script = self.importer.scripts[path] = Script(path, Sheet(slug_of(path, self.importer.root)))
+        try:
+            with writing_on(script.sheet):
+                code = self.get_code(module.__name__)
+                script.source = self.get_source(module.__name__) or ""
+                exec(code, module.__dict__)
+        except (Exception, SystemExit) as error:
+            script.error = error
+            raise
+        finally:
+            script.docstring = module.__doc__
+
+
+class Importer:
+    """Finds modules in one book's root. The latest one made replaces the one before, and forgets what is stale."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.scripts: dict[Path, Script] = {}
+        self.sources: dict[str, tuple[Path, bytes]] = {}
+        for earlier in [finder for finder in sys.meta_path if isinstance(finder, Importer)]:
+            sys.meta_path.remove(earlier)
+            if earlier.root == root and all(_unchanged(*source) for source in earlier._libraries().values()):
+                self.sources = earlier._libraries()
+            else:
+                _forget({name.partition(".")[0] for name in earlier.sources})
+        self._forget_namesakes()
+        invalidate_caches()
+        linecache.checkcache()
+        sys.meta_path.insert(0, self)  # before installed packages, and before pytest rewrites a file that it was given
+
+    def run(self, path: Path) -> None:
+        """Run a script, unless another has imported it. What it raises is kept in its `Script`."""
+        try:
+            if "." in path.stem:
+                raise ImportError("a chapter's name can have no dot before .py")
+            import_module(".".join(path.relative_to(self.root).with_suffix("").parts))
+        except (Exception, SystemExit) as error:
+            self.scripts.setdefault(path, Script(path, Sheet(slug_of(path, self.root)), error=error))
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        top = name.partition(".")[0]
+        if top == "chalkproof" or top in sys.stdlib_module_names or (path and top not in (FOLDER, *self.sources)):
+            return None
+        spec = PathFinder.find_spec(name, path or [str(self.root)])
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _Loader(name, spec.loader.path, self)
+        elif spec and spec.loader is None and not path:
+            # A folder without __init__.py yields to an installed package, unless it is the book itself.
+            if name != FOLDER and PathFinder.find_spec(name) not in (None, spec):
+                return None
+            spec.submodule_search_locations = [str(self.root / name)]
+            self.sources[name] = (self.root / name, b"")
+        return spec
+
+    def _libraries(self) -> dict[str, tuple[Path, bytes]]:
+        return {name: source for name, source in self.sources.items() if name.partition(".")[0] != FOLDER}
+
+    def _forget_namesakes(self) -> None:
+        """Drop every chapter, and any package that came from elsewhere under the name of one in this root."""
+        names = {FOLDER}
+        for package in self.root.glob("*/__init__.py"):
+            loaded = getattr(sys.modules.get(package.parent.name), "__file__", None)
+            if loaded and Path(loaded).resolve() != package and package.parent.name != "chalkproof":
+                names.add(package.parent.name)
+        _forget(names - sys.stdlib_module_names)
+
+
+def _unchanged(path: Path, source: bytes) -> bool:
+    return path.is_dir() or (path.is_file() and path.read_bytes() == source)
+
+
+def _forget(packages: set[str]) -> None:
+    for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
+        del sys.modules[name]

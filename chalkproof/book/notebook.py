@@ -1,0 +1,31 @@
+"""A derivation as a notebook shows it: checked, and typeset in Markdown."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..notation.latex import latex
+from ..script.results import Result
+from .items import Items
+from .report import Chain, Derivation, Step
+from .terminal import Printer
+
+LINKS = {"<=": r"\le", ">=": r"\ge", "implies": r"\implies", "iff": r"\iff"}
+
+
+def markdown(result: Result) -> str:
+    item = Items(Path(result.file).parent)[result]
+    parts = [f"**{item.title}** ({item.standing})", item.prose]
+    for chain in item.chains if isinstance(item, Derivation) else ():
+        assumed = ", ".join(f"${latex(statement)}$" for statement in chain.assumed)
+        parts += [chain.prose, assumed and f"Assume {assumed}.", _aligned(chain)]
+    failures = Printer(lambda file: "line").failures([item], item.problems)
+    return "\n\n".join(part for part in (*parts, *(f"```text\n{words}\n```" for words in failures)) if part)
+
+
+def _aligned(chain: Chain) -> str:
+    def row(step: Step) -> str:
+        line = step.quoted if step.expr is None else latex(step.expr)
+        return rf"&{LINKS.get(step.link, step.link)} {line} && \text{{{step.status}}}"
+
+    return "$$\\begin{aligned}\n" + " \\\\\n".join(map(row, chain.lines)) + "\n\\end{aligned}$$"

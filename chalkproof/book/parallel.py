@@ -1,0 +1,65 @@
+"""Sharing jobs among forked copies of this process, which already hold the loaded book."""
+
+from __future__ import annotations
+
+import io
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, TypeVar
+
+Outcome = TypeVar("Outcome")
+MIN_JOBS = 12  # fewer do not repay a fork, whose caches all start cold
+MAX_WORKERS = 4
+
+_jobs: Sequence[Callable[[], Any]] = ()
+_shared: dict[int, object] = {}
+
+
+def run_all(jobs: Sequence[Callable[[], Outcome]], shared: Iterable[object], fork: bool) -> Iterator[Outcome]:
+    """Each job's outcome, in order. The `shared` objects, which may hold lambdas, come back as themselves."""
+    global _jobs, _shared
+    safe = fork and sys.platform == "linux" and threading.active_count() == 1
+    workers = min(len(os.sched_getaffinity(0)), MAX_WORKERS) if safe else 1
+    if workers < 2 or len(jobs) < MIN_JOBS:
+        yield from (job() for job in jobs)
+        return
+    _jobs, _shared = jobs, {id(thing): thing for thing in shared}
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
+    try:
+        for data in pool.map(_run, range(len(jobs))):
+            yield _Unpickler(io.BytesIO(data)).load()
+    finally:
+        pool.shutdown(cancel_futures=True)
+        _jobs, _shared = (), {}
+
+
+def _follow_parent() -> None:
+    """A worker dies quietly on Ctrl-C, and does not outlive a parent that was killed."""
+
+    def wait() -> None:
+        multiprocessing.parent_process().join()  # type: ignore[union-attr]
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _run(place: int) -> bytes:
+    _Pickler(data := io.BytesIO()).dump(_jobs[place]())
+    return data.getvalue()
+
+
+class _Pickler(pickle.Pickler):
+    def persistent_id(self, thing: object) -> int | None:
+        return id(thing) if id(thing) in _shared else None
+
+
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, key: int) -> object:
+        return _shared[key]

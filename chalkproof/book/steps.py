@@ -1,0 +1,170 @@
+"""Judging the lines that a derivation recorded. What they rest on is counted later, in `checking`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
+
+from ..notation.expr import Expr, NotationError, Unsupported
+from ..notation.shapes import check, shape
+from ..script.definitions import is_statement
+from ..script.recorder import Line, join, relate
+from ..script.results import ErratumEntry, Result
+from ..verdict import Status, Verdict
+from . import legibility
+from .hints import hints
+from .layout import relative
+from .memory import judge
+from .report import Chain, Standing, Step
+from .witness import witness
+
+FAULTS = (Status.REFUTED, Status.INVALID, Status.CONDITIONAL)
+ACCEPTED = {
+    "": {Status.PROVED},
+    "tested": {Status.PROVED, Status.TESTED},
+    "cited": {Status.PROVED, Status.TESTED, Status.UNDECIDED},
+}
+EXPECTED = {
+    "false": [Status.REFUTED],
+    "ill-formed": [Status.INVALID],
+    "gap": [Status.CONDITIONAL, Status.REFUTED],
+    "slip": list(Status),
+}
+MAX_HINTED = 5  # failing steps of one chain that get hints, each of which costs many verdicts
+
+
+def judge_chains(result: Result, root: Path) -> tuple[Chain, ...]:
+    return tuple(
+        Chain(_judge_lines(chain.lines, result, root), chain.prose, chain.assumed, chain.conclusion)
+        for chain in result.record.chains
+    )
+
+
+def _judge_lines(lines: list[Line], result: Result, root: Path) -> tuple[Step, ...]:
+    """After a wrong line, a line that follows from the last good one instead is not a second mistake."""
+    steps: list[Step] = []
+    good: int | None = None  # the line before the first mistake that is not yet behind us
+    mistakes = 0
+    for place, line in enumerate(lines):
+        step = _judge_line(line, root)
+        if line.role == "written":
+            assert isinstance(result, ErratumEntry)
+            step = _as_expected(step, line, result)
+        elif not step.ok and good is not None and (again := _from_line(lines[good : place + 1], root)).ok:
+            step, good = again, None
+        elif not step.ok and place and (fault := _misfit(lines[place - 1].expr)) and not _misfit(line.expr):
+            step = replace(step, verdict=None, skipped=f"the line above is ill-formed: {fault}", ok=True)
+            step = replace(step, standing=Standing.BLOCKED)
+        elif not step.ok:
+            good = place - 1 if good is None and place else good
+            if (
+                (mistakes := mistakes + 1) <= MAX_HINTED
+                and step.claim is not None
+                and step.status in ("refuted", "invalid")
+            ):
+                whole = place == 0 or (place == 1 and lines[0].claim is None)
+                step = replace(step, hints=hints(step.claim, line.assumptions, whole))
+        steps.append(step)
+    return tuple(steps)
+
+
+def _from_line(lines: list[Line], root: Path) -> Step:
+    """The last of the lines, judged against the first."""
+    first, last = lines[0], lines[-1]
+    assert first.expr is not None and last.expr is not None
+    claim = relate(first.expr, reduce(join, (line.link for line in lines[1:])), last.expr)
+    step = _judge_line(replace(last, claim=claim, by=tuple(fact for line in lines[1:] for fact in line.by)), root)
+    return replace(step, remarks=(*step.remarks, f"checked against line {first.line}, the last before the mistake"))
+
+
+def _judge_line(line: Line, root: Path) -> Step:
+    step = Step(
+        file=relative(line.file, root),
+        line=line.line,
+        link=line.link,
+        expr=line.expr,
+        quoted=line.quoted,
+        reason=line.reason,
+        role=line.role,
+        mark=line.mark,
+        citation=line.citation,
+        claim=line.claim,
+        by=tuple(dict.fromkeys(fact.source.id for fact in line.by)),
+        remarks=tuple(legibility.remarks(line.expr)) if line.expr is not None else (),
+    )
+    if line.claim is None:
+        fault = _misfit(line.expr)
+        invalid = replace(step, verdict=Verdict(Status.INVALID, fault), ok=False, standing=Standing.FAILED)
+        return invalid if fault else step
+    verdict, given = _verdict(line.claim, line)
+    ok = verdict.status in ACCEPTED[line.mark] and not (verdict.status == Status.UNDECIDED and verdict.conditions)
+    standing = Standing.PROVED if verdict.status == Status.PROVED else Standing(line.mark or "failed")
+    return replace(
+        step,
+        given=given,
+        verdict=verdict,
+        ok=ok,
+        standing=standing if ok else Standing.FAILED,
+        remarks=(*verdict.remarks, *step.remarks),
+    )
+
+
+def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
+    """A named result is given to the step only once all that it needs has been proved here."""
+    given = line.assumptions
+    if name := legibility.namesakes(claim, *given):
+        return Verdict(Status.INVALID, f"two different symbols are called {name}: declare it once"), given
+    if not line.by:
+        return judge(claim, given), given
+    for fact in line.by:
+        unmet = tuple(need for need in fact.needs if need not in given and not _follows(need, given, line.assumptions))
+        if unmet:
+            alone = judge(claim, line.assumptions)
+            reason = f"{fact.source.name} cannot be used here, as what it assumes has not been shown"
+            blocked = Verdict(Status.UNDECIDED, reason, conditions=unmet)
+            if alone.status in FAULTS:
+                blocked = replace(alone, remarks=(*alone.remarks, f"{reason}: {', '.join(map(str, unmet))}"))
+            return blocked, line.assumptions
+        given = tuple(dict.fromkeys((*given, *fact.statements)))
+    verdict = judge(claim, given)
+    if verdict.status not in (Status.PROVED, Status.REFUTED):
+        # Extra givens can hide a counterexample from the search, and a false one contradicts the others.
+        alone = judge(claim, line.assumptions)
+        if alone.status in (Status.PROVED, Status.REFUTED) or verdict.status in (Status.INVALID, Status.UNDECIDED):
+            verdict, given = alone, line.assumptions
+    if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *given, *line.by[-1].statements)):
+        remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"
+        verdict = replace(verdict, remarks=(*verdict.remarks, remark))
+    return verdict, given
+
+
+def _follows(need: Expr, *contexts: tuple[Expr, ...]) -> bool:
+    return any(judge(need, given).status == Status.PROVED for given in dict.fromkeys(reversed(contexts)))
+
+
+def _misfit(line: Expr | None) -> str:
+    try:
+        if line is not None:
+            check(line) if is_statement(line) else shape(line)
+    except NotationError as error:
+        return str(error)
+    except Unsupported:
+        pass  # the verifier says so, at the step that uses the line
+    return ""
+
+
+def _as_expected(step: Step, line: Line, erratum: ErratumEntry) -> Step:
+    """An erratum's wrong line passes by failing."""
+    if step.verdict is None or step.claim is None:
+        return step
+    expected, complaints, shown = EXPECTED[erratum.fault], [], ""
+    if step.verdict.status not in expected:
+        complaints.append(f'an erratum that is "{erratum.fault}" must be {" or ".join(expected)}')
+    if line.witness is not None:
+        try:
+            shown = witness(step.claim, line.assumptions, line.witness)
+        except (NotationError, Unsupported) as error:
+            complaints.append(f"the witness is wrong: {error}")
+    standing = Standing.FAILED if complaints else Standing.PROVED
+    return replace(step, ok=not complaints, standing=standing, hints=tuple(complaints), witness=shown)

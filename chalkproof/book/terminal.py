@@ -1,0 +1,131 @@
+"""The report as text. pytest and the site's build print the same words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from textwrap import shorten
+
+from click import style
+
+from ..notation import tree as t
+from .layout import LEDGER
+from .report import Derivation, Experiment, Item, Problem, Report, Row, Standing, Step, Tie
+
+COLOURS = {"proved": "green", "tested": "yellow", "cited": "yellow", "skipped": "yellow", "conditional": "yellow"}
+MAX_FORMULA = 600  # characters
+
+
+@dataclass(frozen=True)
+class Printer:
+    """`locate` turns a file named from the book's root into the name to print."""
+
+    locate: Callable[[str], str] = str
+    colour: bool = False
+
+    def paint(self, words: str, colour: str | None = None, bold: bool = False) -> str:
+        return style(words, fg=colour, bold=bold) if self.colour else words
+
+    def head(self, file: str, line: int, label: str, words: str, colour: str = "red", cell: int | None = None) -> str:
+        place = f"{self.locate(file)}:{line}:" if cell is None else f"{self.locate(file)}:cell {cell}:{line}:"
+        return f"{self.paint(place, bold=True)} {self.paint(label + ':', colour, bold=True)} {words}"
+
+    def problem(self, problem: Problem) -> str:
+        return self.head(problem.file, problem.line, "error" if problem.unusable else "failed", problem.message)
+
+    def row(self, row: Row) -> str:
+        return self.head(LEDGER, row.line, "uncovered", f"nothing covers {row.id} ({row.kind}): {row.title}")
+
+    def step(self, item: Item, step: Step) -> str:
+        reason = step.verdict.reason if step.verdict else step.skipped
+        colour = COLOURS.get(step.status, "yellow") if step.ok else "red"
+        label = f"{step.status}{', as expected' if step.role == 'written' and step.ok else ''}"
+        if step.status == "proved" and step.standing in (Standing.TESTED, Standing.CITED):
+            label, colour = f"proved from what is {step.standing}", "yellow"
+        words = f"{reason} [{item.name}]" if item.title else reason
+        lines = [self.head(step.file, step.line, label, words, colour, step.cell)]
+        lines += (f"    {self.paint(f'{name:<10}', 'cyan')}{value}" for name, value in _details(step) if value)
+        return "\n".join(lines)
+
+    def failures(self, items: Iterable[Item], problems: Iterable[Problem] = ()) -> list[str]:
+        found = [self.step(item, step) for item in items for step in getattr(item, "steps", ()) if not step.ok]
+        return [*found, *map(self.problem, problems)]
+
+    def report(self, report: Report, every_step: bool = False) -> Iterator[str]:
+        """A line for each chapter, then a block for each thing that fails or is worth a remark."""
+        for chapter in report.chapters:
+            well = not chapter.problems and all(item.ok and item.standing != Standing.BLOCKED for item in chapter.items)
+            sign = self.paint("ok  ", "green") if well else self.paint("FAIL", "red", bold=True)
+            yield f"{sign} {self.locate(chapter.file)}: {summary(chapter.items)}"
+            yield from (f"     {note}" for note in chapter.notes)
+        for item, step in report.steps():
+            if every_step or not step.ok:
+                yield "\n" + self.step(item, step)
+            elif step.role != "written":
+                yield from (self.head(step.file, step.line, "note", said, "cyan", step.cell) for said in step.remarks)
+        yield from ("\n" + self.problem(problem) for problem in report.problems)
+        yield from map(self.row, report.uncovered)
+
+
+def _details(step: Step) -> Iterator[tuple[str, str]]:
+    def shown(*formulas: object) -> str:
+        return shorten(", ".join(map(str, formulas)), MAX_FORMULA, placeholder=" …")
+
+    claim, verdict = step.claim, step.verdict
+    yield "typed", " ".join(step.quoted.split())
+    if step.standing == Standing.BLOCKED:
+        return
+    if isinstance(claim, t.Relation):
+        yield "left", "   " + shown(claim.left)
+        yield "right", f"{claim.op:<3}{shown(claim.right)}"
+    elif claim is not None or step.expr is not None:
+        yield "line", shown(step.expr if claim is None else claim)
+    yield "given", shown(*step.given)
+    if verdict and (point := verdict.counterexample):
+        yield "at", ", ".join(f"{name} = {value}" for name, value in point.values)
+        yield "there", point.left and f"left is {point.left}, right is {point.right}"
+        yield "note", point.note
+    yield "witness", step.witness
+    if verdict:
+        yield "needs", shown(*verdict.conditions)
+        yield "left over", "" if verdict.leftover is None else shown(verdict.leftover)
+        yield "unneeded", shown(*verdict.unused)
+    yield from (("hint", hint) for hint in step.hints)
+    yield from (("note", remark) for remark in step.remarks)
+    if step.status == "tested" and not step.ok and not step.quoted:
+        yield "hint", "insert a line between these two, name a result in by=, or accept the step with tested=True"
+
+
+def summary(items: Iterable[Item]) -> str:
+    """Counts in which nothing short of a proof passes for one."""
+    counts: dict[str, Counter[str]] = {"step": Counter(), "experiment": Counter(), "tie": Counter()}
+    for item in items:
+        if isinstance(item, Derivation):
+            counts["step"].update(map(_outcome, item.steps))
+        elif isinstance(item, Experiment | Tie):
+            counts[item.kind][{Standing.TESTED: "passed", Standing.FAILED: "failed"}.get(item.standing, "not run")] += 1
+    parts = [_counted(noun, outcomes) for noun, outcomes in counts.items() if outcomes]
+    return "; ".join(parts) or "no steps"
+
+
+def _outcome(step: Step) -> str:
+    if step.ok and step.role == "written":
+        return "wrong as expected"
+    if step.standing in (Standing.TESTED, Standing.CITED, Standing.BLOCKED):
+        return step.standing.value if step.mark or not step.ok else f"resting on what is {step.standing}"
+    return step.status
+
+
+def _counted(noun: str, outcomes: Counter[str]) -> str:
+    total = f"{outcomes.total()} {noun}{'s' * (outcomes.total() != 1)}"
+    if len(outcomes) == 1:
+        return f"{total} {next(iter(outcomes))}"
+    order = sorted(outcomes, key=lambda outcome: (outcome not in ("proved", "passed"), outcome))
+    return f"{total} ({', '.join(f'{outcomes[outcome]} {outcome}' for outcome in order)})"
+
+
+def failures(report: Report) -> str:
+    """All that fails, and nothing else."""
+    printer = Printer()
+    return "\n\n".join([*printer.failures(report.items.values(), report.problems), *map(printer.row, report.uncovered)])

@@ -1,0 +1,47 @@
+"""Recomputing an erratum's line at a point that the author chose."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..notation import tree as t
+from ..notation.expr import Expr, NotationError
+from ..notation.meaning import declared
+from ..script.values import UndefinedHere, brief, value_at
+from ..script.vocabulary import variable
+
+
+def witness(claim: Expr, given: tuple[Expr, ...], values: Mapping[Any, Any]) -> str:
+    """The point, and how the claim fails there. Raises if it does not, or if the point breaks an assumption."""
+    point = {variable(symbol): _number(value) for symbol, value in values.items()}
+    place = ", ".join(f"{symbol} = {brief(value)}" for symbol, value in values.items())
+    for symbol, value in point.items():
+        for entry in _entries(value) if symbol.sign or symbol.integer else ():
+            if not value_at(declared(symbol, t.Symbol("")), {t.Symbol(""): entry}):
+                raise NotationError(f"{symbol} is declared {symbol.sign or 'an integer'}")
+    for assumption in given:
+        if not value_at(assumption, point):
+            raise NotationError(f"{assumption} does not hold at {place}")
+    try:
+        if value_at(claim, point):
+            raise NotationError(f"the line holds at {place}")
+    except UndefinedHere:
+        return f"{place}; the line is undefined there"
+    if not isinstance(claim, t.Relation):
+        return f"{place}; the line is false there"
+    return f"{place}; left side {brief(value_at(claim.left, point))}, right side {brief(value_at(claim.right, point))}"
+
+
+def _number(value: Any) -> Any:
+    """A formula such as log(2), as a number."""
+    if isinstance(value, list | tuple):
+        return list(map(_number, value))
+    if isinstance(value, t.Number):
+        return value.value
+    return value_at(value, {}) if isinstance(value, Expr) else value
+
+
+def _entries(value: Any) -> list[Any]:
+    parts = value.values() if isinstance(value, Mapping) else value.tolist() if hasattr(value, "tolist") else value
+    return [entry for part in parts for entry in _entries(part)] if hasattr(parts, "__iter__") else [parts]
