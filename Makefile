@@ -1,0 +1,21 @@
+# Each target sets up what it needs. PYTHON must be 3.11 or later.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+READY = $(VENV)/.installed
+
+.PHONY: site test check serve
+
+site: $(READY)
+	$(BIN)/chalkproof build
+
+test: $(READY)
+	$(BIN)/pytest -n auto -rfEs
+
+check serve: $(READY)
+	$(BIN)/chalkproof $@
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable ".[test]"
+	touch $@
