@@ -7,19 +7,25 @@ from .checks import Array
 from .errors import DataError, RankError
 
 EPSILON = float(np.finfo(float).eps)
+BLOCK = 2**17  # entries of X
 NEEDS_QR = 1e10  # beyond this condition number, too little of XᵀX survives its own rounding
 
 
-def inverse_root(X: Array, penalties: Array) -> tuple[Array, float]:
-    """S with SSᵀ = (XᵀX + diag(penalties))⁻¹, and the condition number of that matrix at a unit diagonal."""
-    m, n = X.shape
-    if n - np.count_nonzero(penalties) > m:
-        raise RankError(
-            f"X is rank-deficient: it has {n} columns but only {m} rows, so no single θ is best. "
-            "Add samples, drop features, or pass lam > 0."
-        )
+def blocks(X: Array) -> list[slice]:
+    """Runs of rows that fit in the cache, so that two products with X read it from memory once."""
+    size = max(1024, BLOCK // X.shape[1])
+    return [slice(i, i + size) for i in range(0, len(X), size)]
+
+
+def inverse_root(X: Array, penalties: Array, gram: Array | None = None) -> tuple[Array, float]:
+    """S with SSᵀ = (XᵀX + diag(penalties))⁻¹, and the condition number of that matrix at a unit diagonal.
+
+    `gram` is XᵀX, if it is at hand.
+    """
+    if not penalties.any():
+        enough_rows(X)
     with np.errstate(over="ignore", invalid="ignore"):
-        gram = X.T @ X + np.diag(penalties)
+        gram = (X.T @ X if gram is None else gram) + np.diag(penalties)
     length = np.sqrt(gram.diagonal())
     if not (length.min() > 1e-140 and length.max() < 1e140):  # a NaN in X shows here, at no cost
         _check_range(X, length)
@@ -28,6 +34,15 @@ def inverse_root(X: Array, penalties: Array) -> tuple[Array, float]:
     if values[0] * NEEDS_QR <= values[-1]:
         values, vectors = _spectrum_by_qr(X, penalties, length)
     return vectors / np.sqrt(values) / length[:, None], values[-1] / values[0]
+
+
+def enough_rows(X: Array) -> None:
+    m, n = X.shape
+    if m < n:
+        raise RankError(
+            f"X is rank-deficient: it has {n} columns but only {m} rows, so no single θ is best. "
+            "Add samples, drop features, or pass lam > 0."
+        )
 
 
 def _spectrum_by_qr(X: Array, penalties: Array, length: Array) -> tuple[Array, Array]:

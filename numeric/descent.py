@@ -94,7 +94,7 @@ def minibatch(
     *,
     size: int = 32,
     epochs: int | None = None,
-    decay: float = 0.1,
+    decay: float | None = None,
     shuffle: bool = True,
     lam: float = 0,
     start: Start = None,
@@ -103,16 +103,15 @@ def minibatch(
 ) -> Path:
     """θ := θ − α∇J, where J is summed over `size` samples and carries their share of the penalty.
 
-    Epoch t runs at the rate α/(1 + decay·t). With no α, it descends as if the features had been standardised, at a
-    rate that is safe for them.
+    The rate must fall for θ to settle. Epoch t runs at α/(1 + decay·t); with no decay given, the rate is cut after
+    each epoch that raises the cost. With no α, it descends as if the features had been standardised, at a safe rate.
     """
     problem, random = _Problem(model, X, y, lam, tolerance), np.random.default_rng(seed)
-    size, decay = checks.count("size", size), checks.nonnegative("decay", decay)
+    size, decay = checks.count("size", size), None if decay is None else checks.nonnegative("decay", decay)
     rate = problem.safe_rate(size) if alpha is None else checks.positive("alpha", alpha)
     updates = -(-len(problem.y) // size)
     limit = min(EPOCH_LIMIT, max(100, UPDATE_LIMIT // updates)) if epochs is None else checks.count("epochs", epochs)
-    rates = (rate / (1 + decay * t) for t in range(limit))
-    path = problem.descend(problem.start(start, random), rates, size, random if shuffle else None)
+    path = problem.descend(problem.start(start, random), rate, limit, size, decay, random if shuffle else None)
     if not path.converged and not path.cost(path.thetas[-1]) <= path.cost(path.thetas[0]):
         raise DivergenceError(
             "The descent diverges: its steps raise the cost. Use a smaller alpha (descent.ladder compares several), "
@@ -165,7 +164,7 @@ def ladder(
     """The path of batch descent at each learning rate. One that blows up is cut short, and is no error here."""
     problem = _Problem(model, X, y, lam, tolerance=1e-8)
     first, steps = problem.start(start, np.random.default_rng(seed)), checks.count("steps", steps)
-    return {a: problem.descend(first, [checks.positive("alpha", a)] * steps, len(problem.y), None) for a in alphas}
+    return {a: problem.descend(first, checks.positive("alpha", a), steps, len(problem.y)) for a in alphas}
 
 
 def best_rate(paths: dict[float, Path]) -> float:
@@ -202,13 +201,21 @@ class _Problem:
             raise DataError(f"start has shape {theta.shape}, but θ has shape {self.origin.shape}.")
         return theta.reshape(self.origin.shape)
 
-    def descend(self, theta: Array, rates: Iterable[Any], size: int, random: np.random.Generator | None) -> Path:
-        """One epoch at each rate, until θ converges or the cost blows up."""
-        m = len(self.y)
-        thetas, ceiling = [theta], BLOW_UP * (1 + abs(self.cost(theta)))
+    def descend(
+        self,
+        theta: Array,
+        alpha: float | Array,
+        epochs: int,
+        size: int,
+        decay: float | None = 0,
+        random: np.random.Generator | None = None,
+    ) -> Path:
+        """Stops early if θ converges or the cost blows up."""
+        m, cost, rate = len(self.y), self.cost(theta), alpha
+        thetas, ceiling = [theta], BLOW_UP * (1 + abs(cost))
         stride = size * -(-m // (size * RECORDED))
         with np.errstate(over="ignore", invalid="ignore"):
-            for rate in rates:
+            for epoch in range(1, epochs + 1):
                 order = random.permutation(m) if random and size < m else slice(None)
                 X, y, before = self.X[order], self.y[order], theta
                 for i in range(0, m, size):
@@ -218,10 +225,12 @@ class _Problem:
                         return self.path(thetas, converged=False)
                     if (i + size) % stride == 0 or i + size >= m:
                         thetas.append(theta)
-                if not self.cost(theta) < ceiling:
+                previous, cost = cost, self.cost(theta)
+                if not cost < ceiling:
                     return self.path(thetas, converged=False)
                 if self.settled(theta - before, theta) and self.is_optimal(theta):
                     return self.path(thetas, converged=True)
+                rate = rate * (0.8 if cost > previous else 1) if decay is None else alpha / (1 + decay * epoch)
             return self.path(thetas)
 
     def safe_rate(self, size: int) -> Array:

@@ -15,37 +15,46 @@ from .checks import Array
 from .conditioning import EPSILON
 from .errors import DataError
 
-NEEDS_REFINING = 30.0
-NEEDS_EXTRA_DIGITS = 1e4
+NEEDS_REFINING = 1e3
+NEEDS_EXTRA_DIGITS = 1e6
+SMALL_DATA_CAUTION = 1e3  # where refining costs microseconds, it is done this much sooner
 WIDE = 500  # columns
 
 
 def solve(X: Array, y: Array, lam: float) -> Array:
     m, n = X.shape
-    if lam > 0 and n > max(WIDE, 2 * m):
+    if lam == 0:
+        conditioning.enough_rows(X)
+    elif n > max(WIDE, 2 * m):
         # θ lies in the span of the m rows, so no n×n matrix is needed.
         Q, R = np.linalg.qr(checks.finite("X", X).T)
         return Q @ solve(R.T, y, lam)
     with np.errstate(over="ignore", invalid="ignore"):
-        root, condition = conditioning.inverse_root(X, np.full(n, lam))
-        theta = root @ (root.T @ (X.T @ y))
+        gram, moments, blocks = np.zeros((n, n)), np.zeros(n), conditioning.blocks(X)
+        for rows in blocks:
+            gram += X[rows].T @ X[rows]
+            moments += y[rows] @ X[rows]
+        root, condition = conditioning.inverse_root(X, np.full(n, lam), gram)
+        condition *= SMALL_DATA_CAUTION if len(blocks) == 1 else 1
+        theta = root @ (root.T @ moments)
         if condition > NEEDS_EXTRA_DIGITS:
-            theta = _refine(root, _accurate_gradient(X, y, lam))
+            theta = _refine(theta, root, condition, _accurate_gradient(X, y, lam))
         elif condition > NEEDS_REFINING:
-            theta -= root @ (root.T @ (X.T @ (X @ theta - y) + lam * theta))
+            gradient = sum(((X[rows] @ theta - y[rows]) @ X[rows] for rows in blocks), lam * theta)
+            theta -= root @ (root.T @ gradient)
     if not np.isfinite(theta).all():
         raise DataError("The fit overflows floating point. Rescale X and y to more moderate units.")
     return theta
 
 
-def _refine(root: Array, gradient: Callable[[Array], Array]) -> Array:
-    """Take Newton steps for as long as they shrink. root·rootᵀ is the rough inverse of the Hessian."""
-    theta, previous = np.zeros(len(root)), np.inf
+def _refine(theta: Array, root: Array, condition: float, gradient: Callable[[Array], Array]) -> Array:
+    """Take Newton steps while they shrink and matter. root·rootᵀ is the rough inverse of the Hessian."""
+    previous, shrinkage = np.inf, min(0.25, condition * EPSILON)
     while True:
         whitened = root.T @ gradient(theta)
         step, size = root @ whitened, np.abs(whitened).max()
         theta = theta - step
-        if not size < previous / 2 or (np.abs(step) <= 4 * EPSILON * np.abs(theta)).all():
+        if not size < previous / 2 or (shrinkage * np.abs(step) <= EPSILON * np.abs(theta)).all():
             return theta
         previous = size
 

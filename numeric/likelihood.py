@@ -6,20 +6,22 @@ Hessian; a Hessian is reused while it works; and X is read once for each gradien
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from . import conditioning, newton
+from . import checks, conditioning, newton
 from .checks import Array
 from .errors import ConvergenceError, DataError, SeparationError
 
 TOLERANCE = 1e-7  # the last step moves the scores by less than this, and leaves a far smaller error
-ROUGH = 1e-2  # the same, on thinned data
-REUSE = 0.4
+LARGE_TOLERANCE = 1e-6  # the same on large data, where each step is dear
+ROUGH = 5e-2  # and on thinned data
+REUSE = 0.4  # a Hessian is kept while each step is below this share of the last
+CHEAP_HESSIAN = 20  # parameters: up to here a new Hessian at each step is the faster way
 THINNING = 8
-BLOCK = 2**17  # entries of X
 NEEDS_WHITENING = 1e5  # condition number of XᵀX
 FLAT = 1e-13  # curvature, relative to the largest, that cannot be told from none
 
@@ -40,28 +42,35 @@ def penalised(theta: Array) -> Array:
 
 
 def maximise(loss: Loss, X: Array, y: Any, lam: float) -> Array:
-    """The Θ that minimises −ℓ plus the penalty."""
+    """The Θ that minimises −ℓ plus the penalty. X may still hold a NaN: finding out here saves a pass over it."""
     if lam > 0 and (X[:, 0] != X[0, 0]).any():
+        checks.finite("X", X)
         raise DataError(
             "X does not start with a column of ones, so lam would spare its first feature instead of the intercept. "
             "Pass features.with_intercept(X)."
         )
     penalties = lam * penalised(np.ones(X.shape[1]))
-    if loss.classifies and (thinned := _from_thinned(loss, X, y, penalties)):
-        problem, start, inverse = thinned
-        try:
-            return problem.solve(TOLERANCE, start, inverse)
-        except ConvergenceError:
-            pass  # the thinned data misled it: start afresh
+    if _is_large(loss, X):
+        # If a part of X is well-conditioned, the pass over all of it can be saved.
+        with suppress(DataError, ConvergenceError), np.errstate(all="ignore"):
+            part = X[::THINNING]
+            if conditioning.inverse_root(part, penalties / THINNING)[1] < NEEDS_WHITENING:
+                return _Problem.of(loss, X, y, np.diag(penalties), like=part).solve_from_thinned(LARGE_TOLERANCE)
     root, condition = conditioning.inverse_root(X, penalties)
     try:
         if condition < NEEDS_WHITENING:
-            return _Problem.of(loss, X, y, np.diag(penalties)).solve(TOLERANCE)
-        return _Problem.of(loss, X @ root, y, (root.T * penalties) @ root).solve(TOLERANCE) @ root.T
+            return _Problem.of(loss, X, y, np.diag(penalties), like=X).solve(TOLERANCE)
+        Z = X @ root
+        return _Problem.of(loss, Z, y, (root.T * penalties) @ root, like=Z).solve_either_way(TOLERANCE) @ root.T
     except ConvergenceError as error:
         if lam > 0:
             raise ConvergenceError(f"{error} The cost is too flat at lam = {lam:g}: use a larger lam.") from None
         raise _separation() from None
+
+
+def _is_large(loss: Loss, X: Array) -> bool:
+    """Whether a thinned copy still has many samples for each feature."""
+    return loss.classifies and len(X) > THINNING * max(500, 20 * X.shape[1])
 
 
 def _separation() -> SeparationError:
@@ -69,22 +78,6 @@ def _separation() -> SeparationError:
         "The classes are separable, wholly or in part: a hyperplane sets some outcomes apart without error, so the "
         "likelihood keeps rising as θ grows and has no maximum. Pass lam > 0."
     )
-
-
-def _from_thinned(loss: Loss, X: Array, y: Any, penalties: Array) -> tuple["_Problem", Array, Array] | None:
-    """The problem with a start and an inverse Hessian, if every eighth sample is enough to give them."""
-    if len(X) < 20 * THINNING * X.shape[1] * np.sqrt(len(loss.coupling)):
-        return None
-    rows = np.ascontiguousarray(X[::THINNING])
-    try:
-        if conditioning.inverse_root(rows, penalties / THINNING)[1] > NEEDS_WHITENING:
-            return None
-        thinned = _Problem.of(loss, rows, y[::THINNING], np.diag(penalties / THINNING))
-        start = thinned.solve(ROUGH)
-        inverse = thinned.inverse_hessian(start.ravel()) / THINNING
-    except (DataError, ConvergenceError):
-        return None
-    return replace(thinned, X=X, y=y, penalty=thinned.penalty * THINNING), start.ravel(), inverse
 
 
 @dataclass(frozen=True)
@@ -98,23 +91,36 @@ class _Problem:
     unit: Array  # the typical size of the feature that each entry of θ multiplies
 
     @staticmethod
-    def of(loss: Loss, X: Array, y: Any, penalty: Array) -> "_Problem":
-        unit = np.sqrt((np.einsum("ij,ij->j", X, X) + penalty.diagonal()) / len(X))
-        return _Problem(loss, X, y, np.kron(loss.coupling, penalty), np.tile(unit, len(loss.coupling)))
+    def of(loss: Loss, X: Array, y: Any, penalty: Array, like: Array) -> "_Problem":
+        unit = np.sqrt(np.einsum("ij,ij->j", like, like) / len(like) + penalty.diagonal() / len(X))
+        unit = np.concatenate([unit] * len(loss.coupling))
+        return _Problem(loss, X, y, (loss.coupling[:, None, :, None] * penalty[:, None]).reshape(len(unit), -1), unit)
+
+    def solve_either_way(self, tolerance: float) -> Array:
+        """Thinned data can mislead: they may miss a rare feature or class, or be separable."""
+        if _is_large(self.loss, self.X):
+            with suppress(SeparationError, ConvergenceError):
+                return self.solve_from_thinned(tolerance)
+        return self.solve(tolerance)
+
+    def solve_from_thinned(self, tolerance: float) -> Array:
+        thinned = replace(self, X=self.X[::THINNING].copy(), y=self.y[::THINNING], penalty=self.penalty / THINNING)
+        start = thinned.solve_either_way(ROUGH).ravel()
+        return self.solve(tolerance, start, thinned.inverse_hessian(start) / THINNING)
 
     def solve(self, tolerance: float, start: Array | None = None, inverse: Array | None = None) -> Array:
         def settled(step: Array, theta: Array) -> bool:
             return np.abs(step * self.unit).max() <= tolerance * max(0.1, np.abs(theta * self.unit).max())
 
         start = np.zeros(len(self.unit)) if start is None else start
-        reuse = REUSE if self.loss.classifies else 0
+        reuse = REUSE if self.loss.classifies and (len(start) > CHEAP_HESSIAN or inverse is not None) else 0
         steps = newton.iterate(self.objective, self.inverse_hessian, start, settled, inverse, reuse)
         return deque(steps, maxlen=1)[0].reshape(-1, self.X.shape[1])
 
     def objective(self, theta: Array) -> tuple[float, Array]:
         Theta, gradient = theta.reshape(-1, self.X.shape[1]), self.penalty @ theta
         cost = float(theta @ gradient) / 2
-        for rows in self._blocks():
+        for rows in conditioning.blocks(self.X):
             value, slope = self.loss.value_and_gradient(Theta, self.X[rows], self.y[rows])
             cost, gradient = cost + value, gradient + slope.ravel()
         if cost < np.log(2) and self.loss.classifies and not self.penalty.any():
@@ -123,7 +129,7 @@ class _Problem:
 
     def inverse_hessian(self, theta: Array) -> Array:
         Theta = theta.reshape(-1, self.X.shape[1])
-        hessian = sum((self.loss.hessian(Theta, self.X[rows]) for rows in self._blocks()), self.penalty)
+        hessian = sum((self.loss.hessian(Theta, self.X[rows]) for rows in conditioning.blocks(self.X)), self.penalty)
         units = np.outer(self.unit, self.unit)
         hessian = hessian / units
         try:
@@ -135,7 +141,3 @@ class _Problem:
         if not (diagonal.min() > 0 and FLAT * largest * diagonal.max() < 1):
             raise ConvergenceError("The Hessian is singular.")
         return (inverse + inverse.T) / 2 / units
-
-    def _blocks(self) -> list[slice]:
-        size = max(256, BLOCK // self.X.shape[1])
-        return [slice(i, i + size) for i in range(0, len(self.X), size)]

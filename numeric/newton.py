@@ -1,11 +1,11 @@
 """Newton's method, θ := θ − (∇²J)⁻¹∇J, for any smooth convex cost."""
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from .checks import Array
-from .conditioning import EPSILON
 from .errors import ConvergenceError
 
 Objective = Callable[[Array], tuple[float, Array]]  # θ ↦ J, ∇J
@@ -27,6 +27,8 @@ def iterate(
     in hand (to begin with, `inverse`) is corrected and used again. At reuse = 0 this is plain Newton.
     """
     cost, gradient = objective(theta)
+    if not math.isfinite(cost + gradient.sum()):
+        raise ConvergenceError("The cost or its gradient is not finite at the start.")
     step = None if inverse is None else -inverse @ gradient
     for _ in range(STEP_LIMIT):
         if step is None or inverse is None:
@@ -55,10 +57,11 @@ def _search(
     for _ in range(80):
         with np.errstate(over="ignore", invalid="ignore"):
             new_cost, new_gradient = objective(theta + step)
-            lower = new_cost <= cost + 1e-4 * (step @ gradient)
-            # Near the optimum the fall is lost in the rounding of the cost, but the slope still shows it.
-            level = new_cost <= cost + np.sqrt(EPSILON) * abs(cost) and step @ new_gradient <= -step @ gradient / 2
-        if lower or level:
+        slope = step @ gradient
+        # Near the optimum the fall is lost in the rounding of the cost, but the slopes still show it.
+        if new_cost <= cost + 1e-4 * slope or (
+            new_cost <= cost + 1e-8 * abs(cost) and step @ new_gradient <= -slope / 2
+        ):
             return step, new_cost, new_gradient
         step = step / 2
     raise ConvergenceError("Newton's method found no step that lowers the cost.")

@@ -36,7 +36,7 @@ def hessian(theta: ArrayLike, X: ArrayLike, y: ArrayLike, lam: float = 0) -> Arr
 
 def fit(X: ArrayLike, y: ArrayLike, lam: float = 0) -> Array:
     """The θ that minimises the cost."""
-    X = checks.matrix(X)
+    X = checks.table(X)
     y = checks.binary(checks.vector("y", y, len(X)), negative=-1)
     checks.several_labels(y)
     return likelihood.maximise(LOSS, X, y, checks.nonnegative("lam", lam))[0]
@@ -51,8 +51,9 @@ def _value_and_gradient(Theta: Array, X: Array, y: Array) -> tuple[float, Array]
 
 
 def _hessian(Theta: Array, X: Array) -> Array:
-    """`hessian` as RᵀR, which takes half the work."""
-    R = X * np.sqrt(sigmoid_derivative(X @ Theta[0]))[:, None]
+    """`hessian` as RᵀR, which takes half the work. √g′(z) = e^(−|z|/2)/(1 + e^(−|z|))."""
+    small = np.exp(np.abs(X @ Theta[0]) / -2)
+    R = X * (small / (1 + small**2))[:, None]
     return R.T @ R
 
 

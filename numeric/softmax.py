@@ -53,7 +53,7 @@ def fit(X: ArrayLike, y: ArrayLike, lam: float = 0) -> Array:
     Adding one vector to every column changes no probability. The shift with the least penalty centres the rows,
     so the search is over the first k − 1 columns, and is charged for Θ less the mean of its columns.
     """
-    X = checks.matrix(X)
+    X = checks.table(X)
     y = checks.classes(checks.vector("y", y, len(X)))
     Theta = likelihood.maximise(loss(checks.class_count(y)), X, y, checks.nonnegative("lam", lam))
     return np.column_stack([Theta.T, np.zeros(X.shape[1])])

@@ -11,7 +11,7 @@ from .errors import DataError
 from .kernels import Kernel
 from .likelihood import penalised
 
-SMALL = 500  # samples: up to here a tight tolerance costs next to nothing
+SMALL = 1000  # samples: up to here a tight tolerance costs next to nothing
 
 
 def cost1(z: ArrayLike) -> Array:
@@ -92,26 +92,26 @@ def fit(
     C: float = 1,
     kernel: Kernel | None = None,
     *,
-    tolerance: float | None = None,
+    tolerance: float = 1e-3,
     seed: int | None = None,
 ) -> Fitted:
     """Minimise `kernel_cost` through its dual. The landmarks are the support vectors; the linear kernel needs none.
 
     The default kernel is Gaussian, with 2σ² the total variance of X. Every sample meets its optimality condition to
-    within `tolerance`, in units of the score: by default 10⁻³, or tighter on small data. A seed gives a random start.
+    within `tolerance`, in units of the score: on small data, far more closely. A seed gives a random start.
     """
     X, C = checks.matrix(X), checks.positive("C", C)
     y = checks.binary(checks.vector("y", y, len(X)))
     checks.several_labels(y)
     kernel, s = _valid_kernel(kernel, X), 2 * y - 1
-    tolerance = (1e-6 if len(X) <= SMALL else 1e-3) if tolerance is None else checks.positive("tolerance", tolerance)
+    aim = min(checks.positive("tolerance", tolerance), 1e-8 if len(X) <= SMALL else np.inf)
     start = np.zeros(len(s)) if seed is None else _random_start(s, C, seed)
     if isinstance(kernel, kernels.linear):
         centre = X.mean(axis=0)  # moving the origin changes only θ₀, and keeps the products xᵀl small
-        beta, intercept = dual.solve(X - centre, s, C, kernel, tolerance, start)
+        beta, intercept = dual.solve(X - centre, s, C, kernel, aim, tolerance, start)
         w = beta @ (X - centre)
         return Fitted(np.append(intercept - w @ centre, w), alpha=np.abs(beta))
-    beta, intercept = dual.solve(X, s, C, kernel, tolerance, start)
+    beta, intercept = dual.solve(X, s, C, kernel, aim, tolerance, start)
     return Fitted(np.append(intercept, beta[beta != 0]), X[beta != 0], kernel, alpha=np.abs(beta))
 
 
@@ -166,6 +166,10 @@ def _kernel_or_default(kernel: Kernel | None, X: Array) -> Kernel:
 def _valid_kernel(kernel: Kernel | None, X: Array) -> Kernel:
     """Try a user's kernel on up to 256 of the samples."""
     kernel = _kernel_or_default(kernel, X)
+    with np.errstate(over="ignore", invalid="ignore"):
+        farthest = X[[np.abs(X).max(axis=1).argmax()]]
+        if not np.abs(kernel(farthest, farthest)).max() < 1e150:
+            raise DataError("The kernel's values on X overflow. Scale the features with features.standardise.")
     if not isinstance(kernel, kernels.linear | kernels.polynomial | kernels.gaussian):
         sample = X[:: -(-len(X) // 256)]
         if np.shape(kernel(sample[:1], sample)) != (1, len(sample)):
