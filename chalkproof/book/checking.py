@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -15,12 +15,10 @@ from .items import Items
 from .layout import chapter_files, reading_order, relative, slug_of
 from .ledger import cover, read_ledger
 from .loading import Importer, Script
-from .parallel import run_all
+from .parallel import Progress, run_all
 from .report import Chapter, Problem, Report
 from .ties import tied_to
 from .uses import uses
-
-Progress = Callable[[int, int], None]  # jobs done, and in all
 
 
 class Book:
@@ -93,11 +91,8 @@ def check_book(
     work = [entry for entry in entries if book.items.takes_work(entry)]
     declared = [entry for script in book.scripts for entry in script.sheet.entries]
     shared = [*FUNCTIONS.values(), *declared, *(getattr(entry, "function", entry) for entry in declared)]
-    outcomes = run_all([partial(book.items.work, entry) for entry in work], shared, fork)
-    for done, outcome in enumerate(outcomes):
-        book.items.outcomes[work[done]] = outcome
-        if progress:
-            progress(done + 1, len(work))
+    outcomes = run_all([partial(book.items.work, entry) for entry in work], shared, fork, progress)
+    book.items.outcomes.update(zip(work, outcomes, strict=True))
 
     # A derivation's body may have declared more, such as a definition of its own.
     entries |= dict.fromkeys(entry for script in asked for entry in script.sheet.entries if not only)

@@ -6,17 +6,20 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import click
 
+from ..notation.functions import FUNCTIONS
 from .as_json import as_json
 from .checking import check_book
 from .layout import FOLDER, LEDGER, chapter_files, find_root, reading_order
+from .parallel import run_all
 from .report import Experiment, Report, Standing
 from .terminal import Printer, summary
 
@@ -97,25 +100,7 @@ class Check:
         return stamps
 
     def _reports(self, fork: bool) -> Iterator[Report]:
-        books: dict[Path, dict[Path, None] | None] = {}  # the chapters asked of each book; None for all of it
-        documents: dict[Path, Path] = {}  # each with the folder that it may read
-        for path in (path.resolve() for path in self.paths):
-            root = find_root(path)
-            if root and path in (root, root / FOLDER, root / LEDGER):
-                books[root] = None
-            elif root and path.is_relative_to(root / FOLDER) and (path.is_dir() or path.suffix in (".py", ".md")):
-                files = [file for file in chapter_files(root) if path in file.parents] if path.is_dir() else [path]
-                if (asked := books.setdefault(root, {})) is not None:
-                    asked.update(dict.fromkeys(files))
-            elif path.suffix == ".py" and path.is_file():
-                raise Refusal(f"{path.name} is not in a book: put it in a folder named {FOLDER}/")
-            elif path.is_dir():
-                inside = (file for file in _files_under(path) if file.suffix.lower() in _suffixes())
-                documents |= dict.fromkeys(sorted(inside, key=reading_order), path)
-            elif path.suffix.lower() in _suffixes():
-                documents[path] = path.parent
-            else:
-                raise Refusal(f"{path.name} is neither a script nor a document ({', '.join(sorted(_suffixes()))})")
+        books, documents = _sort(self.paths)
         for root, chapters in books.items():
             wanted = chapters is None or bool(self.only) or self.seed is not None
             yield check_book(
@@ -128,11 +113,41 @@ class Check:
                 fork=fork,
                 progress=_progress,
             )
-        for done, (path, folder) in enumerate(documents.items(), 1):
+        if documents and not self.only:
             from .documents import read_chapter
 
-            yield Report(folder, (read_chapter(path, folder, folder, path.stem, self.strict),))
-            _progress(done, len(documents))
+            jobs = [partial(read_chapter, path, top, top, path.stem, self.strict) for path, top in documents.items()]
+            read = run_all(jobs, FUNCTIONS.values(), fork, _progress)
+            yield from (Report(top, (chapter,)) for top, chapter in zip(documents.values(), read, strict=True))
+
+
+def _sort(paths: Iterable[Path]) -> tuple[dict[Path, list[Path] | None], dict[Path, Path]]:
+    """The chapters asked of each book, or None for all; and each document, with the folder that it may read."""
+    books: dict[Path, list[Path] | None] = {}
+    documents: dict[Path, Path] = {}
+    for path in dict.fromkeys(path.resolve() for path in paths):
+        root = find_root(path)
+        inside = root is not None and root / FOLDER in path.parents
+        if root and path in (root, root / FOLDER, root / LEDGER):
+            books[root] = None
+            others = (file for file in _files_under(root / FOLDER) if file.suffix not in (".py", ".md", ".csv"))
+            documents |= dict.fromkeys(_documents(others), root)
+        elif (inside and (path.is_dir() or path.suffix == ".md")) or (path.suffix == ".py" and path.is_file()):
+            root = root or path.parent
+            files = [file for file in chapter_files(root) if path in file.parents] if path.is_dir() else [path]
+            if (asked := books.setdefault(root, [])) is not None:
+                asked += (file for file in files if file not in asked)
+        elif path.is_dir():
+            documents |= dict.fromkeys(_documents(_files_under(path)), path)
+        elif _documents([path]):
+            documents[path] = path.parent
+        else:
+            raise Refusal(f"{path.name} is neither a script nor a document ({', '.join(sorted(_suffixes()))})")
+    return books, documents
+
+
+def _documents(files: Iterable[Path]) -> list[Path]:
+    return sorted((file for file in files if file.suffix.lower() in _suffixes()), key=reading_order)
 
 
 def _suffixes() -> frozenset[str]:

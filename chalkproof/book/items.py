@@ -111,7 +111,8 @@ class Items:
     def _result(self, entry: Result, fields: Outcome) -> r.Derivation:
         record, chains = entry.record, self._resting(entry, fields.get("chains", ()))
         problems = (*fields.get("problems", ()), *self._faults(entry, chains))
-        standings = [line.standing for chain in chains for line in chain.lines if line.status]
+        lines = (line for chain in chains for line in chain.lines if line.standing != Standing.UNCHECKED)
+        standings = [line.standing for line in lines]
         if isinstance(entry, TheoremEntry) and standings == [Standing.PROVED]:
             standings = [Standing.CITED]  # it is shown as the author offered it
         symbols = (symbol for symbol in free_symbols(t.And(tuple(formulas(entry)))) if not symbol.integer)

@@ -35,7 +35,7 @@ def reading_order(path: Path) -> list[list[str | int]]:
 
 def slug_of(path: Path, root: Path) -> str:
     """A chapter's name without its number, so that links outlive a change of order."""
-    parts = path.relative_to(root / FOLDER).with_suffix("").parts
+    parts = path.relative_to(root / FOLDER if root / FOLDER in path.parents else path.parent).with_suffix("").parts
     words = "-".join(re.sub(r"^(?:ch|chapter|part|c|p)?_?[0-9]+[a-z]?[_\- ]+(?=.)", "", part) for part in parts)
     return re.sub(r"[\W_]+", "-", words).strip("-").lower() or "chapter"
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -77,9 +78,13 @@ class Importer:
     def run(self, path: Path) -> None:
         """Run a script, unless another has imported it. What it raises is kept in its `Script`."""
         try:
-            if "." in path.stem:
-                raise ImportError("a chapter's name can have no dot before .py")
-            import_module(".".join(path.relative_to(self.root).with_suffix("").parts))
+            if self.root / FOLDER in path.parents and "." not in path.stem:
+                import_module(".".join(path.relative_to(self.root).with_suffix("").parts))
+            else:  # no import could name it
+                loader = _Loader(f"{FOLDER}.script", str(path), self)
+                sys.modules[loader.name] = module = module_from_spec(ModuleSpec(loader.name, loader))
+                module.__file__ = loader.path
+                loader.exec_module(module)
         except (Exception, SystemExit) as error:
             self.scripts.setdefault(path, Script(path, Sheet(slug_of(path, self.root)), error=error))
 

@@ -14,6 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
 
 Outcome = TypeVar("Outcome")
+Progress = Callable[[int, int], None]  # jobs done, and in all
 MIN_JOBS = 12  # fewer do not repay a fork, whose caches all start cold
 MAX_WORKERS = 4
 
@@ -21,8 +22,19 @@ _jobs: Sequence[Callable[[], Any]] = ()
 _shared: dict[int, object] = {}
 
 
-def run_all(jobs: Sequence[Callable[[], Outcome]], shared: Iterable[object], fork: bool) -> Iterator[Outcome]:
+def run_all(
+    jobs: Sequence[Callable[[], Outcome]], shared: Iterable[object], fork: bool, progress: Progress | None
+) -> list[Outcome]:
     """Each job's outcome, in order. The `shared` objects, which may hold lambdas, come back as themselves."""
+    outcomes = []
+    for outcome in _outcomes(jobs, shared, fork):
+        outcomes.append(outcome)
+        if progress:
+            progress(len(outcomes), len(jobs))
+    return outcomes
+
+
+def _outcomes(jobs: Sequence[Callable[[], Outcome]], shared: Iterable[object], fork: bool) -> Iterator[Outcome]:
     global _jobs, _shared
     safe = fork and sys.platform == "linux" and threading.active_count() == 1
     workers = min(len(os.sched_getaffinity(0)), MAX_WORKERS) if safe else 1

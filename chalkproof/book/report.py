@@ -56,7 +56,7 @@ class Step:
     expr: Expr | None = None  # the line as written
     quoted: str = ""  # LaTeX that is shown but not checked, in place of `expr`
     reason: str = ""  # the author's words
-    role: Literal["", "written", "corrected"] = ""  # in an erratum; a "written" line is meant to fail
+    role: Literal["", "written", "corrected"] = ""  # in an erratum; a "written" line is `ok` if it fails as it should
     mark: Literal["", "tested", "cited"] = ""  # the author accepts less than a proof
     citation: str = ""  # the outside source of a step marked as cited
     claim: Expr | None = None  # exactly what was judged,

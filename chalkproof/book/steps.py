@@ -55,7 +55,7 @@ def _judge_lines(lines: list[Line], result: Result, root: Path) -> tuple[Step, .
             step, good = again, None
         elif not step.ok and place and (fault := _misfit(lines[place - 1].expr)) and not _misfit(line.expr):
             step = replace(step, verdict=None, skipped=f"the line above is ill-formed: {fault}", ok=True)
-            step = replace(step, standing=Standing.BLOCKED)
+            step = replace(step, standing=Standing.UNCHECKED)
         elif not step.ok:
             good = place - 1 if good is None and place else good
             if (
@@ -166,5 +166,5 @@ def _as_expected(step: Step, line: Line, erratum: ErratumEntry) -> Step:
             shown = witness(step.claim, line.assumptions, line.witness)
         except (NotationError, Unsupported) as error:
             complaints.append(f"the witness is wrong: {error}")
-    standing = Standing.FAILED if complaints else Standing.PROVED
+    standing = Standing.FAILED if complaints else Standing.UNCHECKED
     return replace(step, ok=not complaints, standing=standing, hints=tuple(complaints), witness=shown)

@@ -121,7 +121,7 @@ def _points(target: Target, arguments: tuple[Expr, ...]) -> Iterator[tuple[str, 
 
 
 def _choices(count: int) -> list[list[int]]:
-    """All 1, each 1 alone, equal sizes, and unequal sizes in both orders. With no sizes, several points all the same."""
+    """All 1, each 1 alone, equal sizes, and unequal sizes in both orders. With no sizes, as many points."""
     rising = list(range(2, count + 2))
     singles = [[1 if place == one else size + 1 for place, size in enumerate(rising)] for one in range(count)]
     wide = [2 * size - 1 for size in rising]

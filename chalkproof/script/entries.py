@@ -102,6 +102,11 @@ def formula(value: Any) -> Expr:
     return read_line(value, {**frame.f_globals, **frame.f_locals})
 
 
+def listed(value: Any) -> tuple[Any, ...]:
+    """One thing, or a list of them."""
+    return tuple(value) if isinstance(value, list | tuple) else (value,)
+
+
 def title_and_prose(docstring: str | None, name: str) -> tuple[str, str]:
     """The first sentence, and the rest."""
     words = inspect.cleandoc(docstring or "").strip()

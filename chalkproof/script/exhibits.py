@@ -9,7 +9,7 @@ from inspect import getdoc
 from typing import Any
 
 from ..notation.expr import Expr, NotationError, lift
-from .entries import Covers, Deferred, Entry
+from .entries import Covers, Deferred, Entry, listed
 from .results import described
 
 
@@ -118,7 +118,7 @@ def tie(
     *arguments: Any,
     derivative_of: Callable[..., Any] | None = None,
     variable: Any = None,
-    assuming: Iterable[Any] = (),
+    assuming: Any = (),
     of: Any = None,
     call: Callable[..., Any] | None = None,
     title: str = "",
@@ -138,7 +138,7 @@ def tie(
         arguments=tuple(map(lift, arguments)),
         derivative_of=derivative_of,
         variable=None if variable is None else lift(variable),
-        assuming=(assuming,) if isinstance(assuming, Expr | Entry) else tuple(assuming),
+        assuming=listed(assuming),
         of=of,
         call=call,
     ).declare()

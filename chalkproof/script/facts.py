@@ -6,14 +6,15 @@ whoever uses a fact must prove its needs first. A slip here would be a false pro
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..notation import tree as t
-from ..notation.expr import Expr, NotationError
-from ..notation.meaning import declared
+from ..notation.expr import Expr, NotationError, lift
+from ..notation.meaning import declared, meaning
 from ..notation.scope import base_of, free_symbols, walk
+from ..notation.shapes import shape
 from .arguments import fitted, replaced, requirements
 from .entries import Entry
 from .vocabulary import for_all
@@ -58,9 +59,7 @@ class Fact:
                         f"{value} cannot stand for {symbol.name}: it holds {held.name}, which "
                         f"{self.source.name} {taken[held.name]}"
                     )
-            if not isinstance(value, t.Symbol | t.Number):
-                needs.append(t.Relation("=", value, value))  # or the fact would smuggle in that it is defined
-            needs += requirements(symbol, value)
+            needs += (*_defined(value), *requirements(symbol, value))
         needs += (replaced(need, pairs) for need in self.needs)
         return replace(self, statements=tuple(replaced(each, pairs) for each in self.statements), needs=tuple(needs))
 
@@ -74,19 +73,50 @@ class Fact:
                 raise NotationError(f"{symbol.name} is a size of {other.name}, so it cannot vary alone")
         # A range overrides what its symbol declares, but the fact was shown only for what it declares.
         kind = declared(replace(symbol, integer=False), symbol).children if binder.lower is not None else ()
-
-        def bound(statement: Expr) -> Expr:
-            return replace(binder, body=statement) if symbol in free_symbols(statement) else statement
-
-        fact = replace(
-            self, statements=tuple(map(bound, self.statements)), needs=tuple(map(bound, (*kind, *self.needs)))
-        )
+        needs = (replace(binder, body=need) if symbol in free_symbols(need) else need for need in (*kind, *self.needs))
+        # Every statement is bound, even one without the symbol: over an empty range the needs say nothing.
+        statements = (replace(binder, body=statement) for statement in self.statements)
+        fact = replace(self, statements=tuple(statements), needs=tuple(needs))
         return fact.for_all(*more) if more else fact
+
+    def instance(self, first: Any, *more: Any) -> Fact:
+        """What the fact says of every value, said of this one. Several values go from the outside in."""
+        value, needs, found = lift(first), [*self.needs], []
+        for rule in _universal(t.And(self.statements)):
+            if not rule.variable.slots and shape(rule.variable) != shape(value):
+                continue
+            needs += _defined(value)
+            if rule.lower is None or rule.upper is None:
+                fitted({rule.variable: value})
+                needs += requirements(rule.variable, value)
+            else:
+                needs.append(t.Between(value, rule.lower, rule.upper, integer=True))
+            found.append(replaced(rule.body, {rule.variable: value}))
+        if not found:
+            raise NotationError(f"this fact says nothing of every value that is shaped like {value}")
+        fact = replace(self, statements=tuple(found), needs=tuple(needs))
+        return fact.instance(*more) if more else fact
 
     def _repr_latex_(self) -> str:
         from ..notation.latex import latex
 
         return f"$${latex(t.And(self.statements))}$$"
+
+
+def _defined(value: Expr) -> list[Expr]:
+    """Without this need, a fact about log(a) would smuggle in that a is positive."""
+    return [] if isinstance(value, t.Symbol | t.Number) else [t.Relation("=", value, value)]
+
+
+def _universal(statement: Expr) -> Iterator[t.ForAll]:
+    """The parts of a statement that hold for every value of something."""
+    if isinstance(statement, t.ForAll):
+        yield statement
+    elif isinstance(statement, t.And):
+        for part in statement.statements:
+            yield from _universal(part)
+    elif (meant := meaning(statement)) is not None:
+        yield from _universal(meant)
 
 
 def _taken(node: Expr) -> list[tuple[t.Symbol, str]]:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partialmethod
 from typing import Any, Literal
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError
+from ..notation.scope import walk
+from ..notation.shapes import linear, size
 from .definitions import AssumptionEntry, is_statement
-from .entries import Entry, caller, formula
+from .entries import Entry, caller, formula, listed
 from .facts import Fact
 
 Link = Literal["", "=", "<", "<=", ">", ">=", "implies", "iff"]
@@ -69,18 +71,23 @@ class Recorder:
         self._announced = 0  # how many assumptions the chains so far have shown
         self._across: Link = ""  # from the first line of the open chain to its last
 
-    def assume(self, *statements: Any) -> None:
+    def assume(self, *statements: Any) -> Fact:
         """Give statements to every later step."""
+        parts = tuple(self._parts(statements))
+        self.assumptions = tuple(dict.fromkeys((*self.assumptions, *_nonempty(t.And(parts)), *parts)))
+        return Fact(parts, self.assumptions, self._source, reach=(0, 0))
+
+    def _parts(self, statements: Iterable[Any]) -> Iterator[Expr]:
         for statement in statements:
             if isinstance(statement, list | tuple):
-                self.assume(*statement)
+                yield from self._parts(statement)
             elif isinstance(statement, AssumptionEntry):
                 self.hypotheses.append(statement)
-                self.assume(*statement.statements())
+                yield from self._parts(statement.statements())
             elif isinstance(expr := _statement(statement, "d.assume"), t.And):
-                self.assume(*expr.statements)
-            elif expr not in self.assumptions:
-                self.assumptions += (expr,)
+                yield from self._parts(expr.statements)
+            else:
+                yield expr
 
     def say(self, markdown: str) -> None:
         """Prose, which goes before the next chain."""
@@ -141,6 +148,8 @@ class Recorder:
             raise NotationError('a step takes one line, then words: d.equals(line, "why", by=result, cited="source")')
         if unknown := fields.keys() - {"link", "claim", "role", "witness", "quoted"}:
             raise NotationError(f"a step has no option {min(unknown)}=, only by=, tested= and cited=")
+        if expr is not None:
+            self.assume(*_nonempty(expr))
         frame = caller()
         return Line(
             file=frame.f_code.co_filename,
@@ -148,7 +157,7 @@ class Recorder:
             expr=expr,
             reason=reason,
             assumptions=self.assumptions,
-            by=tuple(map(_fact, by if isinstance(by, list | tuple) else [by])),
+            by=tuple(map(_fact, listed(by))),
             mark="cited" if cited else "tested" if tested else "",
             citation=cited,
             **fields,
@@ -173,6 +182,14 @@ def _statement(value: Any, call: str) -> Expr:
     if not is_statement(expr):
         raise NotationError(f"{call} takes a statement, such as Eq(a, b) or a > 0, not {expr}")
     return expr
+
+
+def _nonempty(expr: Expr) -> Iterator[Expr]:
+    """A vector of k - 1 entries takes k ≥ 2 for granted. Saying so keeps it with the conclusion."""
+    for side in (side for node in walk(expr) if isinstance(node, t.Symbol) for side in node.shape):
+        if min(linear(side).values(), default=0) < 0:
+            offset = linear(side).get(t.ONE, 0)
+            yield size(side - offset) >= 1 - offset
 
 
 def _claim(expr: Expr) -> Expr:

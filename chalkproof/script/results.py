@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
-from ..notation.expr import Expr, NotationError
-from .entries import Covers, Deferred, Entry, formula, title_and_prose, writing_on
+from ..notation.expr import NotationError
+from .entries import Covers, Deferred, Entry, formula, listed, title_and_prose, writing_on
 from .facts import Fact
 from .recorder import Recorder
 
@@ -66,6 +66,9 @@ class Result(Entry):
     def for_all(self, *ranges: Any) -> Fact:
         return self.fact.for_all(*ranges)
 
+    def instance(self, *values: Any) -> Fact:
+        return self.fact.instance(*values)
+
     assumptions = property(lambda self: self.fact.needs)
     statement = property(lambda self: self.fact.statement)
     left = property(lambda self: self.fact.left)
@@ -119,12 +122,10 @@ def typo(written: str, corrected: str, *, title: str = "", prose: str = "", cove
     ErratumEntry(name="typo", fault="typo", covers=covers, body=lambda d: None, **words).declare()  # type: ignore[arg-type]
 
 
-def theorem(
-    statement: Any, *, title: str, assuming: Iterable[Any] = (), prose: str = "", covers: Covers = ()
-) -> Result:
+def theorem(statement: Any, *, title: str, assuming: Any = (), prose: str = "", covers: Covers = ()) -> Result:
     """An outside theorem, for steps to name in `by=`. Whatever rests on it shows as cited."""
     claim = formula(statement)
-    assumptions = [assuming] if isinstance(assuming, Expr | Entry) else list(assuming)
+    assumptions = [formula(each) if isinstance(each, str) else each for each in listed(assuming)]
 
     def body(d: Recorder) -> None:
         d.assume(assumptions)

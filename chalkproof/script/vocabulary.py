@@ -8,9 +8,10 @@ from functools import partial
 from typing import Any, Literal
 
 from ..notation import tree as t
+from ..notation.definitions import Definition
 from ..notation.expr import Expr, NotationError, lift
 from ..notation.scope import fresh
-from ..notation.shapes import SCALAR, shape
+from ..notation.shapes import SCALAR, shape, size
 
 __all__ = [
     "Rational", "Piecewise", "indicator", "KroneckerDelta",
@@ -146,20 +147,22 @@ def stack(body: Any, limits: Any) -> Expr:
     return t.Stack(lift(body), *span(limits))
 
 
-def row(matrix: Any, index: Any) -> Expr:
-    return _slice(lift(matrix), lift(index), along=1).T
+@dataclass(frozen=True)
+class _Slice(Definition):
+    """A row or a column, which prints by its subscript."""
+
+    def __call__(self, *values: Any) -> t.Named:
+        matrix, index = map(lift, values)
+        along = int(self.name == "row")
+        runner = fresh(t.Symbol("rc"[along], integer=True), matrix, index)
+        entry = matrix[(index, runner) if along else (runner, index)]
+        assert isinstance(entry, t.Entry)
+        first = entry.first[along]
+        entries = t.Stack(entry, runner, lift(first), size(shape(matrix)[along] + (first - 1)))
+        return t.Named(self, (matrix, index), entries.T if along else entries)
 
 
-def column(matrix: Any, index: Any) -> Expr:
-    return _slice(lift(matrix), lift(index), along=0)
-
-
-def _slice(matrix: Expr, index: Expr, along: int) -> Expr:
-    runner = fresh(t.Symbol("rc"[along], integer=True), matrix, index)
-    entry = matrix[(index, runner) if along else (runner, index)]
-    assert isinstance(entry, t.Entry)
-    first, length = entry.first[along], shape(matrix)[along]
-    return t.Stack(entry, runner, lift(first), length if first == 1 else length + (first - 1))
+row, column = _Slice("row", (), t.ZERO, "{#1}_{#2,:}"), _Slice("column", (), t.ZERO, "{#1}_{:,#2}")
 
 
 # Statements
