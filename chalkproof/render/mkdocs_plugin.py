@@ -1,0 +1,117 @@
+"""Hands the book's pages to MkDocs."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import Abort
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+from mkdocs.utils import CountHandler
+
+from ..book import terminal
+from ..book.checking import check_book
+from ..book.layout import FOLDER
+from . import settings
+from .pages import generate
+from .staging import Stage
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
+
+log = get_plugin_logger("chalkproof")
+
+
+class Failed(Abort):
+    def __init__(self, message: str, status: int = 1) -> None:
+        super().__init__(f"{message}\n\nThe site was not built. Any earlier one is untouched.")
+        self.code = self.exit_code = status  # type: ignore[misc]
+
+
+class Plugin(BasePlugin):
+    _serving = False
+    _stage: Stage | None = None
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self._serving = command == "serve"
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        settings.apply(config)
+        self._root = Path(config.config_file_path).resolve().parent
+        if not (self._root / FOLDER).is_dir():
+            raise Failed(f"{self._root} has no {FOLDER}/ folder beside mkdocs.yml", 2)
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        settings.add_plugins(config)
+        report = check_book(self._root)
+        if not report.ok:
+            self._fail(terminal.failures(report), report.exit_status)
+        self.site = generate(report, config.site_name)
+        if problems := self.site.problems:
+            words = "\n".join(map(terminal.Printer().problem, problems))
+            self._fail(words, 2 if any(problem.unusable for problem in problems) else 1)
+        if not self._serving:
+            self._stage, self._warnings = Stage(Path(config.site_dir)), CountHandler(level=logging.WARNING)
+            logging.getLogger("mkdocs").addHandler(self._warnings)
+            config.site_dir = str(self._stage.folder)
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        self._own = {file.src_uri for file in files.documentation_pages()}
+        has_home = any(file.dest_uri == "index.html" for file in files)
+        for path, markdown in self.site.pages.items():
+            if path not in self._own and not (path == "index.md" and has_home):  # the author's own page wins
+                files.append(File.generated(config, path, content=markdown))
+        config.nav = config.nav or settings.navigation(files, list(self.site.pages))
+        return files
+
+    def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> str:
+        return self.site.expand(markdown, page.file.src_uri) if page.file.src_uri in self._own else markdown
+
+    def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
+        inserts = self.site.inserts
+        inserts.faults.clear()
+        html = inserts.take_maths(html)
+        if inserts.faults:
+            self._fail("\n".join(f"{page.file.src_uri}: error: {fault}" for fault in inserts.faults), 2)
+        return html
+
+    def on_post_page(self, output: str, /, **_: Any) -> str:
+        return self.site.inserts.restore(output)
+
+    def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
+        for path, content in self.site.files.items():
+            files.append(File.generated(config, path, content=content))
+
+    @event_priority(-200)  # after every other plugin has written its files
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if self._stage:
+            if not (config.strict and self._warnings.get_counts()):  # MkDocs looks at these only afterwards
+                self._stage.publish()
+            config.site_dir = str(self._stage.target)
+        self.on_shutdown()
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self.on_shutdown()
+
+    def on_shutdown(self) -> None:
+        if self._stage:
+            logging.getLogger("mkdocs").removeHandler(self._warnings)
+            self._stage.discard()
+            self._stage = None
+
+    def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
+        """Watches the scripts, and the code beside them that they may import."""
+        for path in sorted(self._root.iterdir()):
+            is_package = path.is_dir() and path.name.isidentifier() and any(path.glob("*.py"))
+            if is_package or path.name in (FOLDER, "data") or path.suffix == ".py":
+                server.watch(str(path))
+
+    def _fail(self, message: str, status: int) -> None:
+        """A server goes on, and its pages show what is wrong."""
+        if not self._serving:
+            raise Failed(message, status)
+        log.info(f"the book has faults:\n{message}")

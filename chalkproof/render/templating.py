@@ -1,0 +1,56 @@
+"""The Jinja2 environment, and the filters that the templates use. Everything is escaped unless it is `Markup`."""
+
+from __future__ import annotations
+
+import math
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..book import report
+from . import chains, graphs, listings, tally
+
+
+@cache
+def environment() -> Environment:
+    made = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.globals.update(chains=chains, graphs=graphs, tally=tally, r=report, listing=listings.listing)
+    made.tests.update(instance=isinstance, node=graphs.is_node)
+    made.filters.update(
+        counted=lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
+        distinct=lambda things: list(dict.fromkeys(things)),
+        hold=lambda markup, writer: writer.inserts.block(markup),
+        plain=lambda value: f"{value:.4g}".replace("-", "−") if isinstance(value, float) else str(value),
+        sentence=sentence,
+        small=small,
+    )
+    return made
+
+
+def sentence(words: str) -> str:
+    """With a full stop, and with a capital unless it opens with what may be a symbol's name."""
+    first = words.partition(" ")[0].rstrip(",:")
+    is_word = first.isascii() and first.isalpha() and (len(first) > 3 or first in _SHORT_WORDS)
+    return (words[0].upper() + words[1:] if is_word else words) + "." * (words[-1:] not in ".?!")
+
+
+_SHORT_WORDS = frozenset(
+    ["an", "as", "at", "by", "for", "if", "in", "it", "its", "no", "not", "off", "on", "one", "the"]
+)
+
+
+def small(error: float) -> Markup:
+    """A bound on an error, rounded up to one digit."""
+    if not 0 < error < math.inf:
+        return Markup("{:g}").format(error)
+    power = math.floor(math.log10(error))
+    digit, _, exponent = f"{math.ceil(error / 10**power) * 10.0**power:.0e}".partition("e")
+    return Markup("{} × 10<sup>{}</sup>").format(digit, str(int(exponent)).replace("-", "−"))

@@ -1,0 +1,1 @@
+"""The numpy code of the small book."""
