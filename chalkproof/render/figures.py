@@ -62,7 +62,7 @@ def draw_figures(report: Report) -> dict[str, Drawing | Problem]:
     if jobs:
         _prepare()
         _read.clear()
-    frames = iter(list(run_all(jobs, (), fork=True, progress=None)))
+    frames = iter(run_all(jobs, (), fork=True, progress=None))
     for figure in figures:
         if figure.id not in done:
             done[figure.id] = drawn = _joined([next(frames) for _ in _values(figure)])

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from .inserts import Inserts
 
-_CODE_OR_MATHS = re.compile(r"`([^`]+)`|(?<!\\)\$(?!\s)((?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)")
+_CODE_OR_MATHS = re.compile(r"`([^`]+)`|(?<!\\)\$(?!\s)((?:\\.|[^$`\\])+?)(?<!\s)\$(?!\d)")
 _DISPLAY = re.compile(r"(`+)[\s\S]*?\1|^[ \t]*(\$\$(?:(?!\$\$)[\s\S])+\$\$|\\\[[\s\S]+?\\\])[ \t]*$", re.MULTILINE)
 _COMMENT = re.compile(r"(`+)[\s\S]*?\1|(<!--[\s\S]*?-->)")
 _PAGE = re.compile(r"(?:https?://|mailto:|//)\w|(?!//)[^:&]*(?:[#?]|$)", re.IGNORECASE)
