@@ -1,6 +1,6 @@
 """The symbols and shorthands that the batches share. They import all of it."""
 
-# ruff: noqa: F401
+# ruff: noqa: F401, I001
 
 from functools import partial
 from typing import Any

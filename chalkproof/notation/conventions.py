@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from . import tree as t
 from .definitions import Definition
@@ -82,7 +83,8 @@ def _is_unknown(function: Function) -> bool:
     return FUNCTIONS.get(function.name) != function and function.meaning is None and not function.evaluate
 
 
-def _subscripts(expr: Expr) -> set[t.Symbol]:
+@lru_cache(maxsize=1 << 14)
+def _subscripts(expr: Expr) -> frozenset[t.Symbol]:
     """The symbols that serve as an index where they are free."""
     found: set[t.Symbol] = set()
     match expr:
@@ -97,7 +99,7 @@ def _subscripts(expr: Expr) -> set[t.Symbol]:
     for child in expr.children:
         bound = {expr.variable} if isinstance(expr, t.Binder) and child is expr.body else set()
         found |= _subscripts(child) - bound
-    return {symbol for symbol in found if not symbol.slots and symbol.shape == SCALAR}
+    return frozenset(symbol for symbol in found if not symbol.slots and symbol.shape == SCALAR)
 
 
 def _running_indices(claim: Expr, facts: list[Expr]) -> list[Indices]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache, reduce, singledispatch
+from functools import cache, lru_cache, reduce, singledispatch
 from itertools import count, pairwise
 from math import isfinite
 from numbers import Rational
@@ -127,6 +127,7 @@ def _abstract(body: Expr, part: Expr) -> tuple[Expr, t.Symbol]:
     """The body with a new symbol in place of an entry or a call, which SymPy lets stand as a variable."""
     symbol, inside = _unused(VALUE, body, part), free_symbols(part)
 
+    @cache
     def visit(node: Expr) -> Expr:
         if node == part:
             return symbol
@@ -414,6 +415,8 @@ def _differentiate(body: Expr, variable: Expr) -> Expr:
 @_rule(sympy.Sum, sympy.Product, sympy.Integral)
 def _over_limits(term: Any, read: _Reader) -> Expr:
     result, is_integral = read(term.function), isinstance(term, sympy.Integral)
+    if not isinstance(term, sympy.Sum) and _is_matrix(result):
+        raise Unsupported(f"{type(term).__name__} over matrices is not supported: state it for one entry")
     for variable, *bounds in term.limits:  # innermost first
         if len(bounds) != 2:
             raise Unsupported(f"{type(term).__name__} needs both limits, as in ({variable}, a, b)")
@@ -608,10 +611,15 @@ def _relation(term: Any, read: _Reader) -> Expr:
     left, right = read.each(term.args)
     if isinstance(left, t.Statement) and isinstance(right, t.Statement):
         return t.Iff(left, right) if term.rel_op == "==" else t.Not(t.Iff(left, right))
+    if term.rel_op in ("<", ">") and (term.gts is sympy.oo) != (term.lts is sympy.S.NegativeInfinity):
+        return _defined(read(term.lts if term.gts is sympy.oo else term.gts))  # as in solve's 1 < x < oo
     return t.Relation("=" if term.rel_op == "==" else term.rel_op, left, right)
 
 
 def _defined(value: Expr) -> Expr:
+    """That the value is a real number."""
+    if is_infinite(value) or any(isinstance(node, t.Limit) for node in walk(value)):  # an equation allows oo = oo
+        raise Unsupported(f"whether {value} is finite is not supported: state its value")
     return t.Relation("=", value, value)
 
 

@@ -14,7 +14,7 @@ from . import tree as t
 from .expr import Expr, NotationError, Unsupported
 from .functions import FUNCTIONS, Function
 from .scope import free_symbols
-from .shapes import SCALAR, Shape, shape
+from .shapes import SCALAR, Shape, shape, size
 
 
 class Level(IntEnum):
@@ -394,7 +394,8 @@ class Printer(ABC):
         no_start, no_end = expr.lower == -t.INFINITY, expr.upper == t.INFINITY
         starts_open, ends_open = expr.open[0] or no_start, expr.open[1] or no_end
         if expr.integer and not starts_open and (no_end or not ends_open):
-            ends = [self(expr.lower).text, self.form("dots"), *([] if no_end else [self(expr.upper).text])]
+            start, dots = self(expr.lower).text, self.form("dots")
+            ends = [start, self(size(expr.lower + 1)).text, dots] if no_end else [start, dots, self(expr.upper).text]
             return self.bracket(", ".join(ends), "{}")
         interval = self.bracket(self.listed((expr.lower, expr.upper)), "[("[starts_open] + "])"[ends_open])
         return self.form("integers in", interval) if expr.integer else interval
