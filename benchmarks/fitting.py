@@ -93,7 +93,7 @@ def _design(m: int, n: int, kind: str, k: int) -> tuple[Array, Array]:
 def _curved_classes(m: int) -> tuple[Array, Array]:
     random = np.random.default_rng(0)
     X = random.standard_normal((m, 10))
-    return X, (X[:, 0] * X[:, 1] + np.sin(2 * X[:, 2]) + X[:, 3] + 0.5 * random.standard_normal(m) > 0) * 1.0
+    return X, (X[:, 0] * X[:, 1] + np.sin(2 * X[:, 2]) + X[:, 3] + 0.5 * random.standard_normal(m) > 0).astype(float)
 
 
 def _least_squares(data: Callable[[int], tuple[Array, Array]], lam: float, task: str, clock: Clock) -> Row:

@@ -22,7 +22,7 @@ def floats(name: str, value: ArrayLike) -> Array:
         if np.iscomplexobj(value):
             raise TypeError("it holds complex numbers")
         if isinstance(value, np.ma.MaskedArray):
-            return value.astype(float).filled(np.nan)
+            return np.ma.filled(value.astype(float), np.nan)
         return np.asarray(value, dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
         raise DataError(

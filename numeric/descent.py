@@ -26,6 +26,7 @@ EPOCH_LIMIT = 50_000
 UPDATE_LIMIT = 500_000
 RECORDED = 500  # updates in each epoch, at most
 BLOW_UP = 1e12  # times the first cost
+REMEDY = "If the classes are separable, pass lam > 0. Otherwise use features.standardise, or the model's own fit."
 
 Start = ArrayLike | Literal["random"] | None
 
@@ -112,15 +113,15 @@ def minibatch(
     updates = -(-len(problem.y) // size)
     limit = min(EPOCH_LIMIT, max(100, UPDATE_LIMIT // updates)) if epochs is None else checks.count("epochs", epochs)
     path = problem.descend(problem.start(start, random), rate, limit, size, decay, random if shuffle else None)
-    if not path.converged and not path.cost(path.thetas[-1]) <= path.cost(path.thetas[0]):
+    if not path.converged and problem.diverges(path, noisy=updates > 1):
         raise DivergenceError(
             "The descent diverges: its steps raise the cost. Use a smaller alpha (descent.ladder compares several), "
             "or scale the features with features.standardise."
         )
     if not path.converged and epochs is None:
         raise ConvergenceError(
-            f"The descent did not converge in {limit} passes over the data. Try another alpha, scale the features "
-            "with features.standardise, or use descent.newton. If the classes are separable, pass lam > 0."
+            f"The descent did not converge in {limit} passes over the data. Try another alpha, or descent.newton. "
+            + REMEDY
         )
     return path
 
@@ -139,14 +140,14 @@ def newton(
     """θ := θ − (∇²J)⁻¹∇J, with the step halved for as long as it would raise the cost."""
     problem = _Problem(model, X, y, lam, tolerance)
     first = problem.start(start, np.random.default_rng(seed)).ravel()
-    walk = iterate(problem.objective, problem.inverse_hessian, first, problem.settled)
+    walk = iterate(problem.objective, problem.inverse_hessian, first, lambda step, at, _: problem.settled(step, at))
     try:
         thetas = [first, *islice(walk, None if steps is None else checks.count("steps", steps))]
     except ConvergenceError as error:
-        raise ConvergenceError(f"{error} If the classes are separable, pass lam > 0.") from None
+        raise ConvergenceError(f"{error} {REMEDY}") from None
     path = problem.path(thetas)
     if not path.converged and steps is None:
-        raise ConvergenceError("The cost flattens out without a minimum: the classes are separable. Pass lam > 0.")
+        raise ConvergenceError(f"Newton's method stalled where the cost is flat. {REMEDY}")
     return path
 
 
@@ -189,7 +190,7 @@ class _Problem:
         self.root = np.kron(root, np.eye(self.origin.size // n))
         self.whiten = np.linalg.inv(self.root)
         self.rank = self._curvature(self.origin)[0].size
-        self.floor = 1e-6 * np.abs(self.root.T @ self.objective(self.origin)[1]).max()
+        self.floor = 1e-4 * (np.sqrt(abs(self.cost(self.origin))) or 1)  # a scale for the scores, if θ = 0 is best
 
     def start(self, start: Start, random: np.random.Generator) -> Array:
         if start is None:
@@ -233,6 +234,14 @@ class _Problem:
                 rate = rate * (0.8 if cost > previous else 1) if decay is None else alpha / (1 + decay * epoch)
             return self.path(thetas)
 
+    def diverges(self, path: Path, noisy: bool) -> bool:
+        """Batch descent should fall at every step. A noisy one should at least beat its start or θ = 0."""
+        if len(path.thetas) == 1:
+            return True  # the first step overflowed
+        first, last = self.cost(path.thetas[0]), self.cost(path.thetas[-1])
+        bar = max(first, self.cost(self.origin)) if noisy else min(first, self.cost(path.thetas[-2]))
+        return not last <= bar + 1e-9 * abs(bar)
+
     def safe_rate(self, size: int) -> Array:
         """A matrix of rates: the step 1/λmax on the standardised features XD, carried back to θ."""
         X, share = self.X, min(1, size / len(self.X))
@@ -246,7 +255,8 @@ class _Problem:
         return Path(np.reshape(thetas, (-1, *self.origin.shape)), converged, self.cost)
 
     def cost(self, theta: Array) -> float:
-        return self.model.cost(theta.reshape(self.origin.shape), self.X, self.y, self.lam)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return self.model.cost(theta.reshape(self.origin.shape), self.X, self.y, self.lam)
 
     def objective(self, theta: Array) -> tuple[float, Array]:
         return self.cost(theta), self.model.gradient(theta.reshape(self.origin.shape), self.X, self.y, self.lam).ravel()
@@ -259,7 +269,7 @@ class _Problem:
     def settled(self, step: Array, theta: Array) -> bool:
         """Whether the step is negligible, measured by what it does to the scores Xθ."""
         moved, scores = np.abs(self.whiten @ step.ravel()).max(), np.abs(self.whiten @ theta.ravel()).max()
-        return bool(moved <= self.tolerance * max(scores, self.floor, 1e-300) + 1e-14)
+        return bool(moved <= self.tolerance * max(scores, self.floor))
 
     def is_optimal(self, theta: Array) -> bool:
         """Short steps prove nothing, as α may be tiny. Newton's step estimates the way that is left."""

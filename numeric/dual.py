@@ -10,11 +10,12 @@ Each round improves a working set of samples and holds the rest fixed, so M is n
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .checks import Array, Indices
 from .conditioning import EPSILON
 from .errors import ConvergenceError
-from .kernels import Kernel
+from .kernels import Kernel, unchecked
 from .quadratic import Quadratic
 
 NEWCOMERS = 320  # samples at a bound that join the working set each round
@@ -27,7 +28,7 @@ def solve(
     X: Array, s: Array, C: float, kernel: Kernel, aim: float, tolerance: float, start: Array
 ) -> tuple[Array, float]:
     """β and the intercept, with a gap below `aim` if rounding allows that, and below `tolerance` in any case."""
-    low, high = np.minimum(s * C, 0), np.maximum(s * C, 0)
+    table, low, high = unchecked(kernel), np.minimum(s * C, 0), np.maximum(s * C, 0)
     beta, random, rounding = start.copy(), np.random.default_rng(0), 0.0
     residual = s - expand(kernel, X, X[beta != 0], beta[beta != 0])
     for _ in range(ROUNDS + len(s) // 10):
@@ -39,7 +40,7 @@ def solve(
         if gap <= max(aim, rounding):
             return beta, float(intercept)
         chosen = _working_set(rising - intercept, intercept - falling, free, random)
-        part = Quadratic(kernel(X[chosen], X[chosen]), beta[chosen], residual[chosen], low[chosen], high[chosen])
+        part = Quadratic(table(X[chosen], X[chosen]), beta[chosen], residual[chosen], low[chosen], high[chosen])
         if not part.pair_steps(target=max(aim / 2, gap / 10), limit=20 + 3 * len(chosen) // 4):
             part.newton_step()
         change = part.beta - beta[chosen]
@@ -54,15 +55,15 @@ def solve(
 
 def expand(kernel: Kernel, X: Array, landmarks: Array, weights: Array) -> Array:
     """Σⱼ weightⱼ k(x, lʲ) for each row x of X, a block at a time."""
-    total = np.zeros(len(X))
+    table, total = unchecked(kernel), np.zeros(len(X))
     rows = max(512, BLOCK // max(1, len(landmarks)))
     for i in range(0, len(X), rows):
         for j in range(0, len(landmarks), 512):
-            total[i : i + rows] += weights[j : j + 512] @ kernel(landmarks[j : j + 512], X[i : i + rows])
+            total[i : i + rows] += weights[j : j + 512] @ table(landmarks[j : j + 512], X[i : i + rows])
     return total
 
 
-def _working_set(up: Array, down: Array, free: Array, random: np.random.Generator) -> Indices:
+def _working_set(up: Array, down: Array, free: NDArray[np.bool], random: np.random.Generator) -> Indices:
     """The free samples, the worst pair, and a draw from the rest that favours those most eager to move.
 
     The most eager alone would not do: they sit together, and satisfying them upsets all the others.

@@ -49,6 +49,9 @@ class GLM:
         X = checks.matrix(X)
         y = checks.vector("y", y, len(X))
         self.family.check(y)
+        with np.errstate(all="ignore"):
+            if not np.isfinite(self.family.a(np.zeros(1))).all():
+                raise DataError("The fit starts at η = 0, where a(η) is not finite. Use descent.newton with a start.")
         loss = likelihood.Loss(self._value_and_gradient, self._hessian, coupling=np.eye(1), classifies=False)
         return likelihood.maximise(loss, X, y, checks.nonnegative("lam", lam))[0]
 

@@ -22,7 +22,13 @@ class _Kernel:
         return self.table(np.atleast_2d(A), np.atleast_2d(B)).reshape(A.shape[:-1] + B.shape[:-1])[()]
 
     def table(self, A: Array, B: Array) -> Array:
+        """The same for two float matrices, unchecked."""
         raise NotImplementedError
+
+
+def unchecked(kernel: Kernel) -> Kernel:
+    """For a solver, which asks for thousands of tables on data that it has already checked."""
+    return kernel.table if isinstance(kernel, _Kernel) else lambda A, B: checks.finite("kernel(A, B)", kernel(A, B))
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,13 @@ class gaussian(_Kernel):
 
     def __post_init__(self) -> None:
         checks.positive("sigma", self.sigma)
+
+    def __call__(self, A: ArrayLike, B: ArrayLike) -> Array:
+        """A large table is computed in a way that can round past 1, which is put right here."""
+        similarity = np.minimum(super().__call__(A, B), 1)
+        if A is B and similarity.ndim == 2:
+            np.fill_diagonal(similarity, 1)
+        return similarity
 
     def table(self, A: Array, B: Array) -> Array:
         if A.size * len(B) > 2**15:

@@ -76,7 +76,8 @@ def _is_large(loss: Loss, X: Array) -> bool:
 def _separation() -> SeparationError:
     return SeparationError(
         "The classes are separable, wholly or in part: a hyperplane sets some outcomes apart without error, so the "
-        "likelihood keeps rising as θ grows and has no maximum. Pass lam > 0."
+        "likelihood keeps rising as θ grows and has no maximum. Pass lam > 0. "
+        "(A stray value a billion times the rest of its column has the same effect: remove it.)"
     )
 
 
@@ -109,8 +110,14 @@ class _Problem:
         return self.solve(tolerance, start, thinned.inverse_hessian(start) / THINNING)
 
     def solve(self, tolerance: float, start: Array | None = None, inverse: Array | None = None) -> Array:
-        def settled(step: Array, theta: Array) -> bool:
-            return np.abs(step * self.unit).max() <= tolerance * max(0.1, np.abs(theta * self.unit).max())
+        def settled(step: Array, theta: Array, gradient: Array) -> bool:
+            size = np.abs(theta * self.unit)
+            # Log-odds have a scale of their own, on which one huge score must not excuse errors in the rest.
+            scale = np.maximum(size, 0.5) if self.loss.classifies else max(size.max(), 0.5)
+            if (np.abs(step * self.unit) > tolerance * scale).any():
+                return False
+            # Units taken from thinned data may have missed an outlier. The gradient does not miss it.
+            return inverse is None or np.abs(gradient / self.unit).max() <= 10 * tolerance * len(self.X)
 
         start = np.zeros(len(self.unit)) if start is None else start
         reuse = REUSE if self.loss.classifies and (len(start) > CHEAP_HESSIAN or inverse is not None) else 0
@@ -130,14 +137,15 @@ class _Problem:
     def inverse_hessian(self, theta: Array) -> Array:
         Theta = theta.reshape(-1, self.X.shape[1])
         hessian = sum((self.loss.hessian(Theta, self.X[rows]) for rows in conditioning.blocks(self.X)), self.penalty)
-        units = np.outer(self.unit, self.unit)
-        hessian = hessian / units
+        # Without a penalty, curvature that fades away is the mark of separation, so it must not be scaled back up.
+        unit = np.sqrt(hessian.diagonal()) if self.penalty.any() else self.unit * np.sqrt(len(self.X))
         try:
-            inverse = np.linalg.inv(hessian)
+            with np.errstate(all="ignore"):
+                units = unit[:, None] * unit
+                hessian = hessian / units
+                inverse = np.linalg.inv(hessian)
         except np.linalg.LinAlgError:
             raise ConvergenceError("The Hessian is singular.") from None
-        diagonal = inverse.diagonal()
-        largest = max(hessian.max(), 0 if self.penalty.any() else len(self.X))
-        if not (diagonal.min() > 0 and FLAT * largest * diagonal.max() < 1):
+        if not (inverse.diagonal().min() > 0 and FLAT * max(hessian.max(), 1) * inverse.diagonal().max() < 1):
             raise ConvergenceError("The Hessian is singular.")
         return (inverse + inverse.T) / 2 / units

@@ -17,11 +17,11 @@ def iterate(
     objective: Objective,
     inverse_hessian: Callable[[Array], Array],
     theta: Array,
-    settled: Callable[[Array, Array], bool],
+    settled: Callable[[Array, Array, Array], bool],
     inverse: Array | None = None,
     reuse: float = 0,
 ) -> Iterator[Array]:
-    """Yield each new θ, until `settled(step, θ)`. A step that would raise the cost is shortened.
+    """Yield each new θ, until `settled(step, θ, ∇J)`. A step that would raise the cost is shortened.
 
     A Hessian costs far more than a gradient. So while each step is below `reuse` times the one before, the inverse
     in hand (to begin with, `inverse`) is corrected and used again. At reuse = 0 this is plain Newton.
@@ -34,7 +34,7 @@ def iterate(
         if step is None or inverse is None:
             inverse = inverse_hessian(theta)
             step = -inverse @ gradient
-        if settled(step, theta):
+        if settled(step, theta, gradient):
             yield theta + step
             return
         taken, cost, new_gradient = _search(objective, theta, step, cost, gradient)
