@@ -6,14 +6,15 @@ from collections.abc import Callable
 from functools import lru_cache
 from math import factorial
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from .values import ONE, ZERO, Jet, Kink, Undefined, Unsure, Value, centre, coefficients, compare, entries, mul
 
 Curve = Callable[[Value], Value]
 ONE_SIDED_TERMS = 4
 NODES = 5
-TOLERANCE = 1e-11
+ERROR_TERM_LOAD = 15  # how much more it costs than a plain value
+TOLERANCE = 1e-10
 NARROWEST = fmpq(1, 2**16)
 
 
@@ -42,7 +43,7 @@ def slope(curve: Curve, start: Value, direction: Value, level: int) -> Value:
 
 def integral(curve: Curve, lower: Value, upper: Value, level: int) -> Value:
     """By Gauss–Legendre on ever smaller pieces, each with an enclosure of its error term."""
-    length = upper + -lower
+    length = upper - lower
     if compare("!=", centre(length), ZERO) is not True and type(length) is not Jet:
         if compare("=", length, ZERO):
             return ZERO
@@ -54,34 +55,36 @@ def integral(curve: Curve, lower: Value, upper: Value, level: int) -> Value:
     total, pieces = ZERO, [(ZERO, ONE)]
     while pieces:
         start, width = pieces.pop()
-        try:
-            part = _gauss(scaled, start, width, level)
-        except (Unsure, Kink):
-            part = None
-        if part is not None and (width <= NARROWEST or _is_tight(part)):
-            total = total + part
+        span = arb(start).union(start + width)
+        error = _error_term(scaled, span, width, level)
+        if error is not None and (width <= NARROWEST or _is_small(error)):
+            terms = (mul(weight * width / 2, scaled(start + (1 + node) * width / 2)) for node, weight in _legendre())
+            total = total + sum(terms, error)
         elif width > NARROWEST:
-            pieces += [(start + width / 2, width / 2), (start, width / 2)]
-        else:
-            total = total + mul(width, scaled(arb(start).union(start + width)))
+            at = len(pieces) if error is None else 0  # trouble first, so that a pole is met before the budget ends
+            pieces[at:at] = [(start + width / 2, width / 2), (start, width / 2)]
+        else:  # a kink: the piece's range will do
+            total = total + mul(width, scaled(span))
     return total
 
 
-def _gauss(curve: Curve, start: fmpq, width: fmpq, level: int) -> Value:
-    span = Jet(level, [arb(start).union(start + width), ONE, *[ZERO] * (2 * NODES - 1)])
-    weight = fmpq(factorial(NODES) ** 4, (2 * NODES + 1) * factorial(2 * NODES) ** 2)
-    total = mul(weight * width ** (2 * NODES + 1), coefficients(curve(span), level, 2 * NODES + 1)[2 * NODES])
-    for node, share in _legendre():
-        total = total + mul(share * width / 2, curve(start + (1 + node) * width / 2))
-    return total
+def _error_term(curve: Curve, span: arb, width: fmpq, level: int) -> Value | None:
+    """None unless the curve is certainly smooth across the span."""
+    order = 2 * NODES
+    try:
+        terms = coefficients(curve(Jet(level, [span, ONE, *[ZERO] * (order - 1)])), level, order + 1)
+    except (Unsure, Kink):
+        return None
+    return mul(fmpq(factorial(NODES) ** 4, (order + 1) * factorial(order) ** 2) * width ** (order + 1), terms[order])
 
 
 @lru_cache(maxsize=1)
 def _legendre() -> list[tuple[arb, arb]]:
-    return [arb.legendre_p_root(NODES, k, weight=True) for k in range(NODES)]
+    with ctx.workprec(192):  # whatever the first caller's is
+        return [arb.legendre_p_root(NODES, k, weight=True) for k in range(NODES)]
 
 
-def _is_tight(value: Value) -> bool:
-    if type(value) is Jet:
-        return all(map(_is_tight, value.terms))
-    return all(arb(item).rad() < TOLERANCE * (1 + abs(arb(item).mid())) for item in entries(value))
+def _is_small(error: Value) -> bool:
+    if type(error) is Jet:
+        return all(map(_is_small, error.terms[:2]))
+    return all(arb(item).rad() < TOLERANCE for item in entries(error))

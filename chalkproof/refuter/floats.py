@@ -73,7 +73,9 @@ def _rounded(machine: Machine, expr: Expr, last: bool) -> Any:
     if value is None or isinstance(value, bool):
         return value
     balls = list(map(arb, entries(value)))
-    if not all(ball.is_finite() and ball.rad() <= 1e-9 * abs(ball.mid()) + (1e-9 if last else 1e-30) for ball in balls):
+    if not all(
+        ball.is_finite() and ball.rad() <= 1e-9 * abs(ball.mid()) + (1e-9 if last else 1e-300) for ball in balls
+    ):
         return None
     return _floats(value, shape(expr) == SCALAR)
 
@@ -91,7 +93,8 @@ class _Given:
         for symbol, value in values.items():
             if not symbol.slots and symbol.shape != SCALAR:
                 for side, length in zip(symbol.shape, dimensions(_value(symbol, value)), strict=True):
-                    self.values.setdefault(side, length)  # type: ignore[arg-type]
+                    if isinstance(side, t.Symbol):
+                        self.values.setdefault(side, length)
 
     def read(self, slot: int, indices: tuple[int, ...]) -> Value:
         if (slot, indices) not in self.known:

@@ -10,7 +10,7 @@ from ..notation.expr import Expr
 from .machine import Code, Scope
 from .matrices import defects
 from .point import Cell, Point
-from .values import Tail, Value, dimensions, entries, index, integer, whole
+from .values import Tail, Value, differences, index, integer, whole
 
 
 @dataclass(eq=False)
@@ -116,10 +116,7 @@ def residual(goal: Goal, point: Point) -> list[Value]:
     sides = [point.machine.evaluate(side, goal.scope) for side in atom.sides]
     if isinstance(atom.statement, t.Property):
         return defects(atom.statement.name, sides[0])
-    left, right = sides
-    if dimensions(left) != dimensions(right):  # one side is a literal 0
-        return entries(max(sides, key=dimensions))
-    return entries(left + -right)
+    return differences(*sides)
 
 
 def locate(expr: Expr, scope: Scope, point: Point) -> Cell | None:

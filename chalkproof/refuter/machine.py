@@ -11,13 +11,14 @@ from flint import arb
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.functions import ABS, EXP, MAX, MIN, Function
+from ..notation.functions import ABS, DIGAMMA, EXP, MAX, MIN, Function
 from ..notation.meaning import meaning
 from ..notation.scope import base_of
 from ..notation.shapes import SCALAR, is_infinite, shape
 from . import calculus
 from . import matrices as mx
 from . import values as v
+from .symmetry import is_symmetric_in_form
 from .values import ONE, ZERO, Jet, Undefined, Unsure, Value, dimensions, entries, matrix, mul, whole
 
 Scope = dict[int, Value]  # the bound variables, by slot; a family is a function of its indices
@@ -310,6 +311,8 @@ class Machine:
                 ball = arb(arguments[0])
                 known = row.evaluate and ball.is_finite()
                 return v.exact_if_possible(getattr(ball, row.evaluate)()) if known else v.UNKNOWN
+            if row is DIGAMMA:
+                return v.polygamma(0, arguments[0])
             if not slope:
                 raise Unsupported(f"{row.name} has no known slope")
             return v.compose(arguments[0], routine, slope)
@@ -357,7 +360,8 @@ class Machine:
         assert symbol is not None
         holder, positions = node.variable, []
         while isinstance(holder, t.Entry):
-            holder, positions = holder.matrix, [self._position(holder), *positions]
+            positions.append(self._position(holder))
+            holder = holder.matrix
         slot, current, family = self.slot(symbol), self._run(holder), self._run(symbol)
         indices = self._indices(holder) if isinstance(holder, t.Indexed) else None
         by_scalar, of_scalar = shape(node.variable) == SCALAR, shape(node.body) == SCALAR
@@ -367,9 +371,9 @@ class Machine:
             rows, columns = dimensions(start)
             places = range(rows * columns)
             if positions:
-                r, c = positions[0](scope, start)
+                r, c = positions[-1](scope, start)
                 places = range(r * columns + c, r * columns + c + 1)
-                for position in positions[1:]:
+                for position in positions[:-1]:
                     position(scope, ZERO)
 
             def curve(value: Value) -> Value:
@@ -396,10 +400,12 @@ class Machine:
 
         def run(scope: Scope) -> Value:
             def curve(value: Value) -> Value:
-                self.spend(weight + 2)
-                return body({**scope, slot: value})
+                load = calculus.ERROR_TERM_LOAD if type(value) is Jet and value.level == level else 1
+                self.spend(load * (weight + 4))
+                return self._deeper(load, lambda _: body({**scope, slot: value}))
 
-            return self._deeper(6, partial(calculus.integral, curve, lower(scope), upper(scope)))
+            level = self._level
+            return calculus.integral(curve, lower(scope), upper(scope), level)
 
         return run
 
@@ -466,10 +472,13 @@ class Machine:
     def _relation(self, node: t.Relation) -> Run:
         if isinstance(node.left, t.Optimisers):
             return self._shorthand(node)
+        if node.left == node.right:
+            return self._unary(lambda value: node.op in ("=", "<=", ">="), node.left)
         return self._fold(partial(v.compare, node.op), (node.left, node.right))
 
     def _property(self, node: t.Property) -> Run:
-        return self._unary(self._charged(partial(mx.has_property, node.name), 4), node.operand)
+        test = partial(mx.has_property, node.name, known_symmetric=is_symmetric_in_form(node.operand))
+        return self._unary(self._charged(test, 4), node.operand)
 
     def _not(self, node: t.Not) -> Run:
         return self._unary(lambda truth: None if truth is None else not truth, node.statement)
@@ -521,7 +530,7 @@ def _settled(truth: bool | None) -> bool:
 
 def _overlay(family: Callable[[tuple[int, ...]], Value], at: tuple[int, ...], value: Value) -> Callable[..., Value]:
     def member(indices: tuple[int, ...]) -> Value:
-        same = all(a is b or not v.sign(ZERO + a + -(ZERO + b)) for a, b in zip(indices, at, strict=True))
+        same = all(a is b or not v.sign((ZERO + a) - (ZERO + b)) for a, b in zip(indices, at, strict=True))
         return value if same else family(indices)
 
     return member

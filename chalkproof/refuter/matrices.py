@@ -47,7 +47,7 @@ def _principal_minor_sums(value: Value) -> list[Value]:
     size = dimensions(value)[0]
     sums, product = [trace(value)], value
     for order in range(2, size + 1):
-        product = mul(value, mul(sums[-1], identity(size)) + -product)
+        product = mul(value, mul(sums[-1], identity(size)) - product)
         sums.append(mul(fmpq(1, order), trace(product)))
     return sums
 
@@ -59,9 +59,9 @@ def defects(name: str, value: Value) -> list[Value]:
     if name == "diagonal":
         return [entry(value, r, c) for r, c in pairs if r != c]
     if name == "orthogonal":
-        gap = mul(transpose(value), value) + -identity(size)
+        gap = mul(transpose(value), value) - identity(size)
         return [entry(gap, r, c) for r, c in pairs if r <= c]
-    return [entry(value, r, c) + -entry(value, c, r) for r, c in pairs if r < c] if name in SYMMETRIC else []
+    return [entry(value, r, c) - entry(value, c, r) for r, c in pairs if r < c] if name in SYMMETRIC else []
 
 
 def has_property(name: str, value: Value, known_symmetric: bool = False) -> bool | None:

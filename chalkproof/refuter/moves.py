@@ -84,7 +84,7 @@ class Moves:
         trivial: list[Move] = []
         for slot, block in self.blocks.items():
             if degrees[slot] <= 1:
-                if len(block) > 1 and self.machine.symbols[slot].sign:
+                if len(block) > 1 and self.machine.symbols[slot].sign and not self.point.pinned:
                     yield partial(self._rescalings, atom, block)
                 yield partial(self._solutions, block, True, trivial)
                 yield partial(self._rescalings, atom, block)
@@ -109,7 +109,8 @@ class Moves:
             for block in self.blocks.values():
                 yield partial(self._solutions, block, self._degree(atom, block[0][0]) <= 1, [])
         if atom.wanted:
-            yield from (self._scalings, *(partial(self._classics, atom, block) for block in self.blocks.values()))
+            yield self._scalings
+            yield from (partial(self._classics, atom, block) for block in self.blocks.values())
         if needs_equation or not atom.wanted or statement.name == "integer":
             yield partial(self._matches, atom, statement)
         yield from (self._redraws, self._scalings)

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 
 from ..notation import tree as t
 from ..notation.shapes import SCALAR
-from .draws import MODERATE, PLAIN, SHARES, Palette, Style, structured
+from .draws import GENERIC, MODERATE, PLAIN, SHARES, Palette, Style, structured
 from .machine import Machine
 from .matrices import SYMMETRIC
 from .values import ONE, ZERO, Tail, Unsure, Value, compare, dimensions, entries, integer, matrix
@@ -107,7 +107,7 @@ class Point:
         whole = self.is_whole(cell)
 
         def number() -> fmpq:
-            return _signed(symbol.sign, self._index() if whole else self.number(cell[0]))
+            return _signed(symbol.sign, self._integer(cell[0]) if whole else self.number(cell[0]))
 
         if cell in self.options and self.allows(cell, value := self.rng.choice(self.options[cell])):
             return value
@@ -115,7 +115,9 @@ class Point:
             return value
         return matrix(rows, columns, [number() for _ in range(rows * columns)])
 
-    def _index(self) -> fmpq:
+    def _integer(self, slot: int) -> fmpq:
+        if self.style is not GENERIC and slot not in self.machine.subscripts and self.rng.random() < 0.5:
+            return fmpq(self.number(slot).floor())
         top, reach = self.rng.choice([*self.sizes.values()] or [4]), self.style.reach
         return integer(self.rng.randint(1 - reach, top + reach))
 

@@ -1,4 +1,4 @@
-"""Givens that define a family at infinitely many indices, outright or from its neighbours. They hold by construction."""
+"""Givens that define a family at infinitely many indices, outright or by recurrence. They hold by construction."""
 
 from __future__ import annotations
 
@@ -106,7 +106,7 @@ def definition(
     others = {machine.slot(symbol) for symbol in free_symbols(value) if symbol != family}
     if family.integer or shape(value) != shape(body.left) or others.union([machine.slot(family)]) & set(taken):
         return None
-    varying = {variable: SIGNS[None] for variable in variables}
+    varying = dict.fromkeys(variables, SIGNS[None])
     shifts = [place[1] for place in places if place is not None]
     rule = Definition(machine, family, order, shifts, t.And(tuple(guards)), value, varying)
     if family in free_symbols(value):

@@ -27,6 +27,7 @@ INTEGER_BOUNDS: dict[str | None, tuple[Expr | None, Expr | None]] = {
     "negative": (None, -t.ONE),
     "nonpositive": (None, t.ZERO),
 }
+SYMBOLIC_SHIFT = 8  # room for an index such as i + n; with too little, the given is just not confirmed
 Bound = tuple[t.Symbol, ...]
 
 
@@ -125,7 +126,8 @@ class Requirements:
                     stack.append(part)
                 elif isinstance(node, t.Indexed):
                     axes.append((node.base, axis))
-                    shifts.append(abs(int(terms.get(t.ONE, 0))))
+                    symbolic = len(terms.keys() - {t.ONE}) > 1
+                    shifts.append(abs(int(terms.get(t.ONE, 0))) + SYMBOLIC_SHIFT * symbolic)
                 elif not all(_is_integer_term(term) for side in parts for term in linear(side)):
                     return None
         for family, axis in axes:

@@ -71,7 +71,7 @@ class _Search:
         self.points = 0
         self.cause = ""  # why a point was left open
 
-    def run(self, work: Callable[[_Search], None]) -> Findings:
+    def run(self, work: Callable[[_Search], object]) -> Findings:
         problem = self.problem
         try:
             with ctx.workprec(PRECISION):
@@ -87,8 +87,8 @@ class _Search:
             return found
         if not found.witness:
             return replace(found, obstacle=problem.obstacle or "no point was found that meets the givens")
-        unmet = "" if found.undefined else self.cause or "no point was found that meets the premises"
-        return replace(found, obstacle=problem.obstacle or unmet)
+        unmet = "it is too large to evaluate" if problem.gave_up else "no point was found that meets the premises"
+        return replace(found, obstacle=problem.obstacle or ("" if found.undefined else self.cause or unmet))
 
     def probe(self) -> list[Scenario]:
         problem = self.problem
@@ -96,7 +96,7 @@ class _Search:
         plain = len(split) == 1 and not split[0].premises
         if (witness := self._witness(split[0] if plain else Case(t.TRUE))) is None:
             return []
-        problem.obstacle = ""
+        problem.obstacle, problem.gave_up = "", False
         problem.allow(PROBE_STEPS)
         scenarios = [witness.scenario] if plain else [Scenario(problem, case) for case in split]
         spent, sizes = problem.machine.steps, list(witness.point.sizes.values())
@@ -132,12 +132,13 @@ class _Search:
         if trial is None and scenario.requirements.rules:
             problem.by_rule = False
             return self._witness(case)
-        if trial is None:
+        if hard := trial is None:
             problem.allow(WITNESS_STEPS)
             trial = self._first(scenario, islice(self._plans(scenario, (GENERIC, *STYLES)), MAX_TRIES // 2))
-            if trial is not None:
-                self.found = replace(self.found, special_sizes=self._special_sizes(trial))
-        self.found = replace(self.found, witness=trial is not None)
+        if trial is not None:
+            self.found = Findings(witness=True)
+            if scenario.requirements.others:
+                self.found = Findings(witness=True, special_sizes=self._special_sizes(trial, hard))
         return trial
 
     def _first(self, scenario: Scenario, plans: Iterable[Plan]) -> Trial | None:
@@ -157,12 +158,13 @@ class _Search:
         for style in (GENERIC, SIMPLE, GENERIC, GENERIC, SIMPLE, GENERIC):
             yield self.rng.sample(sizes, number), style
 
-    def _special_sizes(self, witness: Trial) -> str:
+    def _special_sizes(self, witness: Trial, hard: bool) -> str:
         """The equations between sizes that hold at the witness, were not asked for, and could not be escaped."""
         problem, sizes = self.problem, witness.point.sizes
         values = {problem.machine.symbols[slot]: size for slot, size in sizes.items()}
-        guesses: list[tuple[t.Symbol, t.Symbol | int]] = [*values.items()]
-        guesses += [(a, b) for a, b in combinations(values, 2) if values[a] == values[b]]
+        guesses: list[tuple[t.Symbol, t.Symbol | int]] = [item for item in values.items() if hard or item[1] == 1]
+        if hard or len(values) <= 4:  # of more, some are equal by choice
+            guesses += [(a, b) for a, b in combinations(values, 2) if values[a] == values[b]]
         forced: dict[t.Symbol, str] = {}
         for symbol, value in guesses:
             if symbol in forced or value in forced:
@@ -171,10 +173,10 @@ class _Search:
             scenario = Scenario(problem, witness.scenario.case, [escape])
             problem.allow(WITNESS_STEPS // 4)
             plans = [(self._near(sizes.values()), style) for style in (witness.point.style, GENERIC, *STYLES[:6]) * 3]
-            if self._first(scenario, plans) is None:
-                scenario.requirements.others = []
-                problem.allow(STEPS_A_TRY)
-                if self._first(scenario, plans) is not None:
+            others, scenario.requirements.others = scenario.requirements.others, []
+            if self._first(scenario, plans[:4]) is not None:  # or else the givens say so outright
+                scenario.requirements.others = others
+                if self._first(scenario, plans) is None:
                     forced[symbol] = f"{symbol.name} = {getattr(value, 'name', value)}"
         return ", ".join(forced.values())
 

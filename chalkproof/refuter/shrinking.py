@@ -14,6 +14,7 @@ from .trial import Outcome, Trial
 from .values import ONE, ZERO, Value, dimensions, entries, matrix
 
 STEPS_A_TRY = 30_000
+PASSES = 2
 PLAINEST = (ZERO, ONE, -ONE, fmpq(2), fmpq(1, 2), fmpq(-2), fmpq(3))
 
 
@@ -60,13 +61,16 @@ def _failing_at(trial: Trial, sizes: tuple[int, ...], outcome: Outcome) -> Trial
 def _cost(number: Value) -> int:
     if type(number) is not fmpq:
         return 200
-    return PLAINEST.index(number) if number in PLAINEST else 4 + number.p.bit_length() + 2 * number.q.bit_length()
+    return PLAINEST.index(number) if number in PLAINEST else 5 + number.p.bit_length() + 2 * number.q.bit_length()
 
 
 def _plainer(number: Value) -> list[fmpq]:
+    if _cost(number) < len(PLAINEST):
+        return list(PLAINEST[: _cost(number)])
     near = [plainest(number, denominator) for denominator in (1, 4, 10, 100)] if abs(number) < 10**30 else []
     if fmpq(1, 10**20) < abs(number) < 10**30:
         near += [plainest(number, 10**30, digits) for digits in (1, 2, 4)]
+        near += [plainest(number * scale, 10**30, 1) for scale in (10, 2, fmpq(1, 2), fmpq(1, 10))]
     return sorted({*(x for x in (*PLAINEST[:5], *near) if _cost(x) < _cost(number))}, key=lambda x: (_cost(x), x))
 
 
@@ -79,14 +83,26 @@ class _Plainer:
         point = self.point
         point.machine.read, point.style = point.read, SIMPLE
         self.cells = [cell for cell in self._relevant() if cell[0] not in point.sizes]
-        for cell in self.cells:
-            rows, columns = dimensions(point.values[cell])
-            wholes = [matrix(rows, columns, [ZERO] * (rows * columns)), *([identity(rows)] if rows == columns else [])]
-            if rows * columns > 1 and any(self._accepts({cell: value}, point.coordinates(cell)) for value in wholes):
-                continue
-            for at in point.coordinates(cell):
-                any(self._accepts(point.moved({at: number}, mirror=True), [at]) for number in _plainer(point.at(at)))
+        for _ in range(PASSES):
+            blocks: dict[int, list[Cell]] = {}
+            for cell in self.cells:
+                blocks.setdefault(cell[0], []).append(cell)
+            if not any([self._simplify(block) for block in blocks.values()]):  # noqa: C419  (every block has a turn)
+                break
         return self.trial
+
+    def _simplify(self, block: list[Cell]) -> bool:
+        """All of one symbol at once, and then entry by entry."""
+        point = self.point
+        coordinates = [at for cell in block for at in point.coordinates(cell)]
+        rows, columns = dimensions(point.values[block[0]])
+        wholes = [matrix(rows, columns, [number] * (rows * columns)) for number in (ZERO, ONE)]
+        wholes[1:1] = [identity(rows)] if rows == columns > 1 else []
+        progress = len(coordinates) > 1 and any(self._accepts(dict.fromkeys(block, x), coordinates) for x in wholes)
+        for at in coordinates:
+            while any(self._accepts(point.moved({at: number}, mirror=True), [at]) for number in _plainer(point.at(at))):
+                progress = True
+        return progress
 
     def _relevant(self) -> list[Cell]:
         claimed = dict(self.point.reads)
@@ -98,7 +114,7 @@ class _Plainer:
 
     def _accepts(self, changes: dict[Cell, Value], coordinates: list[Coordinate]) -> bool:
         solver, point = self.trial.solver, self.point
-        if self.problem.exhausted:
+        if self.problem.exhausted or self._total(changes, [*changes]) >= self._total(point.values, [*changes]):
             return False
         before = solver.state()
         point.pinned.update(coordinates)

@@ -43,6 +43,7 @@ class Problem:
         self.rng = Random(seed)
         self.budget = 0  # the reading of the machine's steps at which to stop
         self.obstacle = ""
+        self.gave_up = False  # whether some try was too long
         self.by_rule = True  # whether a recurrence is run, or solved for members that settle down
 
     def allow(self, steps: int) -> None:
@@ -62,9 +63,11 @@ class Problem:
             yield
         except Unsupported as error:
             self.obstacle = str(error)
+        except FAILURES:
+            pass
         except (OutOfSteps, RecursionError):
             machine.steps = min(machine.steps, machine.limit)
-            self.obstacle = self.obstacle or "it is too large to evaluate"
+            self.gave_up = True
 
 
 class Scenario:

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import acb, arb, arb_mat, fmpq, fmpq_mat
 
 Value = Any
 ZERO, ONE = fmpq(0), fmpq(1)
@@ -62,12 +62,18 @@ class Jet:
 
     __radd__ = __add__
 
+    def __sub__(self, other: Value) -> Jet:
+        return self + -other
+
+    def __rsub__(self, other: Value) -> Jet:
+        return -self + other
+
     def __neg__(self) -> Jet:
         return self.like([-term for term in self.terms])
 
 
 class Tail(arb):
-    """Any integer from `start` onwards, in a `direction` of 1 or -1. Beyond being shifted, it is `UNKNOWN`."""
+    """Any integer from `start` onwards, in a `direction` of 1 or -1. Unless shifted or scaled, it is `UNKNOWN`."""
 
     def __init__(self, start: int, direction: int) -> None:
         super().__init__("nan")
@@ -78,7 +84,18 @@ class Tail(arb):
             return Tail(self.start + int(other), self.direction)
         return UNKNOWN + other
 
-    __radd__ = __add__
+    def __mul__(self, other: Value) -> Value:
+        if type(other) is fmpq and other.q == 1 and other:
+            return Tail(self.start * int(other), self.direction * sign(other))
+        return UNKNOWN * other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __sub__(self, other: Value) -> Value:
+        return self + -other
+
+    def __rsub__(self, other: Value) -> Value:
+        return -self + other
 
     def __neg__(self) -> Tail:  # type: ignore[override]
         return Tail(-self.start, -self.direction)
@@ -285,9 +302,9 @@ def absolute(value: Value) -> Value:
 
 def greater(a: Value, b: Value) -> Value:
     try:
-        return a if sign(a + -b) >= 0 else b
+        return a if sign(a - b) >= 0 else b
     except Unsure:
-        return mul(fmpq(1, 2), a + b + absolute(a + -b))
+        return mul(fmpq(1, 2), a + b + absolute(a - b))
 
 
 def power(base: Value, exponent: Value) -> Value:
@@ -351,25 +368,35 @@ def exp(value: Value) -> Value:
     return compose(value, exp, exp) if type(value) is Jet else exact_if_possible(arb(value).exp())
 
 
+def polygamma(order: int, value: Value) -> Value:
+    if type(value) is Jet:
+        return compose(value, partial(polygamma, order), partial(polygamma, order + 1))
+    return acb(value).polygamma(order).real if value > 0 else UNKNOWN
+
+
 def _log(value: Value) -> Value:
     if not centre(value) > 0:
         raise Unsure("a logarithm is taken near zero")
     return compose(value, _log, inverse) if type(value) is Jet else exact_if_possible(arb(value).log())
 
 
+def differences(left: Value, right: Value) -> list[Value]:
+    """Entry by entry, where a literal 0 fits any shape."""
+    if is_zero(right):
+        return entries(left)
+    return entries(-right if is_zero(left) else left - right)
+
+
 def compare(op: str, left: Value, right: Value) -> bool | None:
-    """Whether the relation holds, or None if the balls overlap."""
-    if dimensions(left) == dimensions(right):
-        gaps = entries(left + -right)
-    else:  # one side is a literal 0
-        gaps = entries(left) + entries(right)
-    overlap = False
-    for gap in gaps:
+    """Whether the relation holds of every entry (for !=, of some entry), or None if the balls overlap."""
+    allowed, overlap = _SIGNS["=" if op == "!=" else op], False
+    for gap in differences(left, right):
         try:
-            found = sign(gap)
+            if sign(gap) not in allowed:
+                return op == "!="
         except Unsure:
             overlap = True
-            continue
-        if found:
-            return op in (("!=", ">", ">=") if found > 0 else ("!=", "<", "<="))
-    return None if overlap else op in ("=", "<=", ">=")
+    return None if overlap else op != "!="
+
+
+_SIGNS = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
