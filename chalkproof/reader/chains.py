@@ -1,0 +1,231 @@
+"""Cuts formulas into chains of relations, and follows each chain across rows, displays and paragraphs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from . import phrases
+from .brackets import CLOSERS, OPENERS, pair_bars
+from .formulas import Formula, starts_paragraph
+from .limits import Unreadable
+from .parser import parse
+from .syntax import Node
+from .tokens import CONNECTIVE, Token
+
+SEPARATORS = ("ROW", "AMP", "GAP", "COMMA", "STOP", "ARROW")
+JOINING = ("+", "-", r"\cdot", r"\times", "/")
+CONTEXT = 300  # characters of prose kept on each side of a chain
+
+
+class Place(NamedTuple):
+    position: float  # counts chains
+    sentence: int
+    paragraph: int
+    section: int
+
+
+@dataclass(eq=False)
+class Side:
+    tokens: list[Token] = field(default_factory=list)
+    remark: str = ""  # words beside it, inside the formula
+    may_go_on: bool = False  # something follows that could be more of it
+
+    @cached_property
+    def _parsed(self) -> Node | str:
+        try:
+            return parse(self.tokens) if self.tokens else "one side of the relation is missing"
+        except Unreadable as error:
+            return str(error)
+
+    @property
+    def node(self) -> Node | None:
+        return self._parsed if isinstance(self._parsed, Node) else None
+
+    @property
+    def problem(self) -> str:
+        return self._parsed if isinstance(self._parsed, str) else ""
+
+
+@dataclass(eq=False)
+class Chain:
+    """Sides with a relation between each two. A lone side is a mention, which prose may describe."""
+
+    formula: Formula
+    lead: str  # the words since the chain before
+    sides: list[Side] = field(default_factory=lambda: [Side()])
+    relations: list[Token] = field(default_factory=list)
+    premise: Chain | None = None  # what stands before its ⇒
+    is_aside: bool = False  # it stands after the main chain of its row
+    place: Place = Place(0, 0, 0, 0)
+    sentence: str = ""  # the prose that leads up to it
+    trail: str = ""  # the words up to the next chain
+
+    def extend(self, tokens: Sequence[Token]) -> None:
+        for token, depth in _with_depth(tokens):
+            if token.kind != "REL" or depth:
+                self.sides[-1].tokens.append(token)
+            elif self.sides[-1].tokens or not self.relations:
+                self.relations.append(token)
+                self.sides.append(Side())
+
+
+def find_chains(formulas: Sequence[Formula]) -> list[Chain]:
+    cutter = _Cutter()
+    for previous, formula in pairwise([None, *formulas]):
+        cutter.read(formula, previous)
+    _place(cutter.chains)
+    return cutter.chains
+
+
+def _with_depth(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
+    """A bracket that a row leaves open is given up where a new row starts with a relation."""
+    depth = tables = 0
+    for position, token in enumerate(tokens):
+        ahead = (later.kind for later in tokens[position + 1 : position + 5] if later.kind not in ("AMP", "GAP"))
+        if token.kind == "ROW" and not tables and next(ahead, "") == "REL":
+            depth = 0
+        depth = max(depth - (token.kind in CLOSERS), 0)
+        yield token, depth
+        depth += token.kind in OPENERS
+        tables += (token.kind == "BEGIN") - (token.kind == "END")
+
+
+def _has_relation(tokens: Sequence[Token]) -> bool:
+    return any(token.kind == "REL" and not depth for token, depth in _with_depth(tokens))
+
+
+def _segments(tokens: Sequence[Token]) -> Iterator[tuple[list[Token], list[Token]]]:
+    """Stretches of a formula, each with the separators and words before it."""
+    breaks: list[Token] = []
+    segment: list[Token] = []
+    after_equation = False
+    for position, (token, depth) in enumerate(_with_depth(tokens)):
+        is_operand = [later.kind for later in tokens[position + 1 : position + 2]] == ["REL"] or segment
+        if token.text == "to" and after_equation and not depth:
+            token = token._replace(kind="ARROW")
+        separates = token.kind in SEPARATORS and token.text not in ("|", r"\|")
+        if not depth and (separates or token.kind == "TEXT" and (CONNECTIVE.match(token.text) or not is_operand)):
+            if segment:
+                yield from _opened(breaks, segment)
+                breaks, segment = [], []
+            breaks.append(token)
+        else:
+            segment.append(token)
+            after_equation |= token.text == "=" and not depth
+    yield from _opened(breaks, segment)
+
+
+def _opened(breaks: list[Token], segment: list[Token]) -> Iterator[tuple[list[Token], list[Token]]]:
+    """A remark in brackets, such as (since x > 0), is read as if it had none."""
+    outer = [token.text for token, depth in _with_depth(segment) if not depth]
+    inside = segment[1:-1]
+    if breaks and outer == ["(", ")"] and (_has_relation(inside) or any(token.kind == "TEXT" for token in inside)):
+        yield from _segments([*breaks, Token("TEXT", "(", segment[0].at), *inside])
+    else:
+        yield breaks, segment
+
+
+def _is_label(segment: Sequence[Token]) -> bool:
+    """Such as (3), (*) or a single word."""
+    return all(
+        token.kind in ("OPEN", "CLOSE", "NUMBER", "STOP") or token.text[:7] in ("*", r"\mathrm") for token in segment
+    )
+
+
+class _Cutter:
+    def __init__(self) -> None:
+        self.chains: list[Chain] = []
+        self.main: Chain | None = None  # the chain that a row starting with a relation continues
+        self.current: Chain | None = None
+
+    def read(self, formula: Formula, previous: Formula | None) -> None:
+        tokens = pair_bars(formula.tokens)
+        adjacent = not re.search(r"\w", re.sub(r"</?\w+ ?/?>|&\w+;", "", formula.before))
+        if not previous or not (adjacent or formula.span.display and previous.span.display):
+            self.main = self.current = None
+        lead = formula.before
+        for number, (breaks, segment) in enumerate(_segments(tokens)):
+            kinds = {token.kind for token in breaks} | ({"ROW", "FORMULA"} if number == 0 else set())
+            words = " ".join(token.text for token in breaks if token.kind in ("TEXT", "STOP", "COMMA"))
+            if self.main:
+                self.main.sides[-1].remark += words[:CONTEXT]
+            lead += words
+            if not segment:
+                continue
+            if chain := self.continued(kinds, segment, breaks):
+                if chain is self.current:
+                    chain.sides[-1].tokens += (
+                        token for token in breaks if token.kind == "COMMA" and "ROW" not in kinds
+                    )
+                chain.extend(segment)
+                chain.sides[-1].remark += lead[-CONTEXT:]
+                self.current = chain
+            else:
+                self.start(Chain(formula, lead), kinds, segment)
+            lead = ""
+        if formula.problem:
+            self.chains.append(Chain(formula, lead))
+
+    def continued(self, kinds: set[str], segment: list[Token], breaks: list[Token]) -> Chain | None:
+        """The chain that this segment goes on with, if any."""
+        chain = self.main if "ROW" in kinds else self.current
+        if chain is None or "ARROW" in kinds:
+            return None
+        last, is_statement = chain.sides[-1].tokens, _has_relation(segment)
+        if segment[0].kind == "REL":
+            return chain if "ROW" in kinds or "TEXT" not in kinds else None
+        if not last or last[-1].text in JOINING:
+            return chain
+        if "COMMA" in kinds and not kinds & {"ROW", "TEXT", "AMP"}:
+            is_short = len(last) < 8 or any(token.kind == "COMMA" for token in last)
+            lists_values = not is_statement and is_short and chain.relations[-1:] and chain.relations[-1].text == "="
+            return chain if lists_values or not chain.relations and breaks[0].text == "," else None
+        if segment[0].text in JOINING and not kinds & {"COMMA", "STOP"}:
+            is_indented = "FORMULA" not in kinds and (breaks[-1].kind != "ROW" or not is_statement)
+            return chain if is_indented or not is_statement and chain.relations else None
+        return chain if kinds == {"AMP"} and not chain.relations else None
+
+    def start(self, chain: Chain, kinds: set[str], segment: list[Token]) -> None:
+        chain.extend(segment)
+        if "ARROW" in kinds:
+            chain.premise = self.main
+        is_loose = not chain.relations and kinds <= {"ROW", "AMP", "GAP"} and self.main and self.main.relations
+        if self.main and is_loose and not _is_label(segment):
+            self.main.sides[-1].may_go_on = True
+        if not self.main or not self.main.relations or kinds & {"ROW", "ARROW"} and not is_loose:
+            self.main = chain
+        elif "COMMA" in kinds and "TEXT" not in kinds and len(self.main.relations) == 1 and chain.relations:
+            self.main = chain if chain.relations[0].text == "=" and len(segment) > 12 else self.main
+        chain.is_aside = chain is not self.main
+        self.chains.append(chain)
+        self.current = chain
+
+
+def _place(chains: list[Chain]) -> None:
+    sentence = paragraph = 0
+    words, previous = "", None
+    for position, chain in enumerate(chains):
+        lead = chain.lead
+        if previous is None or previous.formula is not chain.formula:
+            new_paragraph = starts_paragraph(chain.formula) and bool(lead.strip())
+            paragraph += new_paragraph
+            ended = previous and [token.kind for token in previous.formula.tokens if token.kind != "GAP"][-1:] == [
+                "STOP"
+            ]
+            if ended or new_paragraph and not re.match(r"\s*([a-z]|其中|$)", lead):
+                sentence, words = sentence + 1, ""
+        parts = phrases.SENTENCE_END.split(re.sub(r"\n\s*\n\s*(?=[^\sa-z])", ". ", lead[-2 * CONTEXT :]))
+        if len(parts) > 1:
+            sentence, words = sentence + 1, "" if parts[-1].strip() else parts[-2]
+        chain.sentence = words = (words + parts[-1])[-CONTEXT:]
+        words += phrases.FORMULA
+        chain.place = Place(position, sentence, paragraph, chain.formula.section)
+        chain.trail = chain.formula.after[:CONTEXT]
+        if previous and previous.formula is chain.formula:
+            previous.trail = lead
+        previous = chain

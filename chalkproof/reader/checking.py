@@ -1,0 +1,132 @@
+"""Checks a document from its file to its steps."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+
+from . import sources
+from .alarms import is_restatement
+from .chains import Chain, Side, find_chains
+from .document import Document, Step
+from .formulas import Formula, read_formulas
+from .judging import Outcome, judge_link
+from .knowledge import Fact, Knowledge
+from .macros import Macro, find_macros
+from .markup import Markup, strip_markup
+from .roles import EQUALS, Link, as_statement, letters_of, study
+from .sources import Source
+
+UNDELIMITED = 3  # LaTeX commands in the prose before the document gets a note
+SKIP = re.compile(r"\s*skip\b", re.I)
+
+
+def check_document(path: Path, root: Path) -> Document:
+    """Judge every step. `root` is the folder being checked: macros and declarations are looked for only inside it."""
+    source = sources.load(path, root)
+    markup = strip_markup(source)
+    macros = _shared_macros(source, root)
+    declared: list[Formula] = []
+    for beside in sources.declarations_beside(path, root):
+        macros |= _macros_in(beside.text)
+        declared += read_formulas(beside, Markup(beside.text), macros, pinned=True).formulas
+    contents = read_formulas(source, markup, macros)
+    knowledge, links = study(find_chains([*declared, *contents.formulas]))
+    steps = tuple(_Checker(source, markup, contents.formulas, knowledge).steps(links))
+    notes = []
+    if len(contents.undelimited) >= UNDELIMITED:
+        notes.append(
+            f"LaTeX stands in the text without delimiters, first on {source.describe(contents.undelimited[0])}, "
+            r"and was not checked: put each formula between $…$ or \(…\)"
+        )
+    return Document(path, markup.title or path.stem, source.text, steps, tuple(notes))
+
+
+def _shared_macros(source: Source, root: Path) -> dict[str, Macro]:
+    """Those of included files, and those on which all the files around the document agree."""
+    found: dict[str, set[Macro]] = {}
+    for file in sources.neighbouring_files(source.path, root):
+        for name, macro in _macros_in(sources.read_leniently(file)).items():
+            found.setdefault(name, set()).add(macro)
+    macros = {name: meanings.pop() for name, meanings in found.items() if len(meanings) == 1}
+    for file in sources.included_files(source, root):
+        macros |= _macros_in(sources.read_leniently(file))
+    return macros
+
+
+@lru_cache(maxsize=256)
+def _macros_in(text: str) -> dict[str, Macro]:
+    return {name: macro for _, _, name, macro in find_macros(re.sub(r"(?m)^\s*%.*", "", text))}
+
+
+class _Checker:
+    def __init__(self, source: Source, markup: Markup, formulas: list[Formula], knowledge: Knowledge) -> None:
+        self.source, self.knowledge, self.formulas = source, knowledge, formulas
+        skips = (end for start, end in markup.directives if SKIP.match(source.text, start, end))
+        self.waived = {self.formula_at(end) + 1 for end in skips}
+
+    def formula_at(self, offset: int) -> int:
+        return bisect_right(self.formulas, offset, key=lambda formula: formula.span.start) - 1
+
+    def steps(self, links: list[Link]) -> Iterator[Step]:
+        unread = [formula for formula in self.formulas if formula.problem and not formula.pinned]
+        steps = [
+            Step(*self.source.locate(each.span.start), each.span.end, each.span.latex, cause=each.problem)
+            for each in unread
+        ]
+        for _, group in groupby(links, key=lambda link: link.chain):
+            steps += self.chain_steps(list(group))
+        return iter(sorted(steps, key=lambda step: step.end))
+
+    def chain_steps(self, links: list[Link]) -> Iterator[Step]:
+        sound: Side | None = None  # the last side before a mistake
+        for link in links:
+            left = link.sides[0]
+            if self.formula_at(link.chain.relations[link.number].at) in self.waived:
+                yield self.step(link, left, Outcome(cause="the document asks for it to be skipped"))
+                continue
+            outcome = judge_link(self.knowledge, link, left)
+            if sound and link.relation in EQUALS and not outcome.holds:
+                resumed = judge_link(self.knowledge, link, sound)
+                if not resumed.is_mistake or outcome.claim is None:
+                    left, outcome = sound, resumed
+            sound = (sound or left) if outcome.is_mistake and link.relation in EQUALS else None
+            if link.relation in EQUALS and not outcome.holds and not outcome.is_mistake:
+                if is_restatement(link):
+                    continue
+                self.remember(link)
+            yield self.step(link, left, outcome)
+
+    def remember(self, link: Link) -> None:
+        """An equation that was not settled may be a condition that later steps lean on."""
+        statement = as_statement(link)
+        fact = Fact(
+            link.chain,
+            link.chain.place.position,
+            statement and type(statement)("relation", "=", statement.parts),
+            letters_of(*link.sides),
+        )
+        self.knowledge.unsettled.add(None, fact)
+
+    def step(self, link: Link, left: Side, outcome: Outcome) -> Step:
+        relation, right = link.chain.relations[link.number], link.sides[1]
+        at = right.tokens[0].at if right.tokens else relation.at
+        end = self.formulas[self.formula_at(right.tokens[-1].at if right.tokens else at)].span.end
+        latex = (
+            f"{self.typed(link.chain, left)} {_piece(self.source.text, relation.at)} {self.typed(link.chain, right)}"
+        )
+        return Step(
+            *self.source.locate(at), end, latex.strip(), outcome.claim, outcome.given, outcome.verdict, outcome.cause
+        )
+
+    def typed(self, chain: Chain, side: Side) -> str:
+        return str(side.node) if side.node else " ".join(token.text for token in side.tokens)
+
+
+def _piece(text: str, at: int) -> str:
+    found = re.compile(r"\\[a-zA-Z]+|[<>:]=|.").match(text, at)
+    return "=" if not found or found[0] in (r"\overset", r"\stackrel") else found[0]

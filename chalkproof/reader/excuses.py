@@ -1,0 +1,75 @@
+"""What authors often take for granted. A step that holds under one of these is not called wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations
+
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..notation.functions import ABS
+from ..notation.scope import free_symbols, substitute, walk
+from ..notation.shapes import SCALAR, shape
+from ..notation.text import text
+from .readings import Reading
+
+Excuse = tuple[str, Expr, tuple[Expr, ...]]  # what is taken for granted, the claim, and the further givens
+
+
+def excuses(reading: Reading, rounding: Fraction) -> Iterator[Excuse]:
+    claim = reading.claim
+    symbols = free_symbols(claim)
+    if rounding and shape(claim.left) == SCALAR:
+        allowance = rounding + (ABS(claim.left) + ABS(claim.right)) / 200
+        yield "its numbers are rounded", ABS(claim.left - claim.right) <= allowance, ()
+    scalars = [symbol for symbol in symbols if symbol.shape == SCALAR and not symbol.integer]
+    if scalars and any(isinstance(part, t.Pow | t.Apply | t.Piecewise | t.Div) for part in walk(claim)):
+        yield "its symbols are positive", claim, tuple(_of_members(symbol, lambda x: x > 0) for symbol in scalars)
+    indices = [symbol for symbol in symbols if symbol.integer and not symbol.sign]
+    for first, second in list(combinations(indices, 2))[:3]:
+        yield f"{text(first)} ≠ {text(second)}", claim, (t.Relation("!=", first, second),)
+        yield f"{text(first)} = {text(second)}", substitute(claim, {second: first}), ()
+    for symbol in scalars[:6]:
+        if symbol.name[0] in "ytzh" or symbol.slots and "x" in symbol.name:
+            for values in ((t.ZERO, t.ONE), (-t.ONE, t.ONE)):
+                words = f"{text(symbol)} is {text(values[0])} or 1"
+                yield words, claim, (_of_members(symbol, lambda x, values=values: t.OneOf(x, values)),)
+    for total in _totals(claim):
+        for value in (t.ONE, t.ZERO):
+            yield f"{text(total)} = {text(value)}", claim, (t.Relation("=", total, value),)
+    yield from _of_matrices(reading, [symbol for symbol in symbols if symbol.shape != SCALAR])
+
+
+def _of_members(symbol: t.Symbol, statement) -> Expr:  # type: ignore[no-untyped-def]
+    indices = tuple(t.Symbol(f"i{slot}'", integer=True) for slot in range(symbol.slots))
+    result: Expr = statement(t.Indexed(symbol, indices) if indices else symbol)
+    for index in indices:
+        result = t.ForAll(result, index)
+    return result
+
+
+def _totals(claim: Expr) -> list[Expr]:
+    """The sum of each scalar family that the claim sums over, as of weights, probabilities or centred data."""
+    totals: dict[object, Expr] = {}
+    free = set(free_symbols(claim))
+    for part in walk(claim):
+        if isinstance(part, t.Reduce) and part.kind == "sum":
+            for member in walk(part.body):
+                if isinstance(member, t.Indexed | t.Entry) and shape(member) == SCALAR:
+                    total = t.Reduce(member, part.variable, "sum", part.lower, part.upper)
+                    if part.variable in free_symbols(member) and set(free_symbols(total)) <= free:
+                        totals.setdefault(member.children[0], total)
+    return list(totals.values())[:3]
+
+
+def _of_matrices(reading: Reading, arrays: list[t.Symbol]) -> Iterator[Excuse]:
+    square = [symbol for symbol in arrays if symbol.shape[0] == symbol.shape[1]]
+    is_usual = any(symbol.name.startswith(("Sigma", "Lambda", "Omega")) for symbol in square)
+    if square and (is_usual or "symmetry" in reading.topics):
+        givens = tuple(_of_members(symbol, lambda x: t.Property("symmetric", x)) for symbol in square)
+        yield "its square matrices are symmetric", reading.claim, givens
+    for symbol in arrays[:4] if "orthogonality" in reading.topics else ():
+        unit = t.ONE if symbol.shape[1] == t.ONE else t.Identity(symbol.shape[1])
+        given = _of_members(symbol, lambda x, unit=unit: t.Relation("=", t.Transpose(x) * x, unit))
+        yield f"{text(symbol)} has orthonormal columns", reading.claim, (given,)

@@ -1,0 +1,18 @@
+"""How much the reader takes on, and how it declines."""
+
+from ..notation.expr import NotationError
+
+FILE_BYTES = 16_000_000
+FORMULA_CHARACTERS = 200_000
+SIDE_TOKENS = 2_000
+NESTING = 40
+MACRO_DEPTH = 32
+MACRO_GROWTH = 20  # macros may make a formula this many times longer, beyond `SIDE_TOKENS`
+DEFINITIONS = 16  # expanded in one step
+NODES = 20_000  # translated for one reading, definitions included
+ATTEMPTS = 60  # at reading one step
+READINGS = 20  # of one step that are judged
+
+
+class Unreadable(NotationError):
+    """A formula that the reader cannot turn into notation. The message is the cause."""

@@ -1,0 +1,201 @@
+"""Reads a run of juxtaposed items: what is a factor, what is an argument, and where each argument ends."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..notation.functions import COS, FUNCTIONS, LOG, MAX, MIN, SIN
+from . import operators
+from .arrays import dot, is_scalar, squared
+from .ellipses import without_dots
+from .limits import Unreadable
+from .syntax import BIG_OPERATORS, DOTS, TRANSPOSES, Node, bracket, is_round, run
+from .usage import INVERSE, derivative_parts, slashed_derivatives
+
+if TYPE_CHECKING:
+    from .translator import Translator
+
+Items = Sequence[Node]
+TIMES = (r"\cdot", r"\times", "*")
+RECIPROCALS = {"cot": lambda x: COS(x) / SIN(x), "sec": lambda x: 1 / COS(x), "csc": lambda x: 1 / SIN(x)}
+
+
+def product(reader: Translator, items: Items) -> Expr:
+    if DOTS in items:
+        items = without_dots([item for item in items if not item.is_op(*TIMES)], r"\prod")
+    items = slashed_derivatives(items)
+    for place, item in enumerate(items):
+        if item.is_op("|") and place:
+            return product_after(reader, operators.evaluated(reader, item, items[:place]), items[place + 1 :])
+    return product_after(reader, *_juxtaposed(reader, items))
+
+
+def product_after(reader: Translator, value: Expr, items: Items) -> Expr:
+    while items:
+        operator, items = items[0], items[1:]
+        if operator.is_op("/"):
+            is_fraction = isinstance(value, t.Number) and bool(items) and items[0].kind == "number"
+            is_short = len(items) > 1 and is_fraction != reader.choices.depart("slash", run(items))
+            divisor, items = (_factor if is_short else _juxtaposed)(reader, items)
+            value = reader.divide(value, divisor)
+        elif operator.is_op(r"\odot"):
+            other, items = _juxtaposed(reader, items)
+            reader.doubt("∘ may be composition") if is_scalar(value) and is_scalar(other) else None
+            if not (is_scalar(value) or is_scalar(other)):
+                reader.match("multiply entry by entry", value, other)
+            value = value * other if is_scalar(value) or is_scalar(other) else t.Hadamard((value, other))
+        elif operator.is_op(*TIMES):
+            other, items = _juxtaposed(reader, items)
+            if not (operator.is_op(r"\cdot") or is_scalar(value) or is_scalar(other)):
+                reader.doubt("× or * between arrays has several meanings")
+            value = dot(reader.sizes, value, other) if operator.is_op(r"\cdot") else reader.multiply([value, other])
+        else:
+            other, items = _juxtaposed(reader, [operator, *items])
+            value = reader.multiply([value, other])
+    return value
+
+
+def _is_infix(item: Node) -> bool:
+    return item.is_op(*TIMES, "/", r"\odot")
+
+
+def _juxtaposed(reader: Translator, items: Items) -> tuple[Expr, Items]:
+    """The product up to the next dot or slash, and the items from there on."""
+    factors: list[Expr] = []
+    previous = None
+    while not factors or items and not _is_infix(items[0]):
+        if previous and previous.kind == "number" and _is_numeral(items[0]):
+            raise Unreadable("two numbers stand side by side")
+        previous = items[0] if items else None
+        factor, items = _factor(reader, items)
+        factors.append(factor)
+    return reader.multiply(factors), items
+
+
+def _is_numeral(item: Node) -> bool:
+    return item.kind == "number"
+
+
+def _factor(reader: Translator, items: Items) -> tuple[Expr, Items]:
+    if not items or _is_infix(items[0]):
+        raise Unreadable("an operator has nothing to act on")
+    first, rest = items[0], items[1:]
+    if first.core.kind == "op":
+        return _operation(reader, first, rest)
+    if (parts := derivative_parts(first)) and not parts[0]:
+        return _differentiated(reader, reader.variables(first), rest)
+    if rest and is_round(rest[0].core) and first.script("sup") not in TRANSPOSES:
+        name, arguments = first.core, rest[0].core
+        if name.text == "1" and arguments.parts[0].kind == "relation":
+            name = Node("name", "1")
+        if name.kind == "name" and first.script("sub") is None and reader.calls.is_call(name, arguments):
+            if first.script("sup") == INVERSE:
+                raise Unreadable("an inverse function")
+            value = reader.scripted(first, reader.calls.call(name, arguments))
+            return reader.scripted(rest[0], value), rest[1:]
+    return reader.term(first), rest
+
+
+def _operation(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, Items]:
+    name = operator.core.text
+    if not rest or name in (r"\pm", r"\dots", "+", "-", "|"):
+        raise Unreadable(f"cannot read {name} here")
+    if name in BIG_OPERATORS:
+        return operators.reduction(reader, operator, rest), ()
+    if name == r"\int":
+        return operators.integral(reader, operator, rest)
+    if name == "lim":
+        return operators.limit(reader, operator, rest), ()
+    if name in (r"\nabla", r"\partial"):
+        order = {None: 1, Node("number", "2"): 2}.get(operator.script("sup"))
+        if order is None or name == r"\partial" and operator.script("sub") is None:
+            raise Unreadable(f"cannot read {name} here")
+        return _differentiated(reader, [operators.gradient_variable(reader, operator, rest)] * order, rest)
+    return _function(reader, operator, rest)
+
+
+def _first_length(reader: Translator, items: Items) -> int:
+    """How many items make the first factor: two for a call, and all for a sum or a function of the rest."""
+    first = items[0]
+    if first.core.kind == "op":
+        return 1 + _first_length(reader, items[1:]) if items[1:] and first.core.text.isalpha() else len(items)
+    is_call = items[1:] and first.core.kind == "name" and is_round(items[1].core)
+    return 2 if is_call and reader.calls.is_call(first.core, items[1].core) else 1
+
+
+def _differentiated(reader: Translator, variables: Items, rest: Items) -> tuple[Expr, Items]:
+    if not rest:
+        raise Unreadable("a derivative has nothing to act on")
+    length = _first_length(reader, rest)
+    last = rest[length - 1]
+    if length == 2 and last.script("sup") in TRANSPOSES:  # ∇f(x)ᵀ
+        return t.Transpose(operators.derivative(reader, [rest[0], last.core], variables)), rest[2:]
+    if length < len(rest):
+        later = rest[length:]
+        ends_early = any(derivative_parts(item) or item.is_op(r"\nabla", r"\partial") for item in later)
+        if ends_early == reader.choices.depart("derivative reach", run(rest)):
+            length = len(rest)
+    return operators.derivative(reader, rest[:length], variables), rest[length:]
+
+
+def _function(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, Items]:
+    name, first = operator.core.text, rest[0]
+    below, above = operator.script("sub"), operator.script("sup")
+    if below is not None and name != "log" or above == INVERSE or operator.kind in ("prime", "bang"):
+        raise Unreadable(
+            f"an optimisation ({name} over a variable)" if name in ("min", "max") else f"cannot read {name} here"
+        )
+    outside = None
+    if is_round(first.core):
+        length, body = 1, first.core.parts[0]
+        power_inside = name == "log" and first.script("sup") not in (None, *TRANSPOSES)
+        if first.core is not first and (power_inside or name in ("tr", "det")) != reader.choices.depart("power", first):
+            body = first
+        else:
+            outside = first
+        if (
+            rest[1:]
+            and first.core.text == "()"
+            and name in ("log", "tr")
+            and not _is_infix(rest[1])
+            and reader.choices.depart(
+                "whole argument", run(rest), excuse=f"{name} takes in all that follows it; add brackets to settle it"
+            )
+        ):
+            length, body, outside = len(rest), run(rest), None
+    else:
+        length = _argument_length(reader, rest)
+        body = run(rest[:length])
+    value = _apply(reader, name, body)
+    if below is not None:
+        value = value / LOG(reader.term(below))
+    value = value if above is None else t.Pow(value, reader.term(above))
+    return reader.scripted(outside, value) if outside else value, rest[length:]
+
+
+def _argument_length(reader: Translator, rest: Items) -> int:
+    """With no brackets, an argument runs to the next operator; or it is one factor, or all that follows."""
+    shortest = _first_length(reader, rest)
+    is_break = (item.core.kind == "op" and not item.is_op("/") or derivative_parts(item) for item in rest[shortest:])
+    usual = next((place for place, stops in enumerate(is_break, shortest) if stops), len(rest))
+    if usual > shortest and reader.choices.depart("short argument", run(rest)):
+        return shortest
+    return len(rest) if usual < len(rest) and reader.choices.depart("long argument", run(rest)) else usual
+
+
+def _apply(reader: Translator, name: str, body: Node) -> Expr:
+    values = [reader.term(entry) for entry in body.entries]
+    if name in ("max", "min") and len(values) > 1:
+        return (MAX if name == "max" else MIN)(*values)
+    if len(values) > 1 or name in ("max", "min"):
+        raise Unreadable(f"cannot read {name} of {bracket(body)}")
+    if name in ("tr", "det"):
+        return (t.Trace if name == "tr" else t.Determinant)(squared(reader.sizes, values[0]))
+    if name == "diag":
+        return t.Diag(values[0])
+    if not is_scalar(values[0]):
+        reader.doubt(f"{name} of an array has several meanings")
+    return (RECIPROCALS.get(name) or FUNCTIONS[name])(values[0])

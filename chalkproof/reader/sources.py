@@ -1,0 +1,131 @@
+"""Files into text. Nothing outside the folder being checked is opened."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from . import limits
+from .document import SUFFIXES, DocumentError
+
+INCLUDE = re.compile(r"\\(?:input|include|usepackage)\s*\{([^{}\n]+)\}|\{\{< include ([^\s>]+) >\}\}")
+MACRO_FILE = re.compile(
+    r".*\.(tex|sty|cls)|(_|.*(macro|preamble|header|math|command|def|notation|latex)).*\.(q?md|html)", re.I
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    text: str
+    cells: tuple[tuple[int, int], ...] = ()  # where each Markdown cell of a notebook starts, and its number
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def locate(self, offset: int) -> tuple[int, int | None]:
+        """The line and the cell of an offset."""
+        line = bisect_right(self._line_starts, offset)
+        if not self.cells:
+            return line, None
+        start, cell = self.cells[bisect_right(self.cells, offset, key=lambda cell: cell[0]) - 1]
+        return line - bisect_right(self._line_starts, start) + 1, cell
+
+    def describe(self, offset: int) -> str:
+        line, cell = self.locate(offset)
+        return f"line {line}" if cell is None else f"cell {cell}, line {line}"
+
+    def pages(self) -> Iterator[tuple[int, int]]:
+        """The stretches of text that no formula or code block can run out of."""
+        starts = [start for start, _ in self.cells] or [0]
+        return zip(starts, [*starts[1:], len(self.text)], strict=True)
+
+
+def load(path: Path, root: Path) -> Source:
+    if path.suffix.lower() not in SUFFIXES:
+        raise DocumentError(f"{path}: not a kind of document that can be checked ({', '.join(sorted(SUFFIXES))})")
+    if not _inside(path, root):
+        raise DocumentError(f"{path}: leads outside {root}, the folder being checked")
+    text = _read(path)
+    return _notebook(path, text) if path.suffix.lower() == ".ipynb" else Source(path, text)
+
+
+def declarations_beside(path: Path, root: Path) -> list[Source]:
+    files = (path.with_name("declarations.chalk"), path.with_name(path.name + ".chalk"))
+    return [Source(file, _read(file)) for file in files if file.is_file() and _inside(file, root)]
+
+
+def included_files(source: Source, root: Path) -> list[Path]:
+    """The files that the document names, and those that they name in turn."""
+    found: dict[Path, None] = {}
+    texts = [source.text]
+    while texts:
+        for name in (first or second for first, second in INCLUDE.findall(texts.pop())):
+            for file in (source.path.parent / (name + suffix) for suffix in ("", ".tex", ".sty")):
+                if _is_usable(file, root) and file.resolve() not in found:
+                    found[file.resolve()] = None
+                    texts.append(read_leniently(file))
+    return list(found)
+
+
+def neighbouring_files(path: Path, root: Path) -> list[Path]:
+    """Files that may hold shared macros: in the document's folder, and in those above it up to the root."""
+    folders = [folder for folder in path.resolve().parents if _inside(folder, root)]
+    files = (file for folder in folders for file in sorted(folder.iterdir()) if MACRO_FILE.fullmatch(file.name))
+    return [file for file in files if file != path.resolve() and _is_usable(file, root)]
+
+
+def read_leniently(path: Path) -> str:
+    """For a file that is only searched for macros, and is not itself being checked."""
+    return path.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def _inside(path: Path, root: Path) -> bool:
+    return path.resolve().is_relative_to(root.resolve())
+
+
+def _is_usable(file: Path, root: Path) -> bool:
+    try:
+        return _inside(file, root) and file.is_file() and file.stat().st_size <= limits.FILE_BYTES
+    except (OSError, ValueError):  # a name that no file can have
+        return False
+
+
+def _read(path: Path) -> str:
+    try:
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise DocumentError(f"{path}: larger than the limit of {limits.FILE_BYTES // 10**6} MB")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise DocumentError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise DocumentError(f"{path}:{line}: not UTF-8 text; save it as UTF-8") from None
+    if "\0" in text:
+        raise DocumentError(f"{path}:1: not UTF-8 text; save it as UTF-8")
+    return text
+
+
+def _notebook(path: Path, text: str) -> Source:
+    import nbformat
+
+    try:
+        notebook = nbformat.convert(nbformat.reader.reads(text), 4)
+        pages = [
+            (number, re.sub(r"\r\n?", "\n", cell.source) + "\n\n")
+            for number, cell in enumerate(notebook.cells, 1)
+            if cell.cell_type == "markdown"
+        ]
+    except (ValueError, TypeError, AttributeError, KeyError, RecursionError, nbformat.ValidationError) as error:
+        line = getattr(error.__cause__, "lineno", 1)
+        raise DocumentError(f"{path}:{line}: not a Jupyter notebook ({error.__cause__ or error})") from None
+    cells, offset = [], 0
+    for number, page in pages:
+        cells.append((offset, number))
+        offset += len(page)
+    return Source(path, "".join(page for _, page in pages), tuple(cells))

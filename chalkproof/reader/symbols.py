@@ -1,0 +1,225 @@
+"""Decides whether each undefined name is a scalar, a vector, a matrix, a member of a family or an entry."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..notation.scope import free_symbols
+from ..notation.shapes import SCALAR, Shape, shape, size, subscript
+from .arrays import is_scalar
+from .sizes import Learnt, excess
+from .syntax import Key, Node
+from .vocabulary import INDEX_LETTERS
+
+if TYPE_CHECKING:
+    from .translator import Translator
+
+UNSHAPED = "its symbols are scalars; declare their shapes to settle it"
+
+
+def plain_name(latex: str) -> str:
+    """As the notation spells names: theta_hat for \\hat{\\theta}."""
+    name = re.sub(r"\\(hat|bar|tilde)\{([^{}]*)\}", r"\2_\1", latex)
+    return re.sub(r"\\(math\w+|boldsymbol|operatorname)|[\\{} ]", "", name)
+
+
+class Symbols:
+    def __init__(self, reader: Translator) -> None:
+        self.reader, self.setting, self.sizes = reader, reader.setting, reader.sizes
+        self.made: dict[Key, t.Symbol] = {}
+        self.guessed: dict[t.Symbol, Key] = {}  # those whose shape was not declared in full
+        self.hidden: dict[t.Symbol, frozenset[str]] = {}  # those that stand for a formula, with the letters in it
+
+    def value(self, name: Node) -> Expr:
+        twin = replace(name, bold=True)
+        if not name.bold and twin.key in self.setting.usage.keys and self.reader.choices.depart("bold", name.key):
+            return self.reader.term(twin)
+        if (entry := self.entry(name)) is not None:
+            return entry
+        symbol = self.symbol(name.key)
+        indices = [self.reader.index(index) for index in name.parts]
+        for slot, index in enumerate(indices):
+            self.reader.ranges.along(self.sizes.unknown(f"count({symbol.name}{slot or ''})"), index)
+        labels = sorted(letter for letter in name.letters - {name.text} if f"{{{letter}}}" in name.text)
+        indices += self.reader.ranges.varying(labels, name)
+        if "_" in name.text:
+            self.hidden[replace(symbol, slots=len(indices))] = frozenset(labels)
+        return t.Indexed(replace(symbol, slots=len(indices)), tuple(indices)) if indices else symbol
+
+    def symbol(self, key: Key) -> t.Symbol:
+        if key not in self.made:
+            self.made[key] = t.Symbol(plain_name(key.text))  # for a size that is declared in terms of itself
+            used, is_letter = self.setting.around, key == Key(key.text)
+            is_size = is_letter and (key.text in used.sizes or key.text in self.reader.lessons.dimensions)
+            rows, columns = SCALAR if is_size else self.shape(key)
+            self.made[key] = t.Symbol(
+                plain_name(key.text),
+                integer=is_size or is_letter and key.text in used.indices,
+                sign="positive" if is_size else None,
+                shape=(rows, columns),
+                first=(self.sizes.start(rows), self.sizes.start(columns)),
+                latex=key.template(),
+            )
+            declaration = self.setting.declaration(key)
+            if not is_size and not (declaration and (declaration.sides or declaration.kind == "scalar")):
+                self.guessed[self.made[key]] = key
+        return self.made[key]
+
+    def shape(self, key: Key) -> Shape:
+        kind, declaration = self.kind(key), self.setting.declaration(key)
+        if kind == "scalar":
+            return SCALAR
+        name = plain_name(key.text) + "_" * (key.raised + key.lowered)
+        if declaration and declaration.sides:
+            sides = [self.dimension(side) for side in declaration.sides]
+        elif kind == "matrix":
+            sides = [self.sizes.unknown(f"{side}({name})") for side in ("rows", "columns")]
+        else:
+            sides = [self.sizes.unknown(f"length({name})")]
+        rows, columns = (*sides, t.ONE)[:2]
+        if declaration and declaration.sides and (rows, columns) == SCALAR:
+            return SCALAR
+        return self.sizes.array(columns, rows) if kind == "row" else self.sizes.array(rows, columns)
+
+    def dimension(self, side: Node) -> Expr:
+        if not side.letters <= self.reader.lessons.dimensions:
+            self.reader.lessons.dimensions |= side.letters
+            raise Learnt
+        with self.reader.unbound():
+            return size(self.reader.term(side))
+
+    def kind(self, key: Key) -> str:
+        depart, name = self.reader.choices.depart, plain_name(key.text)
+        if declaration := self.setting.declaration(key):
+            if declaration.kind == "vector" and depart("row", key, repair=True):
+                return "row"
+            return "scalar" if self.reader.all_scalar(offer=False) else declaration.kind
+        if not self.looks_like_array(key):
+            if key in self.reader.lessons.kinds:
+                return "scalar" if self.reader.all_scalar() else self.reader.lessons.kinds[key]
+            return "vector" if depart("array", key, repair=True) else "scalar"
+        is_evident = key.bold or key in self.setting.usage.arrays
+        if self.reader.all_scalar() or depart("scalar", key, repair=True, excuse=f"{name} is a scalar" * is_evident):
+            return "scalar"
+        if key.is_capital == depart("other kind", key, repair=True):
+            return "row" if depart("row", key, repair=True) else "vector"
+        return "matrix"
+
+    def looks_like_array(self, key: Key) -> bool:
+        used, section = self.setting.around, self.setting.section
+        if key.bold or key in used.arrays:
+            return True
+        if key in used.scalars or key.text in section.sizes or key.text in used.indices:
+            return False
+        if key.is_capital:
+            is_plain = not key.lowered and not self.setting.meaning(Node("name", key.text))
+            return (
+                key in section.arrays or "matrices" in self.setting.topics and is_plain and key not in section.scalars
+            )
+        before = (first for first, second in used.neighbours if second == key and first.is_capital)
+        return key.text not in INDEX_LETTERS and any(
+            self.looks_like_array(first) or self.is_matrix(first) for first in sorted(before)
+        )
+
+    def is_matrix(self, key: Key) -> bool:
+        declaration = self.setting.declaration(key)
+        return declaration is not None and declaration.kind == "matrix"
+
+    def promote(self, term: Expr, wanted: Shape) -> None:
+        """Learn that a symbol which was taken for a scalar has the shape of what it is added to."""
+        for symbol in self._last_factors(term):
+            key = self.guessed.get(replace(symbol, slots=0))
+            is_open = key and not symbol.integer and key not in self.setting.around.scalars
+            if key and is_open and key not in self.reader.lessons.kinds and not self.looks_like_array(key):
+                kind = "vector" if wanted[1] == t.ONE else "row" if wanted[0] == t.ONE else "matrix"
+                self.reader.lessons.kinds[key] = kind
+                raise Learnt
+
+    def _last_factors(self, term: Expr) -> Iterator[t.Symbol]:
+        match term:
+            case (t.Symbol() as symbol) | t.Indexed(symbol):
+                yield symbol
+            case t.Neg(inner) | t.Div(inner) | t.Named(value=inner) | t.Mul((*_, inner)) | t.Add((inner, *_)):
+                yield from self._last_factors(inner)
+
+    def entry(self, name: Node) -> Expr | None:
+        """x_i as an entry of the vector x, or a_{ij} of the matrix A, if that is about too."""
+        key, used = name.key, self.setting.usage
+        if key in self.reader.lessons.families or key in used.arrays:
+            return None
+        declaration = self.setting.declaration(key)
+        for parent, count in _parents(name):
+            is_about = (
+                parent.key in used.bare or parent in self.reader.local or count == 2 and self.is_matrix(parent.key)
+            )
+            if not is_about or declaration and declaration.kind != "scalar":
+                continue
+            is_local = parent in self.reader.local
+            if key.bold != self.reader.choices.depart("entry", key):
+                return None
+            whole = self.reader.term(parent)
+            if (
+                is_scalar(whole)
+                and not is_local
+                and parent.text == name.text
+                and not self.reader.all_scalar(offer=False)
+            ):
+                self.promote(whole, (t.ZERO, t.ONE if count == 1 else t.ZERO))
+            sides = [side for side in shape(whole) if side != t.ONE]
+            if len(sides) == count:
+                indices = tuple(self.reader.index(index) for index in name.parts[-count:])
+                for side, index in zip(sides, indices, strict=True):
+                    self.fit_entry(key, side, index)
+                return subscript(whole, indices)
+        return None
+
+    def fit_entry(self, key: Key, side: Expr, index: Expr) -> None:
+        extent = self.reader.ranges.extent(index)
+        if extent and not self.sizes.is_unknown(side) and excess(extent[1], side) is None:
+            self.reader.lessons.families.add(key)  # x_i runs over something other than the length of x
+            raise Learnt
+        self.reader.ranges.along(side, index, is_entry=True)
+
+    def phrase(self, node: Node, depends_on: Iterable[str] = ()) -> Expr:
+        """Something like p(y | x), of which only this is known: it has one value for each value of its indices."""
+        letters = [part.text for part in node.walk() if part.is_letter and part.text in node.letters]
+        ranges = self.reader.ranges
+        slots = list(
+            dict.fromkeys(
+                letter
+                for letter in letters
+                if letter in INDEX_LETTERS and letter in self.setting.around.indices or ranges.is_bound(letter)
+            )
+        )
+        template = str(_renamed(node, {letter: f"#{number}" for number, letter in enumerate(slots, 1)}))
+        indices = [self.reader.index(Node("name", letter)) for letter in slots]
+        indices += ranges.varying(sorted(set(depends_on) - set(slots)), node)
+        name = plain_name(re.sub(r"#\d", "·", template))
+        symbol = t.Symbol(name, slots=len(indices), latex=template)
+        self.hidden[symbol] = (node.letters | set(depends_on)) - set(slots)
+        return t.Indexed(symbol, tuple(indices)) if indices else symbol
+
+    def hides(self, term: Expr, letters: Iterable[str]) -> str:
+        """The name of a symbol in the term that depends on one of the letters without showing how."""
+        wanted = set(letters)
+        return next((symbol.name for symbol in free_symbols(term) if self.hidden.get(symbol, set()) & wanted), "")
+
+
+def _parents(name: Node) -> Iterator[tuple[Node, int]]:
+    """The names that this could be an entry of, each with the number of indices that would pick it."""
+    capital = name.text.capitalize() if len(name.text) == 1 else "\\" + name.text[1:].capitalize()
+    for count in range(1, min(name.key.lowered, 2) + 1):
+        for text in (name.text, capital) if count == 2 else (name.text,):
+            for bold in (name.bold, not name.bold):
+                yield replace(name, text=text, parts=name.parts[:-count], bold=bold), count
+
+
+def _renamed(node: Node, letters: dict[str, str]) -> Node:
+    if node.is_letter and node.text in letters:
+        return Node("number", letters[node.text])
+    return replace(node, parts=tuple(_renamed(part, letters) for part in node.parts))
