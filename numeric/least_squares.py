@@ -7,10 +7,11 @@ optimum, and a rough Hessian serves as long as ∇J is accurate.
 """
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import numpy as np
 
-from . import checks, conditioning
+from . import checks, conditioning, threads
 from .checks import Array
 from .conditioning import EPSILON
 from .errors import DataError
@@ -18,7 +19,7 @@ from .errors import DataError
 NEEDS_REFINING = 1e3
 NEEDS_EXTRA_DIGITS = 1e6
 SMALL_DATA_CAUTION = 1e3  # where refining costs microseconds, it is done this much sooner
-WIDE = 500  # columns
+NARROW, WIDE = 64, 500  # columns
 
 
 def solve(X: Array, y: Array, lam: float) -> Array:
@@ -29,8 +30,12 @@ def solve(X: Array, y: Array, lam: float) -> Array:
         # θ lies in the span of the m rows, so no n×n matrix is needed.
         Q, R = np.linalg.qr(checks.finite("X", X).T)
         return Q @ solve(R.T, y, lam)
-    with np.errstate(over="ignore", invalid="ignore"):
-        gram, moments, blocks = np.zeros((n, n)), np.zeros(n), conditioning.blocks(X)
+    blocks = conditioning.blocks(X)
+    with (
+        np.errstate(over="ignore", invalid="ignore"),
+        threads.single() if blocks[1:] and n <= NARROW else nullcontext(),
+    ):
+        gram, moments = np.zeros((n, n)), np.zeros(n)
         for rows in blocks:
             gram += X[rows].T @ X[rows]
             moments += y[rows] @ X[rows]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, dual, kernels
+from . import checks, dual, kernels, threads
 from .checks import Array, Indices
 from .errors import DataError
 from .kernels import Kernel
@@ -106,12 +106,13 @@ def fit(
     kernel, s = _valid_kernel(kernel, X), 2 * y - 1
     aim = min(checks.positive("tolerance", tolerance), 1e-8 if len(X) <= SMALL else np.inf)
     start = np.zeros(len(s)) if seed is None else _random_start(s, C, seed)
-    if isinstance(kernel, kernels.linear):
-        centre = X.mean(axis=0)  # moving the origin changes only θ₀, and keeps the products xᵀl small
+    # With the linear kernel, moving the origin changes only θ₀, and keeps the products xᵀl small.
+    centre = X.mean(axis=0) if isinstance(kernel, kernels.linear) else np.zeros(X.shape[1])
+    with threads.single("scipy.linalg"):
         beta, intercept = dual.solve(X - centre, s, C, kernel, aim, tolerance, start)
+    if isinstance(kernel, kernels.linear):
         w = beta @ (X - centre)
         return Fitted(np.append(intercept - w @ centre, w), alpha=np.abs(beta))
-    beta, intercept = dual.solve(X, s, C, kernel, aim, tolerance, start)
     return Fitted(np.append(intercept, beta[beta != 0]), X[beta != 0], kernel, alpha=np.abs(beta))
 
 
