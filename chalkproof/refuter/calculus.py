@@ -8,7 +8,23 @@ from math import factorial
 
 from flint import arb, ctx, fmpq
 
-from .values import ONE, ZERO, Jet, Kink, Undefined, Unsure, Value, centre, coefficients, compare, entries, mul
+from .values import (
+    FAILURES,
+    ONE,
+    ZERO,
+    Jet,
+    Kink,
+    Undefined,
+    Unsure,
+    Value,
+    centre,
+    coefficients,
+    compare,
+    entries,
+    is_zero,
+    mul,
+    plainest,
+)
 
 Curve = Callable[[Value], Value]
 ONE_SIDED_TERMS = 4
@@ -41,7 +57,7 @@ def slope(curve: Curve, start: Value, direction: Value, level: int) -> Value:
     return forward
 
 
-def integral(curve: Curve, lower: Value, upper: Value, level: int) -> Value:
+def integral(curve: Curve, reciprocal: Curve, lower: Value, upper: Value, level: int) -> Value:
     """By Gauss–Legendre on ever smaller pieces, each with an enclosure of its error term."""
     length = upper - lower
     if compare("!=", centre(length), ZERO) is not True and type(length) is not Jet:
@@ -63,9 +79,24 @@ def integral(curve: Curve, lower: Value, upper: Value, level: int) -> Value:
         elif width > NARROWEST:
             at = len(pieces) if error is None else 0  # trouble first, so that a pole is met before the budget ends
             pieces[at:at] = [(start + width / 2, width / 2), (start, width / 2)]
+        elif _has_pole(reciprocal, centre(lower + mul(start, length)), centre(lower), centre(upper), level):
+            raise Undefined("it takes an integral that diverges at a pole")
         else:  # a kink: the piece's range will do
             total = total + mul(width, scaled(span))
     return total
+
+
+def _has_pole(reciprocal: Curve, near: Value, lower: Value, upper: Value, level: int) -> bool:
+    """Whether the integrand grows at least as fast as 1/h beside a plain number in the range."""
+    try:
+        pole = plainest(near, 100)
+        for step, end, other in ((ONE, upper, lower), (-ONE, upper, lower), (ONE, lower, upper), (-ONE, lower, upper)):
+            if step * (end - pole) > 0 and step * (pole - other) >= 0:
+                terms = coefficients(reciprocal(Jet(level, [pole, step, ZERO], one_sided=True)), level, 1)
+                return len(terms) > 1 and is_zero(terms[0])
+    except FAILURES:
+        pass
+    return False
 
 
 def _error_term(curve: Curve, span: arb, width: fmpq, level: int) -> Value | None:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from flint import arb
 
 from ..notation import tree as t
-from .equations import plainest
 from .point import Coordinate
 from .trial import Outcome, Trial
-from .values import Value, approximate
+from .values import Value, approximate, plainest
 
 STEPS_A_TRY = 10_000
 

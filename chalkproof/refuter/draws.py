@@ -9,7 +9,7 @@ from random import Random
 from flint import fmpq, fmpq_mat
 
 from .matrices import SYMMETRIC, diagonal, identity, transpose
-from .values import ONE, ZERO, Value, entries, inverse, matrix, mul
+from .values import ONE, ZERO, Value, entries, inverse, matrix, mul, zeros
 
 Palette = Sequence[fmpq]
 
@@ -103,14 +103,18 @@ def orthonormal(rows: int, columns: int, number: Callable[[], fmpq], rng: Random
     return matrix(rows, columns, [items[r * size + c] for r in range(rows) for c in range(columns)])
 
 
-def projection(size: int, number: Callable[[], fmpq], rng: Random) -> Value:
-    basis = orthonormal(size, rng.randint(1, max(size - 1, 1)), number, rng)
-    return mul(basis, transpose(basis))
+def quadric_points(size: int, number: Callable[[], fmpq], rng: Random) -> list[Value]:
+    """Square matrices that solve the usual quadratic equations, such as A² = A, A² = I, A² = 0 and AᵀA = I."""
+    basis = orthonormal(size, rng.randint(1, size - 1), number, rng)
+    shadow, one = mul(basis, transpose(basis)), identity(size)
+    shear = shadow * matrix(size, size, [number() for _ in range(size * size)]) * (one - shadow)
+    slanted = shadow + shear
+    return [orthogonal(size, number, rng), slanted, one - 2 * slanted, shear, shadow, one - 2 * shadow]
 
 
 def singular(rows: int, columns: int, number: Callable[[], fmpq]) -> Value:
     inner = min(rows, columns) - 1
     if not inner:
-        return matrix(rows, columns, [ZERO] * (rows * columns))
+        return zeros(rows, columns)
     left, right = (matrix(r, c, [number() for _ in range(r * c)]) for r, c in ((rows, inner), (inner, columns)))
     return mul(left, right)

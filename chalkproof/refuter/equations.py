@@ -9,7 +9,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from .goals import Goal, residual
 from .point import Coordinate, Point
-from .values import ONE, ZERO, Jet, Undefined, Unsure, Value, approximate, coefficients, is_zero, rational
+from .values import ONE, ZERO, Jet, Undefined, Unsure, Value, approximate, coefficients, is_zero, plainest, rational
 
 Solution = dict[Coordinate, Value]
 NEWTON_STEPS = 24
@@ -127,8 +127,3 @@ def _length(column: arb_mat) -> float:
 
 def _middle(number: Value) -> fmpq:
     return number if type(number) is fmpq else rational(Fraction(approximate(number)))
-
-
-def plainest(number: Value, denominator: int = 1000, digits: int = 17) -> fmpq:
-    """A nearby fraction."""
-    return rational(Fraction(f"{approximate(number):.{digits}g}").limit_denominator(denominator))

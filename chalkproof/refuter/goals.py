@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..notation import tree as t
 from ..notation.expr import Expr
@@ -21,6 +21,7 @@ class Atom:
     code: Code
     sides: tuple[Code, ...]
     wanted: bool = True
+    degrees: dict[int, float] = field(default_factory=dict)  # in each slot, once worked out
 
     @property
     def is_equation(self) -> bool:
@@ -53,13 +54,13 @@ class When:
 
 @dataclass(eq=False)
 class Each:
-    """A missing bound is infinite. `margin` is the most by which the body shifts the variable as an index."""
+    """A missing bound is infinite. `shifts` are the least and the most that the body adds to it as an index."""
 
     slot: int
     lower: Code | None
     upper: Code | None
     body: Node
-    margin: int = 0
+    shifts: tuple[int, int]
 
 
 Node = Atom | Check | AllOf | AnyOf | When | Each
@@ -83,8 +84,8 @@ def instances(node: Each, scope: Scope, point: Point) -> Iterator[Scope]:
     first, last = (
         None if bound is None else whole(machine.evaluate(bound, scope)) for bound in (node.lower, node.upper)
     )
-    start = first if first is not None else min(low - node.margin, high if last is None else last + 1)
-    stop = last if last is not None else max(high + node.margin, start - 1)
+    start = first if first is not None else min(low - node.shifts[1], high if last is None else last + 1)
+    stop = last if last is not None else max(high - node.shifts[0], start - 1)
     machine.spend(max(stop - start, 0))
     for k in range(start, stop + 1):
         yield {**scope, node.slot: integer(k)}

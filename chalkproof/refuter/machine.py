@@ -381,7 +381,7 @@ class Machine:
                 bound = _overlay(family(scope), indices(scope), value) if indices else value
                 return body({**scope, slot: bound})
 
-            units = (matrix(rows, columns, [ONE if k == at else ZERO for k in range(rows * columns)]) for at in places)
+            units = (v.unit(rows, columns, place) for place in places)
             slopes = [self._deeper(3, partial(calculus.slope, curve, start, unit)) for unit in units]
             if by_scalar:
                 return slopes[0]
@@ -397,6 +397,8 @@ class Machine:
             return _refuse("an improper integral cannot be evaluated")
         (body, weight), slot = self._loop(node.body), self.slot(node.variable)
         lower, upper = self._run(node.lower), self._run(node.upper)
+        top, bottom = node.body.children if isinstance(node.body, t.Div) else (t.ONE, t.ONE)
+        flipped = self.compile(bottom / top).run
 
         def run(scope: Scope) -> Value:
             def curve(value: Value) -> Value:
@@ -404,8 +406,11 @@ class Machine:
                 self.spend(load * (weight + 4))
                 return self._deeper(load, lambda _: body({**scope, slot: value}))
 
+            def reciprocal(value: Value) -> Value:
+                return self._deeper(1, lambda _: flipped({**scope, slot: value}))
+
             level = self._level
-            return calculus.integral(curve, lower(scope), upper(scope), level)
+            return calculus.integral(curve, reciprocal, lower(scope), upper(scope), level)
 
         return run
 
@@ -472,13 +477,13 @@ class Machine:
     def _relation(self, node: t.Relation) -> Run:
         if isinstance(node.left, t.Optimisers):
             return self._shorthand(node)
-        if node.left == node.right:
+        if _unnamed(node.left) == _unnamed(node.right):
             return self._unary(lambda value: node.op in ("=", "<=", ">="), node.left)
         return self._fold(partial(v.compare, node.op), (node.left, node.right))
 
     def _property(self, node: t.Property) -> Run:
         test = partial(mx.has_property, node.name, known_symmetric=is_symmetric_in_form(node.operand))
-        return self._unary(self._charged(test, 4), node.operand)
+        return self._unary(self._charged(test, 3), node.operand)
 
     def _not(self, node: t.Not) -> Run:
         return self._unary(lambda truth: None if truth is None else not truth, node.statement)
@@ -516,6 +521,10 @@ class Machine:
             return _refuse(f"a statement about every {node.variable.name} cannot be evaluated")
         instances = self._each(node, node.lower, node.upper)
         return lambda scope: False if False in (found := instances(scope)) else None if None in found else True
+
+
+def _unnamed(expr: Expr) -> Expr:
+    return _unnamed(expr.value) if isinstance(expr, t.Named) else expr
 
 
 def _lesser(a: Value, b: Value) -> Value:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from flint import fmpq, fmpq_mat
 
 from . import values as v
@@ -36,6 +38,13 @@ def hadamard(a: Value, b: Value) -> Value:
     return matrix(*dimensions(a), list(map(mul, entries(a), entries(b))))
 
 
+def linear_part(function: Callable[[Value], Value], rows: int, columns: int) -> tuple[Value, Value]:
+    """For an affine map between matrices of one shape: its value at zero, and its action on their entries."""
+    offset, count = function(v.zeros(rows, columns)), rows * columns
+    images = (function(v.unit(rows, columns, place)) - offset for place in range(count))
+    return offset, transpose(matrix(count, count, [item for image in images for item in entries(image)]))
+
+
 def determinant(value: Value) -> Value:
     if type(value) is Jet:
         return _principal_minor_sums(value)[-1]
@@ -43,8 +52,10 @@ def determinant(value: Value) -> Value:
 
 
 def _principal_minor_sums(value: Value) -> list[Value]:
-    """From the trace to the determinant, by Faddeev–LeVerrier, which needs no inverse."""
+    """From the trace to the determinant. For jets it is by Faddeev–LeVerrier, which needs no inverse."""
     size = dimensions(value)[0]
+    if type(value) is fmpq_mat:
+        return (-value).charpoly().coeffs()[-2::-1]
     sums, product = [trace(value)], value
     for order in range(2, size + 1):
         product = mul(value, mul(sums[-1], identity(size)) - product)

@@ -11,9 +11,9 @@ from flint import fmpq
 
 from ..notation import tree as t
 from . import draws
-from .equations import System, plainest
+from .equations import System
 from .goals import Atom, Goal, locate, residual
-from .matrices import EQUATIONS, SYMMETRIC, identity
+from .matrices import EQUATIONS, SYMMETRIC
 from .point import Cell, Coordinate, Point
 from .structure import degree
 from .values import (
@@ -26,9 +26,10 @@ from .values import (
     divide,
     entries,
     is_zero,
-    matrix,
     mul,
+    plainest,
     power,
+    zeros,
 )
 
 SCALINGS = (-ONE, fmpq(1, 4), fmpq(4), fmpq(1, 50), fmpq(50), ZERO)
@@ -46,6 +47,7 @@ class Moves:
     def __init__(self, point: Point, goal: Goal, cells: list[Cell], met: Mapping[Goal, Mapping[Cell, Value]]) -> None:
         self.point, self.machine, self.rng = point, point.machine, point.rng
         self.goal, self.met = goal, met
+        self.machine.spend(20 + (len(cells) + 4) * len(met) // 8)
         self.cells = sorted(cells, key=self._reluctance)
         self.blocks: dict[int, list[Cell]] = {}
         for cell in self.cells:
@@ -116,8 +118,11 @@ class Moves:
         yield from (self._redraws, self._scalings)
 
     def _degree(self, atom: Atom, slot: int) -> float:
-        symbol = self.machine.symbols[slot]
-        return max(degree(side, symbol, self.machine.stand_in) for side in atom.statement.children)
+        if slot not in atom.degrees:
+            symbol, sides = self.machine.symbols[slot], atom.statement.children
+            self.machine.spend(4 * atom.code.weight)
+            atom.degrees[slot] = max(degree(side, symbol, self.machine.stand_in) for side in sides)
+        return atom.degrees[slot]
 
     def _sides(self, atom: Atom) -> list[Value]:
         return [self.machine.evaluate(side, self.goal.scope) for side in atom.sides]
@@ -148,7 +153,7 @@ class Moves:
                     dimensions(self.point.values[cell]),
                 )
                 if cell not in self.point.reads:
-                    fitted = matrix(rows, columns, [ZERO] * (rows * columns)) if is_zero(value) else value
+                    fitted = zeros(rows, columns) if is_zero(value) else value
                     yield Move({cell: fitted}, [self.goal])
 
     def _rescalings(self, atom: Atom, block: list[Cell], root: int = 1) -> Iterator[Move]:
@@ -163,10 +168,7 @@ class Moves:
         number, rng = partial(self.point.number, block[0][0]), self.rng
         rows, columns = dimensions(self.point.values[block[0]])
         if rows == columns > 1:
-            shadow = draws.projection(rows, number, rng)
-            for square in rng.sample([shadow, draws.orthogonal(rows, number, rng)], 2):
-                yield Move(dict.fromkeys(block, square))
-            yield Move(dict.fromkeys(block, identity(rows) - 2 * shadow))
+            yield from (Move(dict.fromkeys(block, square)) for square in draws.quadric_points(rows, number, rng))
         elif min(rows, columns) > 1:
             yield Move({cell: draws.orthonormal(rows, columns, number, rng) for cell in block})
         coordinates = [at for cell in block for at in self.point.coordinates(cell)]
@@ -242,16 +244,18 @@ class Moves:
             slack_now = slack(now)
             rate = divide(slack_now - slack_before, now - before)
             root, direction = now - divide(slack_now, rate), 1 if rate > 0 else -1
-            if type(root) is not fmpq or root.height_bits() > 40:
+            exact = type(root) is fmpq and (root.q == 1 or not whole) and is_zero(slack(root))
+            if not exact:
                 root = plainest(root, 10**6 if abs(approximate(root)) < 0.01 else 100)
             if whole:
                 edge = fmpq(root.ceil() if direction > 0 else root.floor())
                 steps = [edge + direction * k for k in dict.fromkeys((self.rng.randint(0, 2), 0, 1))]
             else:
                 stride = abs(point.number(at[0][0]))
-                steps = [root + direction * size for size in (stride, (stride or ONE) / 8, fmpq(1, 1000), ZERO)]
+                sizes = stride, (stride or ONE) / 8, fmpq(1, 1000), abs(root) / 1000, ZERO
+                steps = [root + direction * size for size in sizes]
             yield from (Move(point.moved({at: step}, mirror=True)) for step in steps)
-            if is_zero(slack(root)):
+            if exact:
                 return
             before, slack_before, now = now, slack_now, root
 

@@ -11,10 +11,10 @@ from ..notation.expr import Expr
 from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, is_infinite, linear, shape
 from .machine import Machine, Scope
-from .matrices import transpose
-from .point import Point, Rule
+from .matrices import linear_part
+from .point import SIGN_TESTS, Point, Rule
 from .structure import SIGNS, Signs, degree, narrowed, signs
-from .values import ONE, ZERO, Unsure, Value, dimensions, entries, integer, inverse, matrix, mul
+from .values import Unsure, Value, dimensions, entries, integer, inverse, matrix, mul
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Definition:
     guard: Expr
     value: Expr
     varying: dict[t.Symbol, Signs]
-    lag: int = 0  # for a recurrence over all the integers: the member that it steps from is this far back
+    both_ways: bool = False  # a recurrence over all the integers, which is run backwards from member 0 too
 
     def member(self, point: Point, indices: tuple[Any, ...], known: dict[Any, Value] | None = None) -> Value | None:
         """None for a member that is left free."""
@@ -43,7 +43,7 @@ class Definition:
             value = self.member(point, at, known)
             return point.stored(slot, at) if value is None else value
 
-        if self.lag and indices[0] <= 0:
+        if self.both_ways and indices[0] <= 0:
             value = None if indices[0] == 0 else self._backward(indices[0], family)
         else:
             scope = self._scope(indices, family)
@@ -66,24 +66,21 @@ class Definition:
 
     def _backward(self, at: int, family: Callable[..., Value]) -> Value:
         """The member from which the step leads to the next one. The step is affine, and the same throughout."""
-        target = family((at + self.lag,))
+        target = family((at + 1,))
         rows, columns = dimensions(target)
-        count = rows * columns
 
-        def step(place: int) -> Value:
-            unit = matrix(rows, columns, [ONE if k == place else ZERO for k in range(count)])
-            return self._run(self.value, self._scope((at + self.lag,), lambda indices: unit))
+        def step(member: Value) -> Value:
+            return self._run(self.value, self._scope((at + 1,), lambda indices: member))
 
-        offset = step(-1)
-        slopes = matrix(count, count, [item for place in range(count) for item in entries(step(place) - offset)])
-        self.machine.spend(count**3 // 4)
-        solution = mul(inverse(transpose(slopes)), matrix(count, 1, entries(target - offset)))
+        self.machine.spend((rows * columns) ** 3 // 4)
+        offset, slopes = linear_part(step, rows, columns)
+        solution = mul(inverse(slopes), matrix(rows * columns, 1, entries(target - offset)))
         return matrix(rows, columns, entries(solution))
 
     def is_total(self, scope: Scope) -> bool:
         """Whether the value is defined, and of the family's sign, at every index."""
         found = signs(self.value, narrowed(self.varying, self.guard), self.machine, scope)
-        if self.lag:
+        if self.both_ways:
             self.machine.read(self.machine.slot(self.family), (-1,))  # raises unless the step can be undone
         return found <= SIGNS[self.family.sign]
 
@@ -126,7 +123,7 @@ def _quantifiers(node: Expr) -> tuple[list[t.Symbol], list[Expr], Expr]:
             case t.ForAll(body, variable, lower, upper) if variable.integer and variable.shape == SCALAR:
                 limits = [(op, at) for op, at in ((">=", lower), ("<=", upper)) if at is not None]
                 if not limits and variable.sign:
-                    limits = [(GUARDS[variable.sign], t.ZERO)]
+                    limits = [(SIGN_TESTS[variable.sign], t.ZERO)]
                 guards += [t.Relation(op, variable, at) for op, at in limits if not is_infinite(at)]  # type: ignore[arg-type]
                 variables.append(variable)
                 node = body
@@ -135,9 +132,6 @@ def _quantifiers(node: Expr) -> tuple[list[t.Symbol], list[Expr], Expr]:
                 node = body
             case _:
                 return variables, guards, node
-
-
-GUARDS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
 
 
 def _shifted(index: Expr) -> tuple[t.Symbol, int] | None:
@@ -173,7 +167,7 @@ def _is_well_founded(rule: Definition, guards: list[Expr]) -> bool:
         return False
     if any(isinstance(guard, t.Relation) and guard.op in (">", ">=") for guard in guards):
         return True
-    rule.lag = 1
+    rule.both_ways = True
     return lags == {1} and not guards and not rule.family.sign and _is_steady(rule.value, rule, variable)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
@@ -14,11 +13,11 @@ from ..notation.scope import free_symbols, fresh, substitute, walk
 from ..notation.shapes import SCALAR, is_infinite, linear, shape
 from .goals import AllOf, AnyOf, Atom, Check, Each, Node, When
 from .machine import Machine, Scope
-from .matrices import has_property
+from .matrices import has_property, linear_part
 from .point import Rule
 from .recurrences import definition
 from .structure import SIGNS, always, degree
-from .values import ONE, ZERO, Unsure, entries, matrix
+from .values import Unsure
 
 OPPOSITE: dict[str, t.Comparison] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 INTEGER_BOUNDS: dict[str | None, tuple[Expr | None, Expr | None]] = {
@@ -87,25 +86,24 @@ class Requirements:
         is_top = node in self.statements
         variable, body, (lower, upper) = node.variable, node.body, integer_range(node)
         ranged = node.lower is not None or node.upper is not None
-        margin = 0
+        shifts = (0, 0)
         if lower is None or upper is None:
             if self._by_rule and is_top and (found := definition(node, self.machine, self.rules)) is not None:
                 slot, self.rules[slot], check = found
                 return Check(check)
             if not (ranged or (variable.integer and variable.shape == SCALAR and not variable.slots)):
                 return self._everywhere(node, bound)
-            if (shift := self._clamp(body, variable)) is None:
+            if (reach := self._clamp(body, variable)) is None:
                 return self._everywhere(node, bound)
-            margin = shift
+            shifts = reach
             if variable.sign == "nonzero" and not ranged:
                 body = t.Implies(declared(variable, variable), body)
-        limits = (None if limit is None else self.machine.compile(limit) for limit in (lower, upper))
-        first, last = limits
+        first, last = (None if limit is None else self.machine.compile(limit) for limit in (lower, upper))
         self.machine.counts |= last.slots if last else set()
-        return Each(self.machine.slot(variable), first, last, self._node(body, True, (*bound, variable)), margin)
+        return Each(self.machine.slot(variable), first, last, self._node(body, True, (*bound, variable)), shifts)
 
-    def _clamp(self, body: Expr, variable: t.Symbol) -> int | None:
-        """Make constant far out the families that the variable indexes, and give its largest shift.
+    def _clamp(self, body: Expr, variable: t.Symbol) -> tuple[int, int] | None:
+        """Make constant far out the families that the variable indexes, and give its least and greatest shift.
 
         None if it also serves as a number, so that no finite number of cases would do.
         """
@@ -126,13 +124,13 @@ class Requirements:
                     stack.append(part)
                 elif isinstance(node, t.Indexed):
                     axes.append((node.base, axis))
-                    symbolic = len(terms.keys() - {t.ONE}) > 1
-                    shifts.append(abs(int(terms.get(t.ONE, 0))) + SYMBOLIC_SHIFT * symbolic)
+                    shift, plain = int(terms.pop(t.ONE, 0)), terms == {variable: 1}
+                    shifts += [shift] if plain else [side * (abs(shift) + SYMBOLIC_SHIFT) for side in (1, -1)]
                 elif not all(_is_integer_term(term) for side in parts for term in linear(side)):
                     return None
         for family, axis in axes:
             self.clamped.setdefault(self.machine.slot(family), set()).add(axis)
-        return max(shifts)
+        return min(shifts), max(shifts)
 
     def _everywhere(self, node: t.ForAll, bound: Bound) -> Node:
         """A statement about infinitely many values: by the lowest point of a quadratic, or else by signs."""
@@ -206,15 +204,9 @@ class Requirements:
 
     def _is_curved(self, gradient: Expr, variable: t.Symbol, strictly: bool, scope: Scope) -> bool | None:
         rows, columns = (self.machine.size(side, scope) for side in variable.shape)
-        count, slot = rows * columns, self.machine.slot(variable)
-
-        def at(place: int) -> Any:
-            unit = matrix(rows, columns, [ONE if k == place else ZERO for k in range(count)])
-            return self.machine.peek(gradient, {**scope, slot: unit})
-
-        origin = at(-1)
-        hessian = matrix(count, count, [item for place in range(count) for item in entries(at(place) - origin)])
-        self.machine.spend(count**4 // 8)
+        slot = self.machine.slot(variable)
+        self.machine.spend((rows * columns) ** 3 // 2)
+        _, hessian = linear_part(lambda value: self.machine.peek(gradient, {**scope, slot: value}), rows, columns)
         return has_property("positive_definite" if strictly else "positive_semidefinite", hessian, known_symmetric=True)
 
 
@@ -291,11 +283,17 @@ def _in_order(statements: list[Expr]) -> list[Expr]:
             return 3 if _defined_name(statement) is None else 1 if constant else 4
         return 3 if isinstance(core, t.Optimum) else 2
 
-    ranked = sorted(statements, key=rank)
-    waiting = [statement for statement in ranked if rank(statement) == 4]
-    ordered = ranked[: len(ranked) - len(waiting)]
-    while waiting:
-        names = [_defined_name(statement) for statement in waiting]
-        uses = ([name for name in names if name in free_symbols(statement)] for statement in waiting)
-        ordered.append(waiting.pop(min(enumerate(map(len, uses)), key=lambda pair: pair[1])[0]))
+    ranks = {statement: rank(statement) for statement in statements}
+    names = {statement: _defined_name(statement) for statement in statements if ranks[statement] == 4}
+    ordered = sorted((statement for statement in ranks if statement not in names), key=ranks.__getitem__)
+    definers = {name: statement for statement, name in names.items()}
+
+    def place(statement: Expr | None) -> None:
+        if statement is not None and names.pop(statement, None) is not None:
+            for symbol in free_symbols(statement):
+                place(definers.get(symbol))
+            ordered.append(statement)
+
+    for statement in list(names):
+        place(statement)
     return ordered

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, count, cycle, islice
+from itertools import combinations, count, cycle, islice, takewhile
 
 from flint import ctx, fmpq
 
@@ -36,6 +36,7 @@ DESCENT_STEPS = 80_000
 SHRINK_STEPS = 100_000
 STEPS_A_TRY = 50_000
 MAX_TRIES = 240
+MAX_AIMS = 60
 Plan = tuple[Iterable[int], Style]
 
 
@@ -86,7 +87,8 @@ class _Search:
         if found.counterexample or (found.witness and found.points):
             return found
         if not found.witness:
-            return replace(found, obstacle=problem.obstacle or "no point was found that meets the givens")
+            unmet = "no point was found that meets the givens" + " within the work allowed" * problem.gave_up
+            return replace(found, obstacle=problem.obstacle or unmet)
         unmet = "it is too large to evaluate" if problem.gave_up else "no point was found that meets the premises"
         return replace(found, obstacle=problem.obstacle or ("" if found.undefined else self.cause or unmet))
 
@@ -285,7 +287,8 @@ class _Search:
         """Solve for points at which the target fails outright, and for points on and around each edge."""
         problem = self.problem
         problem.allow(STEERING_STEPS)
-        steered = [aim for scenario in scenarios for aim in islice(self._aims(scenario), 60 // len(scenarios))]
+        aims = (aim for scenario in scenarios for aim in islice(self._aims(scenario), MAX_AIMS // len(scenarios)))
+        steered = list(takewhile(lambda _: problem.budget - problem.machine.steps > STEERING_STEPS // 2, aims))
         for size, style in ((1, SIMPLE), (2, GENERIC), (2, SIMPLE), (3, GENERIC), (1, GENERIC), (3, SIMPLE)):
             for scenario in steered:
                 if not problem.exhausted:

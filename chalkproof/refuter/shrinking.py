@@ -7,11 +7,10 @@ from collections.abc import Iterator, Mapping
 from flint import fmpq
 
 from .draws import SIMPLE
-from .equations import plainest
 from .matrices import identity
 from .point import Cell, Coordinate
 from .trial import Outcome, Trial
-from .values import ONE, ZERO, Value, dimensions, entries, matrix
+from .values import ONE, ZERO, Value, dimensions, entries, matrix, plainest
 
 STEPS_A_TRY = 30_000
 PASSES = 2

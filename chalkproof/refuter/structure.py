@@ -13,6 +13,7 @@ from ..notation.meaning import meaning
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, shape
 from .machine import Machine, Scope
+from .point import SIGN_TESTS
 from .values import Unsure, sign
 
 Signs = frozenset[int]
@@ -25,7 +26,7 @@ SIGNS: dict[str | None, Signs] = {
     "nonpositive": frozenset((-1, 0)),
     "nonzero": frozenset((-1, 1)),
 }
-GAPS = {">": "positive", ">=": "nonnegative", "<": "negative", "<=": "nonpositive", "!=": "nonzero"}
+GAPS = {op: SIGNS[name] for name, op in SIGN_TESTS.items()}
 LINEAR = (t.Add, t.Neg, t.Transpose, t.Trace, t.Diag, t.Grid)
 
 
@@ -133,7 +134,7 @@ def always(statement: Expr, varying: Mapping[t.Symbol, Signs], machine: Machine,
             return always(conclusion, narrowed(varying, premise), machine, scope)
         case t.Relation(op, left, right):
             gap = signs(left - right if right != t.ZERO else left, varying, machine, scope)
-            return left == right if op == "=" else gap <= SIGNS[GAPS[op]]
+            return left == right if op == "=" else gap <= GAPS[op]
         case t.Property("integer", operand):
             signs(operand, varying, machine, scope)
             return _is_whole(operand)

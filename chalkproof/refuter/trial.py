@@ -87,6 +87,7 @@ class Scenario:
         roomy = [side >= 1 for side in sides if not (isinstance(side, t.Symbol) and side.sign == "positive")]
         statements = (*roomy, *problem.given, *case.premises, *steering)
         self.requirements = Requirements(machine, statements, (problem.claim, target), problem.by_rule)
+        machine.steps += 20 * len(statements) + 2 * len(self.symbols)
         in_shapes = dict.fromkeys(symbol for side in sides for symbol in free_symbols(side))
         self.sizes: list[int] = []
         self.indices: list[int] = []

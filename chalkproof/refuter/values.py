@@ -135,6 +135,11 @@ def approximate(value: Value) -> float:
     return float(arb(value))
 
 
+def plainest(number: Value, denominator: int = 1000, digits: int = 17) -> fmpq:
+    """A nearby fraction."""
+    return rational(Fraction(f"{approximate(number):.{digits}g}").limit_denominator(denominator))
+
+
 def is_zero(value: Value) -> bool:
     return value.is_zero() if type(value) is arb else type(value) is fmpq and not value
 
@@ -202,12 +207,20 @@ def matrix(rows: int, columns: int, items: Sequence[Value]) -> Value:
     return top.like([matrix(rows, columns, terms) for terms in zip(*series, strict=False)])
 
 
+def unit(rows: int, columns: int, place: int | None) -> Value:
+    """Zeros, but for a 1 at one place."""
+    return matrix(rows, columns, [ONE if k == place else ZERO for k in range(rows * columns)])
+
+
+def zeros(rows: int, columns: int) -> Value:
+    return unit(rows, columns, None)
+
+
 def coefficients(value: Value, level: int, length: int) -> list[Value]:
     """The Taylor coefficients at a level on which the value may or may not depend."""
     if type(value) is Jet and value.level == level:
         return value.terms
-    rows, columns = dimensions(value)
-    return [value, *[matrix(rows, columns, [ZERO] * (rows * columns))] * (length - 1)]
+    return [value, *[zeros(*dimensions(value))] * (length - 1)]
 
 
 def mul(a: Value, b: Value) -> Value:

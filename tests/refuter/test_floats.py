@@ -2,12 +2,35 @@
 
 import numpy as np
 import pytest
-from refuter_vocabulary import *  # noqa: F403
+from refuter_vocabulary import (
+    A,
+    D,
+    S,
+    W,
+    X,
+    a,
+    b,
+    eq,
+    every,
+    f,
+    has,
+    i,
+    m,
+    n,
+    one_of,
+    p,
+    row,
+    square,
+    target,
+    total,
+    u,
+    w,
+    x,
+    y,
+)
 
 from chalkproof.notation.functions import EXP, LOG
 from chalkproof.refuter import EvaluationError, SamplingError, evaluate, sample
-
-# ruff: noqa: F405
 
 
 def test_gradient_and_hessian_match_numpy():

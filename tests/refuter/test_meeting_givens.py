@@ -1,13 +1,57 @@
 """Under each set of givens a true claim survives, and its near miss is refuted."""
 
 import pytest
-from refuter_vocabulary import *  # noqa: F403
+from refuter_vocabulary import (
+    A,
+    B,
+    D,
+    I,
+    S,
+    U,
+    W,
+    X,
+    a,
+    alpha,
+    b,
+    c,
+    det,
+    each,
+    eq,
+    every,
+    f,
+    has,
+    i,
+    integral,
+    j,
+    k,
+    l,
+    label,
+    lam,
+    m,
+    n,
+    ne,
+    one_of,
+    p,
+    r,
+    row,
+    sigmoid,
+    square,
+    target,
+    total,
+    tr,
+    u,
+    v,
+    w,
+    x,
+    y,
+    z,
+)
 
 from chalkproof.notation import tree as t
+from chalkproof.notation.expr import lift
 from chalkproof.notation.functions import ABS, EXP, FACTORIAL, LOG, MAX, SIN, SQRT, TANH
 from chalkproof.refuter import hunt, probe
 
-# ruff: noqa: F405
 definite, semidefinite = (
     lambda matrix, name=name: has(name, matrix) for name in ("positive_definite", "positive_semidefinite")
 )
@@ -20,6 +64,7 @@ weights = t.Diag(EXP(X * w))
 # name: (givens, a true claim, a false one)
 GIVENS = {
     "narrow interval": ((a > lift(0.99), a < 1), a**2 < 1, a < 0.999),
+    "tiny interval": ((r < lift(1) / 10**20,), r < 1, r < lift(1) / 10**30),
     "chain of bounds": ((a > 100, b > a, c > b, c < 101), c - a < 1, c - a < 0.001),
     "index bounds": ((i >= 3, i < j, j <= n - 2), n >= 6, n >= 7),
     "large size": ((n >= 12,), total(1) >= 12, eq(total(x[i]), total(x[i], upper=12))),
@@ -128,6 +173,8 @@ GIVENS = {
     "rotations": ((has("orthogonal", U), eq(det(U), 1)), eq(U.T, U.I), eq(U, U.T)),
     "projection": ((eq(A * A, A), has("symmetric", A)), w.T * A * w >= 0, eq(A, 0) | eq(A, I)),
     "oblique projection": ((eq(A * A, A),), eq((I - A) * A, 0), eq(A, A.T)),
+    "involution": ((eq(A * A, I),), eq(A.I, A), eq(A, A.T)),
+    "hidden state": ((every(eq(x[i], TANH(a * x[i - 1] + z[i]))),), x[2] < 1, x[2] <= x[1]),
     "skew": ((eq(A.T, -A),), eq(w.T * A * w, 0), eq(A, 0)),
     "commuting": ((eq(A * B, B * A),), eq((A + B) * (A - B), A * A - B * B), eq(A * B.T, B.T * A)),
     "unit trace": ((definite(S), eq(tr(S), 1)), tr(S * S) <= 1, eq(tr(S * S), 1)),

@@ -3,13 +3,35 @@
 from random import Random
 
 import pytest
-from refuter_vocabulary import *  # noqa: F403
+from refuter_vocabulary import (
+    A,
+    B,
+    D,
+    I,
+    a,
+    b,
+    cases,
+    det,
+    each,
+    eq,
+    every,
+    has,
+    i,
+    n,
+    p,
+    r,
+    total,
+    tr,
+    u,
+    w,
+    x,
+)
 
 from chalkproof.notation import tree as t
+from chalkproof.notation.expr import lift
 from chalkproof.notation.functions import ABS, EXP, GAMMA, LOG, MAX, MIN, SIGN, SIN, SQRT, TANH
 from chalkproof.refuter import EvaluationError, evaluate, hunt, probe
 
-# ruff: noqa: F405
 PROPERTIES = ("symmetric", "invertible", "orthogonal", "positive_definite", "positive_semidefinite", "diagonal")
 
 

@@ -7,13 +7,57 @@ from functools import reduce
 from pathlib import Path
 
 import pytest
-from refuter_vocabulary import *  # noqa: F403
+from refuter_vocabulary import (
+    A,
+    D,
+    I,
+    X,
+    a,
+    b,
+    c,
+    cases,
+    det,
+    each,
+    eq,
+    f,
+    has,
+    i,
+    integral,
+    j,
+    n,
+    ne,
+    positive_f,
+    r,
+    sigmoid,
+    square,
+    target,
+    total,
+    tr,
+    u,
+    w,
+    x,
+)
 
 from chalkproof.notation import tree as t
-from chalkproof.notation.functions import ABS, ATAN, BINOMIAL, COS, DIGAMMA, ERF, EXP, GAMMA, LOG, MAX, MIN, SIN, SQRT
+from chalkproof.notation.expr import lift
+from chalkproof.notation.functions import (
+    ABS,
+    ATAN,
+    BINOMIAL,
+    COS,
+    DIGAMMA,
+    ERF,
+    EXP,
+    GAMMA,
+    LOG,
+    MAX,
+    MIN,
+    SIN,
+    SQRT,
+    Function,
+)
 from chalkproof.refuter import hunt, probe
 
-# ruff: noqa: F405
 cost = square(X * w - target)
 ridge = (square(X) + r * I).I * X.T * target
 sinc = cases((SIN(a) / a, ne(a, 0)), (1, t.TRUE))
@@ -109,6 +153,8 @@ def test_near_miss_is_refuted(name):
         D(SQRT(a**2), a),
         tr((A + 17.3 * I).I),
         w[n + 1],
+        integral(1 / a**2, a, -1, 2),
+        integral(EXP(a) / (3 * a - 1), a, 1, 0),
         total(x[i], lower=2, kind="max"),
         cases((1, a > 0), (0, a < 0)),
         total(1 / (x[i] - 7.7)),
@@ -143,7 +189,8 @@ def test_unknown_function_is_given_a_formula():
         (eq(total(1 / 2**i, upper=t.INFINITY), 2), "infinite sum"),
         (eq(integral(EXP(-a), a, 0, t.INFINITY), 2), "improper integral"),
         (eq(t.Limit(SIN(a) / a, a, t.ZERO), 2), "limit"),
-        (eq(integral(1 / a**2, a, -1, 2), 2), "settled"),
+        (eq(integral(1 / SQRT(a), a, 0, 1), 3), "settled"),
+        (eq(integral(SIN(a) / a, a, -1, 2), 3), "settled"),
         (eq(softplus(a), 0), "pinned down"),
         (eq(total(x[i], upper=10**9), 0), "too large"),
     ],
@@ -151,7 +198,7 @@ def test_unknown_function_is_given_a_formula():
 )
 def test_obstacle_is_named(claim, cause):
     found = hunt(claim, ())
-    assert (found.witness, found.counterexample, found.points) == (True, None, 0)
+    assert (found.witness, found.counterexample, found.undefined, found.points) == (True, None, None, 0)
     assert cause in found.obstacle
 
 
