@@ -7,7 +7,7 @@ from .checks import Array
 from .errors import DataError, RankError
 
 EPSILON = float(np.finfo(float).eps)
-BLOCK = 2**17  # entries of X
+BLOCK = 2**18  # entries of X
 NEEDS_QR = 1e10  # beyond this condition number, too little of XᵀX survives its own rounding
 
 

@@ -18,7 +18,7 @@ from .errors import ConvergenceError
 from .kernels import Kernel, unchecked
 from .quadratic import Quadratic
 
-NEWCOMERS = 320  # samples at a bound that join the working set each round
+NEWCOMERS = 400  # samples at a bound that join the working set each round
 MOST_FREE = 3000  # samples between their bounds that stay in it
 BLOCK = 2**17  # entries of M computed at once
 ROUNDS = 500  # and one more for every ten samples
@@ -41,7 +41,7 @@ def solve(
             return beta, float(intercept)
         chosen = _working_set(rising - intercept, intercept - falling, free, random)
         part = Quadratic(table(X[chosen], X[chosen]), beta[chosen], residual[chosen], low[chosen], high[chosen])
-        if not part.pair_steps(target=max(aim / 2, gap / 10), limit=20 + 3 * len(chosen) // 4):
+        if not part.pair_steps(target=max(aim / 2, gap / 8), limit=max(350, len(chosen) // 2)):
             part.newton_step()
         change = part.beta - beta[chosen]
         beta[chosen] = part.beta

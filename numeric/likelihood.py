@@ -49,6 +49,11 @@ def maximise(loss: Loss, X: Array, y: Any, lam: float) -> Array:
             "X does not start with a column of ones, so lam would spare its first feature instead of the intercept. "
             "Pass features.with_intercept(X)."
         )
+    if lam > 0 and X.shape[1] > 2 * len(X) + 1:
+        # The penalised part of θ lies in the span of the m rows, so m features can stand for all n.
+        Q, R = np.linalg.qr(checks.finite("X", X)[:, 1:].T)
+        Theta = maximise(loss, np.column_stack([X[:, 0], R.T]), y, lam)
+        return np.column_stack([Theta[:, 0], Theta[:, 1:] @ Q.T])
     penalties = lam * penalised(np.ones(X.shape[1]))
     if _is_large(loss, X):
         # If a part of X is well-conditioned, the pass over all of it can be saved.

@@ -46,7 +46,7 @@ def test_ill_conditioned_data_keep_more_digits_than_lstsq(X, y, lam):
 @pytest.mark.parametrize("offset", [0, 30, 1e5])
 def test_large_least_squares_at_each_level_of_care(offset):
     random = np.random.default_rng(0)
-    X, theta = with_intercept(random.integers(-3, 4, (40_000, 5)) + offset), np.arange(1.0, 7)
+    X, theta = with_intercept(random.integers(-3, 4, (70_000, 5)) + offset), np.arange(1.0, 7)
     assert_allclose(linear.fit(X, X @ theta), theta, rtol=1e-11)
 
 
@@ -125,7 +125,7 @@ def test_a_glm_from_a_new_family():
 @pytest.mark.parametrize("twist", ["none", "rare feature", "outlier", "offset", "sorted", "periodic"])
 def test_large_data_where_thinning_could_mislead(twist, k):
     random = np.random.default_rng(0)
-    x = random.normal(size=(40_000, 3))
+    x = random.normal(size=(70_000, 3))
     y = (x[:, :k] + random.gumbel(size=(len(x), k))).argmax(axis=1)
     if twist == "rare feature":
         x[:, 2], x[1:7, 2], y[1:7] = 0, 1, np.arange(6) % k
@@ -140,6 +140,13 @@ def test_large_data_where_thinning_could_mislead(twist, k):
     X, model = with_intercept(x), logistic if k == 2 else softmax
     gradient = model.gradient(model.fit(X, y), X, y)
     assert np.abs(gradient.T / np.abs(X).sum(axis=0)).max() < 1e-6
+
+
+@pytest.mark.parametrize("model, k", [(logistic, 2), (softmax, 3)])
+def test_classifiers_with_more_features_than_samples(model, k):
+    X, y = with_intercept(np.random.default_rng(0).normal(size=(12, 20_000))), np.arange(12) % k
+    theta = model.fit(X, y, 2)
+    assert_allclose(model.gradient(theta if k == 2 else theta - theta.mean(axis=1)[:, None], X, y, 2), 0, atol=1e-8)
 
 
 def test_a_tiny_penalty_on_separable_classes():
