@@ -9,7 +9,20 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from .goals import Goal, residual
 from .point import Coordinate, Point
-from .values import ONE, ZERO, Jet, Undefined, Unsure, Value, approximate, coefficients, is_zero, plainest, rational
+from .values import (
+    ONE,
+    ZERO,
+    Jet,
+    Undefined,
+    Unsure,
+    Value,
+    approximate,
+    coefficients,
+    is_zero,
+    plainest,
+    rational,
+    tame,
+)
 
 Solution = dict[Coordinate, Value]
 NEWTON_STEPS = 24
@@ -38,8 +51,8 @@ class System:
             if len(chosen) == len(gaps) or all(map(is_zero, gaps)):
                 break
             column = rest = self.column({}, unknown)
-            self.point.machine.spend(len(chosen) * len(gaps) // 4)
             for (_, row, _), earlier in zip(chosen, reduced, strict=True):
+                self.point.machine.spend(sum(1 + x.height_bits() // 100 for x in rest if type(x) is fmpq))
                 rest = _eliminate(rest, earlier, row)
             if rows := [row for row, item in enumerate(rest) if item != 0]:
                 row = max(rows, key=lambda row: abs(approximate(rest[row])))
@@ -117,7 +130,8 @@ class System:
 def _eliminate(items: list[Value], pivot: list[Value], row: int) -> list[Value]:
     share = items[row] / pivot[row]
     return [
-        ZERO if k == row else item - share * other for k, (item, other) in enumerate(zip(items, pivot, strict=True))
+        ZERO if k == row else tame(item - share * other)
+        for k, (item, other) in enumerate(zip(items, pivot, strict=True))
     ]
 
 
