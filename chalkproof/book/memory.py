@@ -2,12 +2,6 @@
 
 from functools import lru_cache
 
-from ..notation.expr import Expr
-from ..verdict import Verdict
+from .. import verifier
 
-
-@lru_cache(maxsize=1 << 14)
-def judge(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
-    from .. import verifier
-
-    return verifier.judge(claim, given)
+judge = lru_cache(maxsize=1 << 14)(verifier.judge)

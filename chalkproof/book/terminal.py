@@ -39,6 +39,8 @@ class Printer:
 
     def step(self, item: Item, step: Step) -> str:
         reason = step.verdict.reason if step.verdict else step.skipped
+        if step.verdict and step.verdict.counterexample and step.status == "refuted":
+            reason = "this step is false"  # the rows below give the point
         colour = COLOURS.get(step.status, "yellow") if step.ok else "red"
         label = f"{step.status}{', as expected' if step.role == 'written' and step.ok else ''}"
         if step.status == "proved" and step.standing in (Standing.TESTED, Standing.CITED):

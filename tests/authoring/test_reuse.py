@@ -1,0 +1,207 @@
+"""Naming an earlier result must never let a false step through."""
+
+import pytest
+
+RESULTS = """
+p = symbols("p", positive=True)
+k = indices("k")
+w = vector("w", n, positive=True)
+@derivation
+def quadratic(d):
+    d.assume(Q.symmetric(A))
+    d.show(Eq(grad(theta.T * A * theta, theta), 2 * A * theta))
+@derivation
+def root(d):
+    d.show(Eq(sqrt(p**2), p))
+@derivation
+def constant(d):
+    d.show(Eq(Sum(a, (i, 1, n)), n * a))
+@derivation
+def linear(d):
+    d.show(Eq(diff(a * z, z), a))
+@derivation
+def cancel(d):
+    d.show(Eq(a - a, 0))
+@derivation
+def whole(d):
+    d.show(Q.integer(k + 1))
+@derivation
+def total(d):
+    d.show(Sum(w[i], (i, 1, n)) > 0)
+@derivation
+def wrong(d):
+    d.show(Eq(exp(a), 1 + a))
+outside = theorem(sin(a) >= 2 * a / pi, assuming=[a >= 0, a <= pi / 2], title="Jordan")
+"""
+
+
+def test_a_result_at_other_arguments(book):
+    line = "d.show(Eq(grad(theta.T * X.T * X * theta, theta), 2 * X.T * X * theta), by=quadratic.at({A: X.T * X}))"
+    item = book.derive(line, before=RESULTS)
+    assert (item.standing, item.uses) == ("proved", ("one.quadratic",))
+
+
+def test_sizes_follow_the_arguments(book):
+    item = book.derive("fact = quadratic.at({A: X * X.T, theta: y})", "d.show(fact.statement, by=fact)", before=RESULTS)
+    assert item.standing == "proved"
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "quadratic.fact",
+        "quadratic.at({A: matrix('B', n, n)})",
+        "root.at({p: a})",
+        "root.for_all((p, -2, 2))",
+        "cancel.at({a: log(b)})",
+        "whole.at({k: a})",
+        "total.at({w: u})",
+        "constant.at({n: m - 2})",
+        "outside.at({a: b})",
+        "outside.for_all(a)",
+    ],
+)
+def test_what_a_result_needs_is_checked_where_it_is_used(book, fact):
+    item = book.derive(f"fact = {fact}", "d.show(fact.statement, by=fact)", before=RESULTS)
+    assert not item.problems
+    assert item.standing == "failed"
+    assert item.steps[0].status != "proved"
+
+
+def test_a_true_step_cannot_name_a_result_out_of_its_range(book):
+    item = book.derive("d.show(a**2 >= 0, by=root.at({p: a}), cited='anyone')", before=RESULTS)
+    assert not item.steps[0].ok
+    assert [str(need) for need in item.steps[0].verdict.conditions] == ["a > 0"]
+
+
+@pytest.mark.parametrize(
+    ("fact", "cause"),
+    [
+        ("constant.at({a: u[i]})", "holds i, which constant binds"),
+        ("linear.at({a: z})", "holds z, which linear differentiates by"),
+        ("linear.at({z: 2 * z})", "differentiates by"),
+        ("quadratic.at({A: theta * theta.T})", "differentiates by"),
+        ("quadratic.at({A: X})", "not m×n"),
+        ("linear.at({b: 1})", "no free b"),
+        ("constant.at({i: 1})", "no free i"),
+        ("quadratic.for_all(n)", "is a size of"),
+    ],
+)
+def test_arguments_that_are_refused(book, fact, cause):
+    assert cause in book.derive(f"d.show(a >= a, by={fact})", before=RESULTS).problems[0].message
+
+
+def test_an_empty_range_proves_nothing(book):
+    before = "\n@derivation\ndef above(d):\n    d.assume(a > i**2)\n    d.show(a > 0)"
+    assert book.derive("d.show(a > 0, by=above.for_all((i, 1, 0)))", before=before).steps[0].status == "refuted"
+
+
+def test_a_size_that_must_be_positive_is_an_assumption(book):
+    before = "\nv = vector('v', n - 1)\n@derivation\ndef short(d):\n    d.show(v.T * v >= 0)"
+    assert book.derive("d.show(n >= 2, by=short)", before=before).steps[0].status == "refuted"
+    assert [str(each) for each in book.check().items["one.short"].assumptions] == ["n ≥ 2"]
+
+
+def test_a_local_assumption_is_not_generalised(book):
+    item = book.derive("d.assume(a > 0)", "fact = d.show(a + 1 > 1)", "d.show(b + 1 > 1, by=fact.at({a: b}))")
+    assert [step.status for step in item.steps] == ["proved", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "value", "ok"),
+    [
+        ("for_all(u[i] > 0, (i, 1, n))", "n", True),
+        ("for_all(u[i] > 0, (i, 1, n - 1))", "n", False),
+        ("for_all(a * p > 0, p)", "exp(b)", True),
+        ("for_all(a * p > 0, p)", "b", False),
+        ("for_all(a * z**2 >= 0, z)", "log(b)", False),
+        ("for_all(Sum(z, (i, 1, n)) * a >= -z**2, z)", "i", True),
+        ("minimises(a, (z - b) ** 2, z)", "b", True),
+    ],
+)
+def test_an_instance_must_be_in_the_range_of_its_rule(book, rule, value, ok):
+    item = book.derive(f"fact = d.assume({rule}).instance({value})", "d.show(fact.statement, by=fact)", before=RESULTS)
+    assert (item.problems, item.ok) == ((), ok)
+
+
+def test_resting_on_a_failing_result_is_not_proved(book):
+    item = book.derive("d.show(Eq(exp(a) - 1, a), by=wrong)", before=RESULTS)
+    assert item.standing in ("blocked", "failed")
+    assert item.steps[0].status != "proved"
+
+
+def test_resting_on_a_failing_step_is_not_proved(book):
+    item = book.derive("first = d.show(a > 1)", "d.show(a > 0, by=first)")
+    assert [(step.status, step.standing) for step in item.steps] == [("refuted", "failed"), ("undecided", "blocked")]
+
+
+def test_an_outside_theorem_shows_in_all_that_rests_on_it(book):
+    middle = "@derivation\ndef middle(d):\n    d.show(sin(1) >= 2 / pi, by=outside.at({a: 1}))"
+    item = book.derive("d.show(2 * sin(1) >= 4 / pi, by=middle)", before=RESULTS + middle)
+    assert (item.standing, item.inherited, item.ok) == ("cited", ("one.jordan",), True)
+
+
+def test_a_false_outside_theorem_fails(book):
+    assert book.check("\ntheorem(a**2 > 0, title='Squares')").items["one.squares"].standing == "failed"
+
+
+def test_circular_use_is_an_error(book):
+    report = book.check("""
+        @derivation
+        def first(d):
+            d.show(a > 0, by=second)
+        @derivation
+        def second(d):
+            d.show(a > 0, by=first)
+    """)
+    assert "circular use" in " ".join(problem.message for problem in report.problems)
+    assert [item.standing for item in report.items.values()] == ["failed", "failed"]
+
+
+def test_a_definition_is_differentiated_through_and_is_an_edge(book):
+    before = "\nr = define('r', a * z)\nf = define('f', z, r**2)"
+    item = book.derive("d.show(Eq(diff(f(z), z), 2 * a * a * z))", before=before)
+    assert (item.standing, item.uses) == ("proved", ("one.f",))
+    report = book.check()
+    assert [user.id for user in report.used_by(report.items["one.r"])] == ["one.f"]
+
+
+def test_a_definition_has_no_free_index(book):
+    (problem,) = book.check("\ndefine('r', a, a - u[i])").problems
+    assert "index i is free" in problem.message
+
+
+def test_a_definition_holds_only_for_the_arguments_that_it_declares(book):
+    before = "\np = symbols('p', positive=True)\nf = define('f', p, p + 1)"
+    item = book.derive("d.show(f(exp(a)) > 1)", "d.show(Eq(f(a), a + 1))", "d.show(f(-1) > -1)", before=before)
+    assert [step.status for step in item.steps] == ["proved", "conditional"]
+    assert "not defined here" in item.problems[0].message
+
+
+def test_a_substitution_does_not_hide_behind_a_name(book):
+    item = book.derive("d.show(Eq(subs(f(z), {a: 2}), 2 * z))", before="\nf = define('f', z, a * z)")
+    assert item.standing == "proved"
+    assert "f" not in str(item.steps[0].expr)
+
+
+def test_an_own_function_is_listed_as_assumed(book):
+    before = "\nF = function('F', derivative=lambda t: exp(-t**2))\nG = define('G', z, F(2 * z))"
+    item = book.derive("d.show(Eq(diff(G(z), z), 2 * exp(-4 * z**2)))", before=before)
+    assert (item.standing, item.inherited) == ("proved", ("one.F",))
+    assert book.derive("d.show(Eq(diff(G(z), z), exp(-4 * z**2)))", before=before).standing == "failed"
+
+
+def test_an_own_function_has_no_hidden_parameter(book):
+    report = book.check("\nF = function('F', derivative=lambda t: a * t)")
+    assert "argument alone" in report.problems[0].message
+
+
+def test_a_mean_binds_its_variable(book):
+    before = "\nk = indices('k')\np = distribution('p', k, a, a**k * (1 - a) ** (1 - k), over=(0, 1))"
+    lines = [
+        "d.assume(a > 0, a < 1)",
+        *(f"d.show(Eq(Expectation(k, p(k, a)), {mean}))" for mean in ("a", "k", "1 - a")),
+    ]
+    item = book.derive(*lines, before=before)
+    assert [step.status for step in item.steps] == ["proved", "refuted", "refuted"]
+    assert item.uses == ("one.p",)
