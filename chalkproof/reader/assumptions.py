@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..notation import tree as t
@@ -10,6 +10,7 @@ from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols, walk
 from ..notation.shapes import check, shape
 from .arrays import is_scalar, squared
+from .chains import Chain
 from .knowledge import Fact
 from .limits import Unreadable
 from .symbols import plain_name
@@ -17,6 +18,7 @@ from .syntax import Node
 from .translator import Translator
 from .usage import usage
 
+EARLIER = 4  # equations that a step is tried with
 SIGNS: dict[str, t.Comparison] = {"positive": ">", "nonnegative": ">=", "nonzero": "!="}
 
 
@@ -26,10 +28,10 @@ def stated_facts(reader: Translator, claim: Expr) -> Iterator[Expr]:
     facts = {fact: None for letter in sorted(letters) for fact in setting.knowledge.facts.before(letter, setting.chain)}
     latest: dict[object, Fact] = {}
     for fact in sorted(facts, key=lambda fact: -fact.position):
-        if fact.letters <= letters and fact.is_near(setting.chain) and fact.statement:
+        if fact.statement and fact.letters <= letters and _is_in_force(fact, setting.chain):
             newer = latest.setdefault(_subject(fact.statement), fact)
             if newer is fact or _goes_with(fact, newer):
-                yield from _about(reader, claim, fact)
+                yield from as_givens(reader, claim, fact)
 
 
 def earlier_equations(reader: Translator) -> list[Fact]:
@@ -37,12 +39,15 @@ def earlier_equations(reader: Translator) -> list[Fact]:
     setting = reader.setting
     letters = {key.text for key in setting.usage.keys}
     facts = setting.knowledge.unsettled.before(None, setting.chain)
-    return [fact for fact in facts if fact.letters and fact.letters <= letters and fact.is_near(setting.chain)]
+    facts = (fact for fact in facts if fact.chain is not setting.chain and fact.is_near(setting.chain))
+    return [fact for fact in facts if fact.letters and fact.letters <= letters][:EARLIER]
 
 
-def as_givens(reader: Translator, claim: Expr, facts: Iterable[Fact]) -> Iterator[Expr]:
-    for fact in facts:
-        yield from _about(reader, claim, fact)
+def _is_in_force(fact: Fact, chain: Chain) -> bool:
+    """A case such as i = j ends with its paragraph."""
+    statement = fact.statement
+    is_case = statement and statement.text in ("=", "!=") and all(part.is_letter for part in statement.parts)
+    return fact.is_beside(chain) if is_case else fact.is_near(chain)
 
 
 def _subject(statement: Node) -> object:
@@ -64,9 +69,9 @@ def _goes_with(fact: Fact, newer: Fact) -> bool:
     )
 
 
-def _about(reader: Translator, claim: Expr, fact: Fact) -> Iterator[Expr]:
+def as_givens(reader: Translator, claim: Expr, fact: Fact) -> Iterator[Expr]:
     """The fact as a given, if it bears on the claim."""
-    doubts = len(reader.doubts)
+    doubts, hesitations = len(reader.doubts), len(reader.hesitations)
     try:
         if fact.statement is None:
             raise Unreadable("it could not be parsed")
@@ -76,7 +81,7 @@ def _about(reader: Translator, claim: Expr, fact: Fact) -> Iterator[Expr]:
         if fact.statement is None or fact.statement.text == "=":
             reader.doubt("it may rest on an earlier equation that could not be read")
         return
-    del reader.doubts[doubts:]
+    del reader.doubts[doubts:], reader.hesitations[hesitations:]
     present, mentioned = set(free_symbols(claim)), set(free_symbols(given))
     values = {symbol for symbol in mentioned if not symbol.integer}
     subject = next((symbol for symbol in free_symbols(given) if not symbol.sign), None)
@@ -86,13 +91,16 @@ def _about(reader: Translator, claim: Expr, fact: Fact) -> Iterator[Expr]:
 
 def _for_all_indices(reader: Translator, claim: Expr, statement: Node) -> Expr:
     """What is said of x_i is said of every member."""
-    letters = sorted(usage(statement).indices & statement.letters - reader.setting.around.sizes)
+    letters = sorted(
+        (usage(statement).indices | reader.setting.usage.bound) & statement.letters - reader.setting.around.sizes
+    )
     letters = [letter for letter in letters if not any(part == Node("name", letter) for part in statement.parts)]
     members = [part for part in statement.walk() if part.kind == "name" and part.parts]
-    if len({part.key for part in members}) < len(set(members)):  # as in x_i < x_j
+    is_one_member = statement.text == "=" and statement.parts[0].kind == "name"
+    if is_one_member or len({part.key for part in members}) < len(set(members)):  # as in x_i < x_j
         letters = []
     indices = {Node("name", letter): t.Symbol(plain_name(letter) + "'", integer=True) for letter in letters}
-    with reader.binding(indices):
+    with reader.binding(indices), reader.ranges.running(dict.fromkeys(indices.values())):
         given = _statement(reader, statement)
     for index in indices.values():
         is_bounded = any(isinstance(part, t.Entry) and index in free_symbols(part) for part in walk(given))

@@ -21,6 +21,7 @@ from .ranges import OUTCOME
 from .sizes import Learnt
 from .symbols import plain_name
 from .syntax import Key, Node, run
+from .vocabulary import PROBABILITIES
 from .usage import expectation, usage
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class Calls:
             return self.applied(meaning, name, meaning.parameters, name)
         if meaning is None and (constant := self.constant(name)) is not None:
             return constant
-        value = self.reader.symbols.value(name)
+        value = self.reader.symbols.value(name.as_letter if name.parts and self.setting.stands_apart(name) else name)
         if meaning is not None and name.key not in self.frozen:
             symbol = value.base if isinstance(value, t.Indexed) else value
             if isinstance(symbol, t.Symbol):
@@ -71,18 +72,20 @@ class Calls:
     def meaning(self, use: Node) -> Meaning | None:
         return self.setting.meaning(use)
 
+    def has_parameters(self, name: Node) -> bool:
+        return bool((meaning := self.meaning(name)) and meaning.parameters)
+
     def is_expanded(self, meaning: Meaning) -> bool:
-        if meaning.body is None or meaning in self.reader.lessons.opaque:
-            self.reader.doubt(f"the definition of {plain_name(str(meaning.head))} could not be read")
+        if meaning.body is None or meaning in self.setting.work.opaque:
+            self.reader.hesitate(f"the definition of {plain_name(str(meaning.head))} could not be read")
             return False
         return (
             meaning in self.setting.expanded and meaning not in self.expanding and meaning.head.key not in self.frozen
         )
 
     def unknowns_in(self, meaning: Meaning) -> frozenset[str]:
-        unread = meaning.body is None or meaning in self.reader.lessons.opaque
         own = {meaning.head.text, *(letter for part in meaning.head.parts for letter in part.letters)}
-        return frozenset(self.setting.depends_on(meaning) | (self.setting.usage.variables if unread else set())) - own
+        return frozenset(self.setting.depends_on(meaning)) - own
 
     def constant(self, name: Node) -> Expr | None:
         reader, text = self.reader, name.text
@@ -97,7 +100,8 @@ class Calls:
             columns = reader.fresh_size() if text == "0" else t.ONE
             return entry if reader.all_scalar(offer=False) else t.Filled(entry, (reader.fresh_size(), columns))
         elif text == r"\delta" and len(name.parts) == 2 and not name.raised and not name.bold:
-            reader.doubt("δ may not be the Kronecker delta") if name.key in self.setting.usage.arrays else None
+            if name.key in self.setting.usage.arrays:
+                reader.doubt("δ may not be the Kronecker delta")
             return t.Indicator(t.Relation("=", *map(reader.index, name.parts)), delta=True)
         elif name.is_letter and not name.bold and name.key not in self.setting.usage.arrays:
             is_variable = text in self.setting.usage.variables or text in self.setting.usage.sizes - {r"\infty"}
@@ -147,13 +151,13 @@ class Calls:
             return self.applied(meaning, name, inside.entries if meaning.parameters else (), use)
         if is_plain and not meaning and expectation(name):
             return named(use, self.moment(name, inside))
-        if is_plain and not meaning and name.key.letter not in ("p", "q", "P", r"\Pr", r"\mathbb{P}"):
+        if is_plain and not meaning and name.key.letter not in PROBABILITIES:
             values = [reader.term(entry) for entry in inside.entries]
             if len(values) == 1 and (known := self.well_known(name)):
                 return named(use, self.entrywise(known, values[0]))
             if all(map(is_scalar, values)) and name.is_letter and not name.bold and "_" not in name.text:
                 return self.unknown_function(name, values)
-        reader.doubt(f"nothing is known of {plain_name(str(use))}")
+        reader.hesitate(f"nothing is known of {plain_name(str(use))}")
         hidden = [self.unknowns_in(each) for each in (meaning, phrase) if each]
         return reader.symbols.phrase(use, frozenset().union(*hidden))
 
@@ -172,6 +176,7 @@ class Calls:
 
     def unknown_function(self, name: Node, values: list[Expr]) -> Expr:
         bare = name.text.rstrip("'")
+        self.reader.hesitate(f"nothing is known of the function {plain_name(bare)}")
         function = Function(plain_name(bare), arity=len(values), latex=bare)
         if len(values) > 1 and bare != name.text:
             raise Unreadable(f"{plain_name(name.text)} has several arguments")
@@ -226,7 +231,7 @@ class Calls:
             if name := reader.symbols.hides(body, (own.text for own in values)):
                 raise Unreadable(f"how {name} depends on the arguments is not stated")
         except Unreadable:
-            reader.lessons.opaque.add(meaning)
+            self.setting.work.opaque.add(meaning)
             raise Learnt from None
         finally:
             self.expanding.pop()

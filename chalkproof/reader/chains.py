@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 from . import phrases
@@ -76,8 +75,8 @@ class Chain:
 
 def find_chains(formulas: Sequence[Formula]) -> list[Chain]:
     cutter = _Cutter()
-    for previous, formula in pairwise([None, *formulas]):
-        cutter.read(formula, previous)
+    for formula in formulas:
+        cutter.read(formula)
     _place(cutter.chains)
     return cutter.chains
 
@@ -86,13 +85,17 @@ def _with_depth(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
     """A bracket that a row leaves open is given up where a new row starts with a relation."""
     depth = tables = 0
     for position, token in enumerate(tokens):
-        ahead = (later.kind for later in tokens[position + 1 : position + 5] if later.kind not in ("AMP", "GAP"))
-        if token.kind == "ROW" and not tables and next(ahead, "") == "REL":
+        if token.kind == "ROW" and not tables and _next_kind(tokens, position) == "REL":
             depth = 0
         depth = max(depth - (token.kind in CLOSERS), 0)
         yield token, depth
         depth += token.kind in OPENERS
         tables += (token.kind == "BEGIN") - (token.kind == "END")
+
+
+def _next_kind(tokens: Sequence[Token], position: int) -> str:
+    """Of the next token that is not space."""
+    return next((later.kind for later in tokens[position + 1 : position + 6] if later.kind not in ("AMP", "GAP")), "")
 
 
 def _has_relation(tokens: Sequence[Token]) -> bool:
@@ -109,6 +112,8 @@ def _segments(tokens: Sequence[Token]) -> Iterator[tuple[list[Token], list[Token
         if token.text == "to" and after_equation and not depth:
             token = token._replace(kind="ARROW")
         separates = token.kind in SEPARATORS and token.text not in ("|", r"\|")
+        if token.kind in ("AMP", "GAP") and segment and _next_kind(tokens, position) == "REL":
+            continue
         if not depth and (separates or token.kind == "TEXT" and (CONNECTIVE.match(token.text) or not is_operand)):
             if segment:
                 yield from _opened(breaks, segment)
@@ -142,17 +147,23 @@ class _Cutter:
         self.chains: list[Chain] = []
         self.main: Chain | None = None  # the chain that a row starting with a relation continues
         self.current: Chain | None = None
+        self.main_end = 0  # the offset at which it ends so far
+        self.is_main_alone = False  # whether it starts a line
+        self.is_beside = False  # whether the formula stands right after the last, on its line
 
-    def read(self, formula: Formula, previous: Formula | None) -> None:
+    def read(self, formula: Formula) -> None:
         tokens = pair_bars(formula.tokens)
         adjacent = not re.search(r"\w", re.sub(r"</?\w+ ?/?>|&\w+;", "", formula.before))
-        if not previous or not (adjacent or formula.span.display and previous.span.display):
-            self.main = self.current = None
+        is_close = self.main and formula.span.start - self.main_end < CONTEXT
+        self.is_beside = adjacent and "\n" not in formula.before
+        if not (adjacent or formula.span.display and is_close and self.is_main_alone):
+            self.current = None
+            self.main = self.main if is_close and self.is_main_alone and not _has_relation(tokens) else None
         lead = formula.before
         for number, (breaks, segment) in enumerate(_segments(tokens)):
             kinds = {token.kind for token in breaks} | ({"ROW", "FORMULA"} if number == 0 else set())
             words = " ".join(token.text for token in breaks if token.kind in ("TEXT", "STOP", "COMMA"))
-            if self.main:
+            if self.main and self.current:
                 self.main.sides[-1].remark += words[:CONTEXT]
             lead += words
             if not segment:
@@ -167,13 +178,20 @@ class _Cutter:
                 self.current = chain
             else:
                 self.start(Chain(formula, lead), kinds, segment)
+            if self.current is self.main:
+                self.main_end = formula.span.end
+                self.is_main_alone = (
+                    formula.span.display
+                    or "\n" in formula.before
+                    and not re.search(r"\w", formula.before.rpartition("\n")[2])
+                )
             lead = ""
         if formula.problem:
             self.chains.append(Chain(formula, lead))
 
     def continued(self, kinds: set[str], segment: list[Token], breaks: list[Token]) -> Chain | None:
         """The chain that this segment goes on with, if any."""
-        chain = self.main if "ROW" in kinds else self.current
+        chain = self.main if "ROW" in kinds and self.current else self.current
         if chain is None or "ARROW" in kinds:
             return None
         last, is_statement = chain.sides[-1].tokens, _has_relation(segment)
@@ -187,7 +205,8 @@ class _Cutter:
             return chain if lists_values or not chain.relations and breaks[0].text == "," else None
         if segment[0].text in JOINING and not kinds & {"COMMA", "STOP"}:
             is_indented = "FORMULA" not in kinds and (breaks[-1].kind != "ROW" or not is_statement)
-            return chain if is_indented or not is_statement and chain.relations else None
+            is_open = not chain.formula.ends_sentence and chain.formula.span.display and chain.relations
+            return chain if is_indented or not is_statement and (is_open or "FORMULA" not in kinds) else None
         return chain if kinds == {"AMP"} and not chain.relations else None
 
     def start(self, chain: Chain, kinds: set[str], segment: list[Token]) -> None:
@@ -197,11 +216,13 @@ class _Cutter:
         is_loose = not chain.relations and kinds <= {"ROW", "AMP", "GAP"} and self.main and self.main.relations
         if self.main and is_loose and not _is_label(segment):
             self.main.sides[-1].may_go_on = True
-        if not self.main or not self.main.relations or kinds & {"ROW", "ARROW"} and not is_loose:
+        is_equation = any(relation.text == "=" for relation in chain.relations)
+        is_note = "FORMULA" in kinds and not is_equation and (self.is_beside or not chain.relations)
+        if not self.main or not self.main.relations or kinds & {"ROW", "ARROW"} and not (is_loose or is_note):
             self.main = chain
         elif "COMMA" in kinds and "TEXT" not in kinds and len(self.main.relations) == 1 and chain.relations:
             self.main = chain if chain.relations[0].text == "=" and len(segment) > 12 else self.main
-        chain.is_aside = chain is not self.main
+        chain.is_aside = chain is not self.main and ("FORMULA" not in kinds or self.is_beside)
         self.chains.append(chain)
         self.current = chain
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
@@ -11,17 +11,21 @@ from pathlib import Path
 
 from . import sources
 from .alarms import is_restatement
-from .chains import Chain, Side, find_chains
+from .chains import SEPARATORS, Side, find_chains
 from .document import Document, Step
 from .formulas import Formula, read_formulas
 from .judging import Outcome, judge_link
 from .knowledge import Fact, Knowledge
-from .macros import Macro, find_macros
+from .macros import PIECE, Macro, find_macros
 from .markup import Markup, strip_markup
 from .roles import EQUALS, Link, as_statement, letters_of, study
 from .sources import Source
 
 UNDELIMITED = 3  # LaTeX commands in the prose before the document gets a note
+STACKED = (r"\overset", r"\stackrel")
+LAYOUT = re.compile(
+    r"^=|%.*|\\(?:begin|end)\{(?!\w*matrix|array|d?cases)\w+\*?\}|\\(?:label|tag)\{[^{}]*\}|\\no(?:number|tag)"
+)
 SKIP = re.compile(r"\s*skip\b", re.I)
 
 
@@ -66,6 +70,8 @@ def _macros_in(text: str) -> dict[str, Macro]:
 class _Checker:
     def __init__(self, source: Source, markup: Markup, formulas: list[Formula], knowledge: Knowledge) -> None:
         self.source, self.knowledge, self.formulas = source, knowledge, formulas
+        kinds = (*SEPARATORS, "REL", "TEXT")
+        self.separators = sorted(token.at for formula in formulas for token in formula.tokens if token.kind in kinds)
         skips = (end for start, end in markup.directives if SKIP.match(source.text, start, end))
         self.waived = {self.formula_at(end) + 1 for end in skips}
 
@@ -114,19 +120,25 @@ class _Checker:
 
     def step(self, link: Link, left: Side, outcome: Outcome) -> Step:
         relation, right = link.chain.relations[link.number], link.sides[1]
-        at = right.tokens[0].at if right.tokens else relation.at
-        end = self.formulas[self.formula_at(right.tokens[-1].at if right.tokens else at)].span.end
-        latex = (
-            f"{self.typed(link.chain, left)} {_piece(self.source.text, relation.at)} {self.typed(link.chain, right)}"
-        )
+        first, last = (right.tokens or [relation])[0], (right.tokens or [relation])[-1]
+        sign = self.source.text[relation.at : self.after(relation.at)]
+        latex = f"{self.typed(left)} {'=' if sign in STACKED else sign} {self.typed(right)}".strip()
+        end = self.formulas[self.formula_at(last.at)].span.end
         return Step(
-            *self.source.locate(at), end, latex.strip(), outcome.claim, outcome.given, outcome.verdict, outcome.cause
+            *self.source.locate(first.at), end, latex, outcome.claim, outcome.given, outcome.verdict, outcome.cause
         )
 
-    def typed(self, chain: Chain, side: Side) -> str:
-        return str(side.node) if side.node else " ".join(token.text for token in side.tokens)
+    def after(self, offset: int) -> int:
+        piece = PIECE.match(self.source.text, offset)
+        return piece.end() if piece else offset
 
-
-def _piece(text: str, at: int) -> str:
-    found = re.compile(r"\\[a-zA-Z]+|[<>:]=|.").match(text, at)
-    return "=" if not found or found[0] in (r"\overset", r"\stackrel") else found[0]
+    def typed(self, side: Side) -> str:
+        """The text between the separators on either side, without its layout."""
+        if not side.tokens:
+            return ""
+        first, last = min(token.at for token in side.tokens), max(token.at for token in side.tokens)
+        opening, closing = (self.formulas[self.formula_at(offset)].span for offset in (first, last))
+        before, after = bisect_left(self.separators, first), bisect_right(self.separators, last)
+        start = max(opening.inside, self.after(self.separators[before - 1]) if before else 0)
+        stop = min([closing.inside + len(closing.latex), *self.separators[after : after + 1]])
+        return " ".join(LAYOUT.sub("", self.source.text[start:stop]).split())

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .limits import Unreadable
 from .syntax import DOTS, Node, bracket, run
 
-COUNTER = Node("name", r"\kappa'")
+COUNTER = Node("name", r"\iota")
 
 
 def without_dots(parts: Sequence[Node], operator: str) -> list[Node]:
-    """The terms or factors, with the dots and the parts on either side of them made into one ∑ or ∏."""
+    """The terms or factors, with the dots and the parts on either side of them made into one ∑ or ∏ if they can be."""
     if DOTS not in parts:
         return list(parts)
     place = parts.index(DOTS)
@@ -32,7 +31,7 @@ def without_dots(parts: Sequence[Node], operator: str) -> list[Node]:
             )
             if is_regular and pattern.kind != "neg":
                 return [*parts[:start], bracket(run([head, bracket(pattern)])), *parts[place + 2 :]]
-    raise Unreadable("cannot tell what the dots stand for")
+    return list(parts)
 
 
 def _common(before: Node, after: Node, ends: set[tuple[Node, Node]]) -> Node:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS
-from ..notation.scope import free_symbols, substitute, walk
+from ..notation.scope import base_of, free_symbols, substitute, walk
 from ..notation.shapes import SCALAR, shape
 from ..notation.text import text
 from .readings import Reading
@@ -20,9 +21,10 @@ Excuse = tuple[str, Expr, tuple[Expr, ...]]  # what is taken for granted, the cl
 def excuses(reading: Reading, rounding: Fraction) -> Iterator[Excuse]:
     claim = reading.claim
     symbols = free_symbols(claim)
-    if rounding and shape(claim.left) == SCALAR:
-        allowance = rounding + (ABS(claim.left) + ABS(claim.right)) / 200
-        yield "its numbers are rounded", ABS(claim.left - claim.right) <= allowance, ()
+    if rounding and claim.op == "=":
+        size = ABS if shape(claim.left) == SCALAR else t.Norm
+        allowance = rounding * (1 if size is ABS else 3) + (size(claim.left) + size(claim.right)) / 200
+        yield "its numbers are rounded", size(claim.left - claim.right) <= allowance, ()
     scalars = [symbol for symbol in symbols if symbol.shape == SCALAR and not symbol.integer]
     if scalars and any(isinstance(part, t.Pow | t.Apply | t.Piecewise | t.Div) for part in walk(claim)):
         yield "its symbols are positive", claim, tuple(_of_members(symbol, lambda x: x > 0) for symbol in scalars)
@@ -30,13 +32,14 @@ def excuses(reading: Reading, rounding: Fraction) -> Iterator[Excuse]:
     for first, second in list(combinations(indices, 2))[:3]:
         yield f"{text(first)} ≠ {text(second)}", claim, (t.Relation("!=", first, second),)
         yield f"{text(first)} = {text(second)}", substitute(claim, {second: first}), ()
+    stated = {symbol for given in reading.given for symbol in free_symbols(given)}
     for symbol in scalars[:6]:
-        if symbol.name[0] in "ytzh" or symbol.slots and "x" in symbol.name:
+        if symbol not in stated and (symbol.name == "y" or "labels" in reading.topics):
             for values in ((t.ZERO, t.ONE), (-t.ONE, t.ONE)):
                 words = f"{text(symbol)} is {text(values[0])} or 1"
                 yield words, claim, (_of_members(symbol, lambda x, values=values: t.OneOf(x, values)),)
-    for total in _totals(claim):
-        for value in (t.ONE, t.ZERO):
+    for total in _totals(claim, stated):
+        for value in (t.ONE, t.ZERO) if "centring" in reading.topics else (t.ONE,):
             yield f"{text(total)} = {text(value)}", claim, (t.Relation("=", total, value),)
     yield from _of_matrices(reading, [symbol for symbol in symbols if symbol.shape != SCALAR])
 
@@ -49,18 +52,21 @@ def _of_members(symbol: t.Symbol, statement) -> Expr:  # type: ignore[no-untyped
     return result
 
 
-def _totals(claim: Expr) -> list[Expr]:
+def _totals(claim: Expr, stated: set[t.Symbol]) -> list[Expr]:
     """The sum of each scalar family that the claim sums over, as of weights, probabilities or centred data."""
-    totals: dict[object, Expr] = {}
+    totals: dict[Any, Expr] = {}
     free = set(free_symbols(claim))
     for part in walk(claim):
-        if isinstance(part, t.Reduce) and part.kind == "sum":
+        if isinstance(part, t.Add) and all(isinstance(term, t.Indexed) for term in part.terms):
+            if len({base_of(term) for term in part.terms}) == 1 and set(free_symbols(part)) <= free:
+                totals.setdefault(base_of(part.terms[0]), part)
+        elif isinstance(part, t.Reduce) and part.kind == "sum":
             for member in walk(part.body):
                 if isinstance(member, t.Indexed | t.Entry) and shape(member) == SCALAR:
                     total = t.Reduce(member, part.variable, "sum", part.lower, part.upper)
                     if part.variable in free_symbols(member) and set(free_symbols(total)) <= free:
-                        totals.setdefault(member.children[0], total)
-    return list(totals.values())[:3]
+                        totals.setdefault(base_of(member), total)
+    return [total for symbol, total in totals.items() if symbol not in stated or symbol.name[0] in "pqw"][:3]
 
 
 def _of_matrices(reading: Reading, arrays: list[t.Symbol]) -> Iterator[Excuse]:

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import merge
 
 from .document import DocumentError
@@ -14,7 +15,7 @@ from .macros import Macro, MacroLimit, expand, find_macros
 from .markup import Markup, blank
 from .sources import Source
 from .spans import BARE_LATEX, BLANK_LINE, Span, find_spans
-from .tokens import Token, tokenize
+from .tokens import Token, lone_letters, tokenize
 
 CHINESE_SUBJECT = re.compile(r"(?<![A-Za-z\\])[A-Za-z](?=[为是][^\W\d_]{0,6}[阵量数])")
 SAYS_TRANSPOSE = re.compile(r"prime[^.]{0,60}transpos|transpos[^.]{0,60}prime|撇[^。]{0,20}转置", re.I)
@@ -31,6 +32,10 @@ class Formula:
     after: str = ""  # the prose up to the next formula
     problem: str = ""  # why there are no tokens
 
+    @cached_property
+    def ends_sentence(self) -> bool:
+        return [token.kind for token in self.tokens if token.kind not in ("GAP", "ROW")][-1:] == ["STOP"]
+
 
 @dataclass
 class Contents:
@@ -44,7 +49,9 @@ def read_formulas(source: Source, markup: Markup, shared: Mapping[str, Macro], p
     macros = dict(shared) | {name: macro for _, _, name, macro in reversed(definitions)}
     contents, position = Contents([], []), 0
     definitions.reverse()
-    for span in _spans(source, text):
+    spans = list(_spans(source, text))
+    lone = lone_letters(" ".join([*(span.latex for span in spans), *(macro.body for macro in macros.values())]))
+    for span in spans:
         while definitions and definitions[-1][0] < span.start:
             _, _, name, macros[name] = definitions.pop()
         directive = bisect_right(markup.directives, span.start, key=lambda directive: directive[0]) - 1
@@ -52,7 +59,7 @@ def read_formulas(source: Source, markup: Markup, shared: Mapping[str, Macro], p
         section = bisect_right(markup.headings, span.start)
         formula = Formula(span, [], text[position : span.start], section, pinned or in_directive)
         try:
-            formula.tokens = tokenize(expand(span.latex, span.inside, macros))
+            formula.tokens = tokenize(expand(span.latex, span.inside, macros), lone)
         except MacroLimit as error:
             raise DocumentError(f"{source.path}: {source.describe(span.start)}: {error}") from None
         except Unreadable as error:

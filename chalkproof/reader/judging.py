@@ -1,24 +1,25 @@
-"""Gives each step its verdict: proved if a plausible reading is, and refuted only if every reading is."""
+"""Gives a step its verdict: proved if a plausible reading is, and refuted only if every reading is."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
+from functools import lru_cache
+from itertools import chain
 
-from ..notation.expr import Expr, NotationError
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..notation.scope import walk
 from ..refuter import probe
 from ..verdict import Status, Verdict
 from ..verifier import judge
-from . import limits
-from .alarms import doubt_in_form, doubt_in_words, doubt_without_slip
+from .alarms import doubt_in_form, doubt_in_words, doubt_without_slip, is_calculation
 from .chains import Side
 from .excuses import excuses
 from .knowledge import Knowledge
-from .readings import DeclaredMisfit, Reading, read_step
+from .readings import DeclaredMisfit, Reading, Readings
 from .roles import EQUALS, Link
 
-TRUE = (Status.PROVED, Status.CONDITIONAL)
 HARD_TRIES = 2  # readings of one step that may each take the verifier's whole budget
 
 
@@ -30,12 +31,16 @@ class Outcome:
     cause: str = ""
 
     @property
+    def status(self) -> Status | None:
+        return self.verdict.status if self.verdict else None
+
+    @property
     def holds(self) -> bool:
-        return self.verdict is not None and self.verdict.status in TRUE
+        return self.status in (Status.PROVED, Status.CONDITIONAL)
 
     @property
     def is_mistake(self) -> bool:
-        return self.verdict is not None and self.verdict.status in (Status.REFUTED, Status.INVALID)
+        return self.status in (Status.REFUTED, Status.INVALID)
 
 
 def judge_link(knowledge: Knowledge, link: Link, left: Side) -> Outcome:
@@ -45,86 +50,108 @@ def judge_link(knowledge: Knowledge, link: Link, left: Side) -> Outcome:
         return Outcome(cause="an approximation")
     if left.node is None or right.node is None:
         return Outcome(cause=left.problem or right.problem)
-    relation = "=" if link.relation in EQUALS else link.relation
-    errors: list[NotationError] = []
+    readings = Readings(knowledge, link.chain, left.node, "=" if link.relation in EQUALS else link.relation, right.node)
     refuted: list[Reading] = []
-    open_outcomes: list[Outcome] = []
-    spare: list[Reading] = []
-    for reading in islice(
-        _only_readings(read_step(knowledge, link.chain, left.node, relation, right.node), errors), limits.READINGS
-    ):
-        if reading.excuse:
-            spare.append(reading)
-        elif probe(reading.claim, reading.given).counterexample:
+    unsettled: list[Outcome] = []
+    for reading in readings.plausible():
+        outcome = _judged(reading)
+        if outcome is None:
             refuted.append(reading)
-        else:
-            outcome = _judged(reading)
-            if outcome.holds:
-                return outcome
-            if outcome.verdict and outcome.verdict.status == Status.REFUTED:
-                refuted.append(reading)
-            elif len(open_outcomes := [*open_outcomes, outcome]) == HARD_TRIES:
-                break
-    if open_outcomes:
-        return open_outcomes[0]
-    if not refuted and isinstance(errors[0], DeclaredMisfit) and not doubt_in_words(link):
-        return Outcome(verdict=Verdict(Status.INVALID, f"{errors[0]}, with the shapes as declared"))
-    if not refuted and not spare:
-        return Outcome(cause=str(errors[0]))
-    first = (refuted or spare)[0]
-    cause = doubt_in_words(link) or doubt_in_form(knowledge, link, first)
-    cause = cause or next((doubt for reading in refuted for doubt in reading.doubts), "")
+        elif outcome.holds:
+            return outcome
+        elif len(unsettled := [*unsettled, outcome]) == HARD_TRIES:
+            break
+    if unsettled:
+        return unsettled[0]
+    if not refuted and isinstance(readings.error, DeclaredMisfit) and is_calculation(link) and not doubt_in_words(link):
+        return Outcome(verdict=Verdict(Status.INVALID, f"{readings.error}, with the shapes as declared"))
+    return _blamed(knowledge, link, readings, refuted, _rounding(left, right))
+
+
+def _judged(reading: Reading) -> Outcome | None:
+    """None if the reading is false. Equations among the givens are dear to meet, so a proof without them comes first."""
+    claim = reading.claim
+    plain = tuple(given for given in reading.given if not _is_dear(given))
+    outcome = None
+    for given in dict.fromkeys((plain, reading.given)):
+        if given != plain and not _can_be_met(tuple(filter(_is_dear, given))):
+            unmet = Outcome(claim, given, cause="no values were found that meet what the document assumes")
+            return outcome if outcome and outcome.holds else unmet
+        verdict = None if probe(claim, given).counterexample else judge(claim, given)
+        outcome = _outcome(claim, given, verdict) if verdict and verdict.status != Status.REFUTED else None
+        if outcome and outcome.status == Status.PROVED:
+            break
+    return outcome
+
+
+def _outcome(claim: Expr, given: tuple[Expr, ...], verdict: Verdict) -> Outcome:
+    if verdict.status == Status.INVALID:  # the reader gathered the givens, so a clash among them is no mistake
+        return Outcome(claim, given, cause=verdict.reason)
+    return Outcome(claim, tuple(each for each in given if each not in verdict.unused), replace(verdict, unused=()))
+
+
+def _is_dear(given: Expr) -> bool:
+    if isinstance(given, t.ForAll):
+        return _is_dear(given.body)
+    return isinstance(given, t.Relation) and (given.op == "=" or sum(1 for _ in walk(given)) > 12)
+
+
+@lru_cache(maxsize=256)
+def _can_be_met(given: tuple[Expr, ...]) -> bool:
+    return probe(t.TRUE, given).witness
+
+
+def _blamed(
+    knowledge: Knowledge, link: Link, readings: Readings, refuted: list[Reading], rounding: Fraction
+) -> Outcome:
+    """The outcome for a step that no plausible reading makes true."""
+    excused = readings.excused()
+    first = refuted[0] if refuted else next(excused, None)
+    if first is None:
+        return Outcome(cause=str(readings.error))
     cause = (
-        _excuse(spare, first, _rounding(left, right), thorough=not cause) or cause or doubt_without_slip(link, first)
+        doubt_in_words(link)
+        or next((doubt for reading in refuted or [first] for doubt in reading.doubts), "")
+        or doubt_in_form(knowledge, link, first)
+        or next(filter(None, map(_excused_by, excused if refuted else chain([first], excused))), "")
+        or _taken_for_granted(first, rounding)
+        or doubt_without_slip(link, first)
+        or ("" if readings.are_all_tried else "it has too many readings to try them all")
     )
-    outcome = Outcome(first.claim, first.given, cause=cause if refuted or not cause else f"{errors[0]}; {cause}")
-    return outcome if cause else _confirmed(outcome)
+    if cause:
+        return (
+            Outcome(first.claim, first.given, cause=cause) if refuted else Outcome(cause=f"{readings.error}; {cause}")
+        )
+    verdict = judge(first.claim, first.given)
+    if verdict.status != Status.REFUTED:
+        return Outcome(first.claim, first.given, cause=f"it was not refuted for certain: {verdict.reason}")
+    return Outcome(first.claim, first.given, verdict)
 
 
-def _only_readings(outcomes, errors):  # type: ignore[no-untyped-def]
-    for outcome in outcomes:
-        if isinstance(outcome, Reading):
-            yield outcome
-        else:
-            errors.append(outcome)
+def _excused_by(reading: Reading) -> str:
+    if reading.doubts:
+        return reading.doubts[0]
+    return f"it seems to hold only if {reading.excuse}" if _survives(reading.claim, reading.given) else ""
 
 
-def _judged(reading: Reading) -> Outcome:
-    verdict = judge(reading.claim, reading.given)
-    if verdict.status == Status.INVALID:  # the givens were gathered by the reader, so this is not the author's fault
-        return Outcome(reading.claim, reading.given, cause=verdict.reason)
-    return Outcome(reading.claim, reading.given, verdict)
-
-
-def _confirmed(outcome: Outcome) -> Outcome:
-    assert outcome.claim is not None
-    verdict = judge(outcome.claim, outcome.given)
-    return (
-        replace(outcome, verdict=verdict)
-        if verdict.status == Status.REFUTED
-        else replace(outcome, cause=verdict.reason)
-    )
-
-
-def _excuse(spare: list[Reading], first: Reading, rounding: Fraction, thorough: bool) -> str:
-    """What would make the step hold, among the things that its author may have meant."""
-    for reading in spare if thorough else spare[:2]:
-        findings = probe(reading.claim, reading.given)
-        if not findings.counterexample and (findings.points or thorough and findings.witness):
-            return f"it seems to hold only if {reading.excuse}"
-    for words, claim, further in excuses(first, rounding) if thorough else ():
-        findings = probe(claim, first.given + further)
-        if (
-            findings.points
-            and not findings.counterexample
-            and judge(claim, first.given + further).status != Status.REFUTED
-        ):
+def _taken_for_granted(reading: Reading, rounding: Fraction) -> str:
+    for words, claim, further in excuses(reading, rounding):
+        if _survives(claim, reading.given + further):
             return f"it holds only if {words}; say so to settle it"
     return ""
 
 
-def _rounding(*sides: Side) -> Fraction:
-    """One unit in the last place of the shortest decimal, or 0 if there is none."""
-    places = [len(token.text.partition(".")[2]) for side in sides for token in side.tokens if token.kind == "NUMBER"]
-    last = [len(token.text.partition(".")[2]) for token in sides[-1].tokens if token.kind == "NUMBER"]
-    return Fraction(1, 10 ** max(max(last, default=0) or max(places), 1)) if any(places) else Fraction(0)
+def _survives(claim: Expr, given: tuple[Expr, ...]) -> bool:
+    if not _can_be_met(tuple(filter(_is_dear, given))):
+        return False
+    findings = probe(claim, given)
+    return findings.witness and not findings.counterexample and judge(claim, given).status != Status.REFUTED
+
+
+def _rounding(left: Side, right: Side) -> Fraction:
+    """One unit in the last decimal place of the result, or 0 if the step has no decimals."""
+    before, after = (
+        max((len(token.text.partition(".")[2]) for token in side.tokens if token.kind == "NUMBER"), default=0)
+        for side in (left, right)
+    )
+    return Fraction(1, 10 ** (after or before)) if before or after else Fraction(0)

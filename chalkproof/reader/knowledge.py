@@ -12,7 +12,7 @@ from .chains import Chain
 from .syntax import Key, Node
 from .usage import Usage
 
-NEARBY = 30  # chains over which a saying reaches into the next section
+NEARBY = 25  # chains over which a saying holds, and twice as many within its section
 RECALLED = 12  # sayings about one name that are considered
 
 
@@ -22,8 +22,12 @@ class Saying:
     position: float  # from where it holds: before its own chain, if that is a "where" clause
 
     def is_near(self, chain: Chain) -> bool:
-        own, other = self.chain.place, chain.place
-        return self.chain.formula.pinned or own.section == other.section or abs(own.position - other.position) <= NEARBY
+        reach = NEARBY * (2 if self.chain.place.section == chain.place.section else 1)
+        return self.chain.formula.pinned or abs(self.chain.place.position - chain.place.position) <= reach
+
+    def is_beside(self, chain: Chain) -> bool:
+        """Whether a case such as "if y = 1" still holds."""
+        return self.chain.formula.pinned or abs(self.chain.place.paragraph - chain.place.paragraph) <= 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +37,18 @@ class Meaning(Saying):
     head: Node
     parameters: tuple[Node, ...]
     body: Node | None  # None if it could not be read
+    letters: frozenset[str]  # that the body rests on
+    subject: Key | Node  # a Key if it holds for all indices
+
+    is_case: bool  # given under "if" or "when"
+
+    @property
+    def is_value(self) -> bool:
+        return self.body is not None and not self.body.letters
+
+    def holds_at(self, chain: Chain) -> bool:
+        """A formula lasts, but a number from an example does not."""
+        return not self.is_value or (self.is_beside(chain) if self.is_case else self.is_near(chain))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +75,10 @@ class Sayings(Generic[S]):
     def add(self, subject: Hashable, saying: S) -> None:
         insort(self._by_subject[subject], saying, key=_position)
 
-    def count(self, subject: Hashable) -> int:
-        return len(self._by_subject.get(subject, ()))
+    def around(self, subject: Hashable, chain: Chain) -> list[S]:
+        sayings = self._by_subject.get(subject, [])
+        middle = bisect_left(sayings, chain.place.position, key=_position)
+        return sayings[max(middle - RECALLED, 0) : middle + RECALLED]
 
     def before(self, subject: Hashable, chain: Chain) -> Iterator[S]:
         """The nearest first."""
@@ -68,14 +86,16 @@ class Sayings(Generic[S]):
         end = bisect_left(sayings, chain.place.position, key=_position)
         return (saying for saying in reversed(sayings[max(end - RECALLED, 0) : end]) if saying.chain is not chain)
 
+    def nearest_first(self, subject: Hashable, chain: Chain) -> Iterator[S]:
+        """Those before the chain, and then any that come straight after it."""
+        yield from self.before(subject, chain)
+        for saying in self.around(subject, chain):
+            is_next = saying.chain.place.sentence <= chain.place.sentence + 1 and saying.is_beside(chain)
+            if is_next and 0 < saying.position - chain.place.position < RECALLED:
+                yield saying
+
     def nearest(self, subject: Hashable, chain: Chain) -> S | None:
-        """The last one before the chain or, if there is none, one that comes straight after it."""
-        for saying in self.before(subject, chain):
-            return saying
-        for saying in self._by_subject.get(subject, [])[:2]:
-            if saying.chain is not chain and saying.chain.place.sentence <= chain.place.sentence + 1:
-                return saying
-        return None
+        return next(self.nearest_first(subject, chain), None)
 
 
 def _position(saying: Saying) -> float:
@@ -84,7 +104,7 @@ def _position(saying: Saying) -> float:
 
 @dataclass
 class Knowledge:
-    meanings: Sayings[Meaning] = field(default_factory=Sayings)  # by Key if for all indices, else by Node
+    meanings: Sayings[Meaning] = field(default_factory=Sayings)
     declarations: Sayings[Declaration] = field(default_factory=Sayings)  # by Key
     facts: Sayings[Fact] = field(default_factory=Sayings)  # by each letter
     unsettled: Sayings[Fact] = field(default_factory=Sayings)  # equations that a later step may lean on
@@ -99,5 +119,9 @@ class Knowledge:
             base = use.key._replace(text=use.text.rstrip("'"))
             if (function := self.meanings.nearest(base, chain)) and len(function.parameters) == 1:
                 return function
-        found = [meaning for subject in subjects if (meaning := self.meanings.nearest(subject, chain))]
+        usable = (
+            (each for each in self.meanings.nearest_first(subject, chain) if each.holds_at(chain))
+            for subject in subjects
+        )
+        found = [meaning for meanings in usable if (meaning := next(meanings, None))]
         return max(found, key=lambda meaning: (meaning.position < chain.place.position, meaning.position), default=None)

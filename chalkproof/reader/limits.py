@@ -9,9 +9,10 @@ NESTING = 40
 MACRO_DEPTH = 32
 MACRO_GROWTH = 20  # macros may make a formula this many times longer, beyond `SIDE_TOKENS`
 DEFINITIONS = 16  # expanded in one step
-NODES = 20_000  # translated for one reading, definitions included
-ATTEMPTS = 60  # at reading one step
-READINGS = 20  # of one step that are judged
+NODES = 40_000  # translated for one step, over all its readings
+PASSES = 80  # over one reading, to work out its sizes
+ATTEMPTS = 40  # at reading one step
+READINGS = 12  # of one step that are judged
 
 
 class Unreadable(NotationError):

@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import base_of, free_symbols
+from ..notation.scope import base_of, free_symbols, substitute
 from ..notation.shapes import shape, size
 from .arrays import is_scalar
 from .limits import Unreadable
 from .sizes import Range
 from .symbols import plain_name
-from .syntax import BIG_OPERATORS, DOTS, TRANSPOSES, Node, bound_indices, bracket, is_round, run, total
+from .syntax import BIG_OPERATORS, DOTS, TRANSPOSES, Node, bound_indices, bracket, is_index, is_round, run, total
 from .usage import is_differential, usage
-from .vocabulary import INDEX_LETTERS
 
 if TYPE_CHECKING:
     from .translator import Translator
@@ -59,11 +58,12 @@ def _reach(reader: Translator, operator: Node, body: Items, terms: Items, start:
         reach = number if letters & term.letters else reach
     if reach and reader.choices.depart("sum stops", operator, body[0]):
         return 0
-    is_closed = (
-        len(body) == 1 and is_round(body[0].core) or any(item.is_op(r"\sum") for item in _unsigned(later[0]).items)
+    is_unbracketed = reach or not letters & run(body).letters
+    may_go_on = (
+        is_unbracketed and reach < len(later) and not any(item.is_op(r"\sum") for item in _unsigned(later[reach]).items)
     )
     excuse = "the sum takes in the next term; add brackets to settle it"
-    return reach or int(not is_closed and reader.choices.depart("sum goes on", operator, body[0], excuse=excuse))
+    return reach + bool(may_go_on and reader.choices.depart("sum goes on", operator, body[0], excuse=excuse))
 
 
 def _unsigned(term: Node) -> Node:
@@ -104,17 +104,13 @@ def _nested(reader: Translator, operator: Node, indices: Items, body: Items) -> 
     lower, upper = extent or reader.sizes.range_of(reader.ranges.count(variable))
     reader.ranges.imply(size(lower - 1), upper)
     element: Expr = variable
-    if is_set or not extent and index.text not in INDEX_LETTERS:  # its values are not the numbers that count them
+    if is_set or not extent and not is_index(index):  # its values are not the numbers that count them
         element = t.Indexed(t.Symbol(variable.name, slots=1, latex=f"{{{index.text}}}_{{#1}}"), (variable,))
-        reader.doubt("the set that the sum runs over is not stated") if not is_set else None
-    outer = dict(reader.ranges.written)
-    reader.ranges.written[variable] = extent
-    try:
-        with reader.binding({index: variable}, {index: element}):
-            inside = _nested(reader, operator, indices[1:], body) if indices[1:] else reader.product(body)
-            where = [reader.statement(condition) for condition in conditions if not indices[1:]]
-    finally:
-        reader.ranges.written = outer
+        if not is_set:
+            reader.hesitate("the set that the sum runs over is not stated")
+    with reader.binding({index: variable}, {index: element}), reader.ranges.running({variable: extent}):
+        inside = _nested(reader, operator, indices[1:], body) if indices[1:] else reader.product(body)
+        where = [reader.statement(condition) for condition in conditions if not indices[1:]]
     kind = "sum" if operator.is_op(r"\sum") else "product"
     condition = None if not where else where[0] if len(where) == 1 else t.And(tuple(where))
     return t.Reduce(inside, variable, kind, lower, upper, condition)  # type: ignore[arg-type]
@@ -200,7 +196,7 @@ def limit(reader: Translator, operator: Node, body: Items) -> Expr:
     is_one_sided = side is not None and side.is_op("+", "-")
     variable = reader.variable(name)
     inside, value = _over(reader, name, variable, body), reader.term(point.parts[0] if is_one_sided else point)
-    reader.doubt("the limit may be over integers, or take in more terms")
+    reader.hesitate("the limit may be over integers, or take in more terms")
     return t.Limit(inside, variable, value, side.text if side and is_one_sided else "+-")  # type: ignore[arg-type]
 
 
@@ -218,7 +214,8 @@ def evaluated(reader: Translator, scripts: Node, body: Items) -> Expr:
         t.Limit(inside, variable, end) if t.INFINITY in (end, *end.children) else t.At(inside, variable, end)
         for end in ends
     ]
-    reader.doubt("the bar may take in more of the formula") if scripts.core.kind == "op" else None
+    if scripts.core.kind == "op":
+        reader.doubt("the bar may take in more of the formula")
     return values[0] - values[1] if above else values[0]
 
 
@@ -250,6 +247,25 @@ def derivative(reader: Translator, body: Items, variables: Items) -> Expr:
             slope = t.Transpose(slope)
     point = reader.term(name)
     return t.At(slope, by, point) if point != by and isinstance(by, t.Symbol) else slope
+
+
+def derivative_at(reader: Translator, fraction: Node, point: Node) -> Expr:
+    """∂f/∂x (a, b), for a function defined as f(x, y)."""
+    name = fraction.parts[0].items[1]
+    meaning = reader.calls.meaning(name)
+    parameters = meaning.parameters if meaning and meaning.parameters else point.entries
+    if len(parameters) != len(point.entries) or any(parameter.kind != "name" for parameter in parameters):
+        raise Unreadable(f"cannot tell what the arguments of {plain_name(name.text)} are")
+    arguments = bracket(Node("list", point.text, parameters) if point.kind == "list" else parameters[0])
+    slope = derivative(reader, [name, arguments], reader.variables(fraction))
+    values = {
+        reader.term(own): reader.term(given)
+        for own, given in zip(parameters, point.entries, strict=True)
+        if own != given
+    }
+    if not all(isinstance(own, t.Symbol) for own in values):
+        raise Unreadable(f"cannot tell what the arguments of {plain_name(name.text)} are")
+    return substitute(slope, values)  # type: ignore[arg-type]
 
 
 def _check_dependence(reader: Translator, inside: Expr, by: Expr, name: Node, body: Items) -> None:

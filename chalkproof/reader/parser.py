@@ -11,8 +11,9 @@ import lark
 
 from . import limits
 from .brackets import CLOSERS, OPENERS
+from .ellipses import without_dots
 from .limits import Unreadable
-from .syntax import TRANSPOSES, Node, bracket, is_index, run, total
+from .syntax import DOTS, TRANSPOSES, Node, bracket, is_index, run, total
 from .tokens import Token
 
 GRAMMAR = """
@@ -126,10 +127,11 @@ class _Builder(lark.Transformer[lark.Token, Node]):
             if terms and terms[-1].kind == "run" and terms[-1].parts[-1].is_op(r"\cdot", r"\times", "*"):
                 term = run([*terms.pop().parts, bracket(term)])  # the sign in a · -b
             terms.append(term)
-        return total(terms)
+        return total(without_dots(terms, r"\sum"))
 
     def product(self, parts: list[Node]) -> Node:
-        return run(parts)
+        factors = [part for part in parts if not part.is_op(r"\cdot", r"\times")]
+        return run(whole if DOTS in parts and DOTS not in (whole := without_dots(factors, r"\prod")) else parts)
 
     def enclosed(self, parts: list[Any]) -> Node:
         opening, inside, closing = parts

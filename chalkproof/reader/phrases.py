@@ -22,9 +22,6 @@ ASSUMES = _any(
     r"satisf\w+|obeys?|constraints?|conditions?|fix|take|requir\w+|so that|recall|has|have the property)\b"
     r"|设|假定|若|如果|当|其中|满足|使得|约束|已知|对于)(?:(?!then|get|obtain|gives|we have|is\b|则|得)[^,，.;:□]){0,40}[:：]?\s*$"
 )
-EXPLAINS = _any(
-    r"(\b(since|because|as|using|use|fact|i\.e\.|that is|meaning|means)\b|由于|因为|利用|即)[^,，□]{0,30},?\s*$"
-)
 JOINS = _any(r"^[\s,，、]*(and|且|并且|和)?\s*$")
 SOLVES = _any(
     r"\b(solv\w+|solutions?|roots?|set(ting)?|equat(e|es|ing)|iff|only if|only when|conditions?|requir\w+|must|want|"
@@ -43,7 +40,9 @@ LEANS = _any(
     r"first.order|taylor|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*|fallac\w+|false|not true|not hold|tempt\w+|"
     r"mod(ulo)?|abuse)\b|忽略|略去|去掉|省略|舍去|近似|泰勒|错误|不成立|无关"
 )
-SKIP = _any(r"^\s*skip\b")
+ONE_CASE = _any(r"^[\s,]*(\([^()]*\)\s*)?(if|when|otherwise)\b")
+OPENS_CASE = _any(r"(\b(if|when|for|at|case)|当|若|如果)\s*$")
+OTHER_CASE = _any(r"\b(otherwise|else)[\s,]*$|否则[，,]?$")
 NEGATED = _any(r"\b(not|non|no|neither|nor|never|without)\b|n't|[不非未]")
 
 # What an adjective or a noun says of the symbol beside it.
@@ -105,5 +104,8 @@ TOPICS = {
     "orthogonality": _any(
         r"\bortho|\bunit (vector|length|norm)|eigenvector|rotation|idempotent|projection|正交|单位向量"
     ),
+    "labels": _any(r"\b(binary|one.hot|indicators?|bernoulli|dummy)\b|二分类|二值|独热"),
+    "centring": _any(r"\b(cent(e?red|ring)|zero.mean|mean (of )?zero|residuals?|lagrang\w+|kkt)\b|中心化|拉格朗日"),
+    "independence": _any(r"independen|uncorrelated|\bi\.?i\.?d\b|unbiased|noise|zero.mean|独立|不相关|噪声"),
     "sigmoid": _any(r"sigmoid|logistic"),
 }

@@ -10,7 +10,6 @@ from ..notation.expr import Expr
 from ..notation.functions import COS, FUNCTIONS, LOG, MAX, MIN, SIN
 from . import operators
 from .arrays import dot, is_scalar, squared
-from .ellipses import without_dots
 from .limits import Unreadable
 from .syntax import BIG_OPERATORS, DOTS, TRANSPOSES, Node, bracket, is_round, run
 from .usage import INVERSE, derivative_parts, slashed_derivatives
@@ -25,7 +24,7 @@ RECIPROCALS = {"cot": lambda x: COS(x) / SIN(x), "sec": lambda x: 1 / COS(x), "c
 
 def product(reader: Translator, items: Items) -> Expr:
     if DOTS in items:
-        items = without_dots([item for item in items if not item.is_op(*TIMES)], r"\prod")
+        raise Unreadable("cannot tell what the dots stand for")
     items = slashed_derivatives(items)
     for place, item in enumerate(items):
         if item.is_op("|") and place:
@@ -43,7 +42,8 @@ def product_after(reader: Translator, value: Expr, items: Items) -> Expr:
             value = reader.divide(value, divisor)
         elif operator.is_op(r"\odot"):
             other, items = _juxtaposed(reader, items)
-            reader.doubt("∘ may be composition") if is_scalar(value) and is_scalar(other) else None
+            if is_scalar(value) and is_scalar(other):
+                reader.hesitate("∘ may be composition")
             if not (is_scalar(value) or is_scalar(other)):
                 reader.match("multiply entry by entry", value, other)
             value = value * other if is_scalar(value) or is_scalar(other) else t.Hadamard((value, other))
@@ -87,6 +87,12 @@ def _factor(reader: Translator, items: Items) -> tuple[Expr, Items]:
         return _operation(reader, first, rest)
     if (parts := derivative_parts(first)) and not parts[0]:
         return _differentiated(reader, reader.variables(first), rest)
+    if parts and rest and rest[0].core.text == "()" and len(parts[0]) == 1 and parts[0][0].kind == "name":
+        point = rest[0].core.parts[0]
+        if all(entry.kind in ("name", "number") for entry in point.entries):  # df/dx (a) is a value, not a product
+            return reader.scripted(rest[0], operators.derivative_at(reader, first, point)), rest[1:]
+        if reader.calls.has_parameters(parts[0][0]):
+            reader.doubt("the bracket after the derivative may be the point at which it is taken")
     if rest and is_round(rest[0].core) and first.script("sup") not in TRANSPOSES:
         name, arguments = first.core, rest[0].core
         if name.text == "1" and arguments.parts[0].kind == "relation":
@@ -103,6 +109,8 @@ def _operation(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, I
     name = operator.core.text
     if not rest or name in (r"\pm", r"\dots", "+", "-", "|"):
         raise Unreadable(f"cannot read {name} here")
+    if name in ("sup", "inf", "arg", "argmin", "argmax") or name in ("min", "max") and operator.script("sub"):
+        raise Unreadable("an optimisation")
     if name in BIG_OPERATORS:
         return operators.reduction(reader, operator, rest), ()
     if name == r"\int":
@@ -145,9 +153,7 @@ def _function(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, It
     name, first = operator.core.text, rest[0]
     below, above = operator.script("sub"), operator.script("sup")
     if below is not None and name != "log" or above == INVERSE or operator.kind in ("prime", "bang"):
-        raise Unreadable(
-            f"an optimisation ({name} over a variable)" if name in ("min", "max") else f"cannot read {name} here"
-        )
+        raise Unreadable(f"cannot read {name} here")
     outside = None
     if is_round(first.core):
         length, body = 1, first.core.parts[0]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ..notation import tree as t
@@ -31,6 +32,14 @@ class Ranges:
     def is_bound(self, letter: str) -> bool:
         index = self.reader.local.get(Node("name", letter))
         return index in self.written or index in self.stands_for
+
+    @contextmanager
+    def running(self, indices: dict[Expr, Range | None]) -> Iterator[None]:
+        outer, self.written = self.written, self.written | indices
+        try:
+            yield
+        finally:
+            self.written = outer
 
     def varying(self, letters: Iterable[str], node: Node) -> list[Expr]:
         """The extra indices of a symbol that rests on these letters, or that is random."""

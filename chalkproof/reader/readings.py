@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from heapq import heappop, heappush
-from itertools import count
+from itertools import islice
 from typing import TypeVar
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols
-from ..notation.shapes import ShapeError, check
+from ..notation.shapes import SCALAR, ShapeError, check
 from . import limits
 from .assumptions import as_givens, earlier_equations, stated_facts
 from .chains import Chain
@@ -22,11 +21,13 @@ from .limits import Unreadable
 from .setting import Setting
 from .sizes import Learnt, Misfit
 from .symbols import plain_name
-from .syntax import Node
+from .syntax import Key, Node
+from .usage import usage
 from .translator import Lessons, Translator
 
-PASSES = 80
 R = TypeVar("R")
+Taken = frozenset[Choice]
+Attempt = tuple[R | NotationError, list[Choice]]  # what came of it, and the departures that it could have made
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ class Reading:
     given: tuple[Expr, ...]
     excuse: str  # what it assumes beyond the text, if that is too much for a proof
     doubts: tuple[str, ...]
-    meanings: tuple[Meaning, ...]  # the definitions written out in it
+    hesitations: tuple[str, ...]
+    meanings: tuple[Meaning, ...]  # the definitions of its symbols
     topics: frozenset[str]
 
 
@@ -43,118 +45,147 @@ class DeclaredMisfit(ShapeError):
     """Shapes that the document declared in full, and that do not fit."""
 
 
-def explore(read: Callable[[Choices], R]) -> Iterator[tuple[frozenset[Choice], R | NotationError]]:
-    """What `read` gives under each set of departures: those with no excuse first, and then the smallest."""
-    serial = count()
-    queue: list[tuple[bool, int, int, frozenset[Choice]]] = [(False, 0, 0, frozenset())]
-    seen = {frozenset[Choice]()}
+def attempt(translate: Callable[[Choices, Lessons], R], taken: Taken) -> Attempt[R]:
+    """Translate under one set of departures, over again until nothing more is learnt."""
+    choices, lessons = Choices(taken), Lessons()
+    for _ in range(limits.PASSES):
+        try:
+            return translate(choices, lessons), list(choices.offered)
+        except Learnt:
+            continue
+        except NotationError as error:
+            return error, list(choices.offered)
+        except Unsupported as error:
+            return Unreadable(str(error)), []
+    return Unreadable("too many sizes have to be worked out"), []
+
+
+def explore(read: Callable[[Taken], Attempt[R]], starts: list[Taken]) -> Iterator[tuple[Taken, R | NotationError]]:
+    """The starts, and then their departures that need no excuse: up to two, and repairs where shapes do not fit."""
+    queue, seen = deque(starts), set(starts)
     for _ in range(limits.ATTEMPTS):
         if not queue:
             return
-        choices = Choices(heappop(queue)[-1])
-        outcome: R | NotationError
-        try:
-            outcome = read(choices)
-        except NotationError as error:
-            outcome = error
-        except Unsupported as error:
-            outcome = Unreadable(str(error))
-        yield choices.taken, outcome
+        outcome, offered = read(taken := queue.popleft())
+        yield taken, outcome
+        may_repair = isinstance(outcome, ShapeError) and len(taken) < 3
+        may_depart = sum(not choice.repair for choice in taken) < 2
+        for choice in offered:
+            if not choice.excuse and (may_repair if choice.repair else may_depart) and taken | {choice} not in seen:
+                seen.add(taken | {choice})
+                queue.append(taken | {choice})
+
+
+class Readings:
+    def __init__(self, knowledge: Knowledge, chain: Chain, left: Node, relation: str, right: Node) -> None:
+        self.relation = relation
+        self.sparing = Setting(knowledge, chain, (left, right))
+        self._thorough: Setting | None = None
+        self._attempts: dict[Taken, Attempt[Reading]] = {}
+        self._seen: set[tuple[Expr, tuple[Expr, ...]]] = set()
+
+    @property
+    def error(self) -> NotationError | None:
+        """Why the usual reading fails, if it does."""
+        outcome = self._attempt(frozenset())[0]
+        return outcome if isinstance(outcome, NotationError) else None
+
+    @property
+    def are_all_tried(self) -> bool:
+        return self.sparing.work.left > 0
+
+    def plausible(self) -> Iterator[Reading]:
+        return self._from([frozenset()])
+
+    def excused(self) -> Iterator[Reading]:
+        """Those that assume one thing more than the text says."""
+        outcome, offered = self._attempt(frozenset())
         misfits = isinstance(outcome, ShapeError)
-        depth = sum(not choice.repair for choice in choices.taken)
-        for choice in choices.offered:
-            taken = choices.taken | {choice}
-            if taken not in seen and (misfits and len(taken) <= 3 if choice.repair else depth < 2):
-                seen.add(taken)
-                is_last_resort = any(each.excuse and each.subject != ("all scalar",) for each in taken)
-                heappush(queue, (len(taken) + is_last_resort > 1, len(taken), next(serial), taken))
+        return self._from(
+            [frozenset([choice]) for choice in offered if choice.excuse and (misfits or not choice.repair)]
+        )
 
+    def _from(self, starts: list[Taken]) -> Iterator[Reading]:
+        readings = (outcome for _, outcome in explore(self._attempt, starts) if isinstance(outcome, Reading))
+        return islice(filter(self._is_new, readings), limits.READINGS)
 
-def until_settled(translate: Callable[[Lessons], R]) -> R:
-    lessons = Lessons()
-    for _ in range(PASSES):
-        try:
-            return translate(lessons)
-        except Learnt:
-            continue
-    raise Unreadable("too many sizes have to be worked out")
+    def _is_new(self, reading: Reading) -> bool:
+        known = len(self._seen)
+        self._seen.add((reading.claim, reading.given))
+        return len(self._seen) > known
 
+    def _attempt(self, taken: Taken) -> Attempt[Reading]:
+        if taken not in self._attempts:
+            self._attempts[taken] = attempt(self._translate, taken)
+        return self._attempts[taken]
 
-def read_step(
-    knowledge: Knowledge, chain: Chain, left: Node, relation: str, right: Node
-) -> Iterator[Reading | NotationError]:
-    @cache
-    def setting(thorough: bool) -> Setting:
-        return Setting(knowledge, chain, (left, right), thorough)
+    def _translate(self, choices: Choices, lessons: Lessons) -> Reading:
+        setting = self.sparing
+        if setting.unexpanded and choices.depart("thorough", excuse=self._staleness()):
+            setting = self._thorough = self._thorough or setting.thorough()
+        return _read(Translator(setting, choices, lessons), self.relation)
 
-    def read(choices: Choices) -> Reading:
-        thorough = False
-        if spare := setting(False).unexpanded:
-            is_value = [meaning for meaning in spare if meaning.body and not meaning.body.letters]
-            far = [meaning for meaning in is_value if meaning.chain.place.sentence != chain.place.sentence]
-            far += [meaning for meaning in spare if not meaning.is_near(chain)]
-            thorough = choices.depart(
-                "thorough", excuse=f"{plain_name(str(far[0].head))} is as defined earlier" if far else ""
-            )
-        return until_settled(lambda lessons: _read(Translator(setting(thorough), choices, lessons), relation))
-
-    seen = set()
-    for _, outcome in explore(read):
-        if isinstance(outcome, Reading):
-            if (outcome.claim, outcome.given) in seen:
-                continue
-            seen.add((outcome.claim, outcome.given))
-        yield outcome
+    def _staleness(self) -> str:
+        """A value that a symbol was given in some other sentence proves nothing here."""
+        for meaning in self.sparing.unexpanded:
+            here = self.sparing.chain.place
+            is_elsewhere = meaning.chain.place.sentence != here.sentence or meaning.position > here.position
+            if meaning.is_value and is_elsewhere and not meaning.chain.formula.pinned:
+                return f"{plain_name(str(meaning.head))} still has the value that it was given"
+        return ""
 
 
 def _read(reader: Translator, relation: str) -> Reading:
-    setting = reader.setting
     try:
-        claim = reader.relation(relation, *setting.sides)
+        claim = reader.relation(relation, *reader.setting.sides)
     except Misfit as error:
-        is_declared = not any(
-            key
-            for symbol, key in reader.symbols.guessed.items()
-            if symbol.shape != (t.ONE, t.ONE) or key.is_capital or key.bold
-        )
-        raise DeclaredMisfit(str(error)) if is_declared and not reader.doubts else error from None
+        raise (DeclaredMisfit(str(error)) if _shapes_are_declared(reader) else error) from None
     assert isinstance(claim, t.Relation)
     given = [*stated_facts(reader, claim)]
-    earlier = earlier_equations(reader)
-    if any(fact.statement is None for fact in earlier):
-        reader.doubt("it may rest on an earlier equation that could not be read")
-    for fact in earlier[:4]:
-        if reader.choices.depart("lean", fact, excuse=f"{plain_name(str(fact.statement))}, as written earlier"):
-            given += as_givens(reader, claim, [fact])
+    for fact in earlier_equations(reader):
+        if fact.statement is None:
+            reader.doubt("it may rest on an earlier equation that could not be read")
+        elif reader.choices.depart("lean", fact, excuse=f"{fact.statement}, as written earlier"):
+            given += as_givens(reader, claim, fact)
     reader.ranges.settle()
     check(claim)
     given += [*reader.ranges.of_free_indices(claim), *reader.ranges.implied]
     _doubt_relatives(reader, claim)
-    excuses = sorted(choice.excuse for choice in reader.choices.taken if choice.excuse)
+    excuse = next((choice.excuse for choice in reader.choices.taken if choice.excuse), "")
     return Reading(
         claim,
         tuple(dict.fromkeys(given)),
-        " and ".join(excuses),
+        excuse,
         tuple(reader.doubts),
-        tuple(reader.calls.used),
-        frozenset(setting.topics),
+        tuple(reader.hesitations),
+        (*reader.calls.used, *reader.setting.unexpanded),
+        frozenset(reader.setting.topics),
+    )
+
+
+def _shapes_are_declared(reader: Translator) -> bool:
+    setting = reader.setting
+    guessed = (symbol.shape != SCALAR or key.is_capital for symbol, key in reader.symbols.guessed.items())
+    has_values = any(meaning.is_value for meaning in reader.calls.used) or Key("1", bold=True) in setting.usage.keys
+    declarations = filter(None, map(setting.declaration, setting.usage.keys))
+    return not (any(guessed) or has_values or reader.doubts) and all(
+        each.is_near(setting.chain) for each in declarations
     )
 
 
 def _doubt_relatives(reader: Translator, claim: Expr) -> None:
     """Symbols that were read as unrelated, although the document may relate them."""
-    present = {symbol.name for symbol in free_symbols(claim)}
-    keys = [key for key in reader.symbols.made if plain_name(key.text) in present]
+    setting, present = reader.setting, {symbol.latex for symbol in free_symbols(claim)}
+    keys = [key for key in reader.symbols.made if key.template() in present]
     for key in keys:
         if any(other != key and other.text == key.text for other in keys):
-            reader.doubt(f"{plain_name(key.text)} is written in more than one way")
-        recurrence = next(reader.setting.knowledge.recurrences.before(key, reader.setting.chain), None)
-        own = reader.setting.chain.sides[0].node
-        is_own = (
-            own
-            and own.kind == "name"
-            and own.key == key
-            and len({name for name in reader.setting.around.names if name.kind == "name" and name.key == key}) > 1
-        )
-        if key.raised + key.lowered and (is_own or recurrence and recurrence.is_near(reader.setting.chain)):
+            reader.hesitate(f"{plain_name(key.text)} is written in more than one way")
+        is_mean = key.text.startswith(r"\bar") and any(other.text == key.letter for other in keys)
+        if is_mean and not any(meaning.head.key == key for meaning in setting.unexpanded):
+            reader.hesitate(f"{plain_name(key.text)} may be a mean; define it to settle the step")
+        recurrences = setting.knowledge.recurrences.around(key, setting.chain)
+        members = [
+            {name for name in usage(side).names if name.kind == "name" and name.key == key} for side in setting.sides
+        ]
+        if any(each.is_near(setting.chain) for each in recurrences) and members[0] != members[1]:
             reader.doubt(f"it may use the recurrence for {plain_name(key.text)}")

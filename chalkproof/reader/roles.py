@@ -12,11 +12,13 @@ from .chains import Chain, Side
 from .knowledge import Declaration, Fact, Knowledge, Meaning, Saying
 from .syntax import DOTS, TRANSPOSES, Key, Node, is_round, run
 from .usage import expectation, merged, usage
-from .vocabulary import INDEX_LETTERS
+from .vocabulary import FUNCTIONS, INDEX_LETTERS
 
 ORDERINGS = ("<", "<=", ">", ">=", "!=")
 EQUALS = ("=", "=?", ":=", "=:")
 NUMBER_SETS = re.compile(r"(?:\\math(?:bb|cal|rm)\{)?([RNZ])\}?(?:[_^]\{(.*)\})?")
+CONSTANTS = ("I", "0", "1", "e", r"\pi", r"\infty", r"\top")
+SHORT = 6  # tokens: an assumption sets something equal to 0, 1, I, λv or the like
 TWO = Node("number", "2")
 
 
@@ -91,7 +93,8 @@ class _Student:
 
     def read(self, chain: Chain) -> Iterator[Link]:
         self.chain, self.position = chain, self.start_of(chain)
-        joined = self.assuming and bool(phrases.JOINS.match(chain.lead))
+        is_listed = chain.is_aside or bool(re.search(r"\w", chain.lead))
+        joined = self.assuming and is_listed and bool(phrases.JOINS.match(chain.lead))
         self.assuming = joined or chain.formula.pinned or bool(phrases.ASSUMES.search(chain.lead[-80:]))
         self.describe(chain)
         if chain.relations and not self.declares(chain):
@@ -191,7 +194,9 @@ class _Student:
             self.assume(Node("quality", quality, (subject,)))
 
     def declare(self, name: Node, kind: str, sides: tuple[Node, ...] = ()) -> None:
-        self.knowledge.declarations.add(name.key, Declaration(self.chain, self.position, kind, sides))  # type: ignore[arg-type]
+        declaration = Declaration(self.chain, self.position, kind, sides)  # type: ignore[arg-type]
+        for key in {name.key, name.as_letter.key if not name.letters - {name.text} else name.key}:
+            self.knowledge.declarations.add(key, declaration)
 
     def assume(self, statement: Node) -> None:
         letters = statement.letters - {"I", "0", "1", r"\top", r"\infty", r"\pi", "e"}
@@ -248,6 +253,8 @@ class _Student:
     def claims(self, link: Link) -> bool:
         """Take in a link of an equation chain, and say whether it is a step."""
         left, right = (side.node for side in link.sides)
+        if not all(side.tokens for side in link.sides) and not link.chain.formula.span.display:
+            return False  # the prose is the other side
         if link.relation not in EQUALS:
             return link.relation in (*ORDERINGS, "approx")
         if link.relation != "=:" and (head := head_of(left)) and not self.is_variable(link, head[0]):
@@ -255,7 +262,12 @@ class _Student:
             if known and known.parameters and head[0].text.endswith("'"):
                 return True
             if self.defines(link, *head):
-                restates = known and known.body not in (None, right) and known.is_near(link.chain)
+                restates = (
+                    known
+                    and known.parameters == head[1]
+                    and known.body not in (None, right)
+                    and known.is_near(link.chain)
+                )
                 is_rule = expectation(head[0].items[0]) and right and usage(right).averaged
                 return bool(link.relation == "=" and (is_rule or restates and not self.assuming and _is_formula(right)))
         if left and (head := head_of(right)) and self.is_new(head[0], left, link):
@@ -263,7 +275,8 @@ class _Student:
             return False
         if link.relation in (":=", "=:") and link.number == 0:
             return False
-        if self.assuming and len(link.chain.relations) == 1 and not self.is_computed(link):
+        is_short = min(len(side.tokens) for side in link.sides) <= SHORT and len(link.chain.relations) == 1
+        if link.chain.formula.pinned or (self.assuming and is_short and not self.is_computed(link)):
             if statement := as_statement(link):
                 self.assume(replace(statement, text="="))
             else:
@@ -300,7 +313,15 @@ class _Student:
     def record(self, head: Node, parameters: tuple[Node, ...], body: Node | None) -> None:
         sizes = self.knowledge.usage[self.chain.place.section].sizes
         subject: Key | Node = head.key if head.kind == "name" and _is_general(head, body, sizes) else head
-        self.knowledge.meanings.add(subject, Meaning(self.chain, self.position, head, parameters, body))
+        own = {index.text for index in head.parts if head.kind == "name"}
+        letters = (body.letters if body else letters_of(*self.chain.sides)) - own
+        is_case = bool(phrases.OPENS_CASE.search(self.chain.lead[-30:]) or self.chain.trail.lstrip().startswith("时"))
+        if phrases.ONE_CASE.match(self.chain.trail) or phrases.OTHER_CASE.search(self.chain.lead):
+            body = None
+        if head.text not in CONSTANTS or (body and body.letters and DOTS not in body.walk() and head.text != "I"):
+            self.knowledge.meanings.add(
+                subject, Meaning(self.chain, self.position, head, parameters, body, letters, subject, is_case)
+            )
 
     def is_new(self, head: Node, formula: Node, link: Link) -> bool:
         """Whether the right side only gives a name to the left."""
@@ -317,7 +338,12 @@ class _Student:
         used = merged(usage(side.node) for side in link.sides if side.node)
         meanings = [meaning for name in used.names if (meaning := self.knowledge.meaning(name, link.chain))]
         is_zero = any(side.node and side.node.text == "0" for side in link.sides)
-        return not is_zero and (bool(used.variables) or any(meaning.parameters for meaning in meanings))
+        is_function = (
+            link.sides[0].node
+            and link.sides[0].node.items[0].is_op(*FUNCTIONS.values())
+            and len(link.sides[1].tokens) > SHORT
+        )
+        return not is_zero and (bool(used.variables or is_function) or any(meaning.parameters for meaning in meanings))
 
 
 def _is_general(head: Node, body: Node | None, sizes: set[str]) -> bool:
@@ -344,7 +370,7 @@ def _is_formula(node: Node | None) -> bool:
 def _is_bounded(node: Node | None) -> bool:
     """Whether a side is only a symbol, or a list of them, so that an inequality gives its range."""
     return node is not None and all(
-        entry.kind == "name"
+        head_of(entry)
         or entry.core.kind == "name"
         and entry.script("sup") == TWO
         or entry.text == "||"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ..notation import tree as t
 from ..notation.definitions import Definition
@@ -23,7 +23,7 @@ from .knowledge import Knowledge
 from .limits import Unreadable
 from .macros import expand
 from .parser import parse
-from .readings import explore, until_settled
+from .readings import attempt, explore
 from .setting import Setting
 from .spans import Span
 from .symbols import plain_name
@@ -39,12 +39,12 @@ def read_line(latex: str, names: Mapping[str, object]) -> Expr:
     try:
         node = _syntax(re.sub(r"\A\s*\$+|\$+\s*\Z", "", latex))
         declared = _by_name(names)
-        outcomes = explore(lambda choices: until_settled(lambda lessons: _read(node, declared, choices, lessons)))
+        outcomes = explore(partial(attempt, partial(_read, node, declared)), [frozenset()])
         errors = []
         for taken, outcome in outcomes:
             if isinstance(outcome, NotationError):
                 errors.append(outcome)
-            elif not any(choice.excuse or choice.subject == ("layout",) for choice in taken):
+            elif not any(choice.subject == ("layout",) for choice in taken):
                 return outcome
         raise errors[0]
     except Unreadable as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 from . import limits
 from .chains import Chain
@@ -10,24 +11,38 @@ from .knowledge import Declaration, Knowledge, Meaning
 from .syntax import Key, Node
 from .usage import Usage, merged, usage
 
+NEIGHBOURS = 12  # sides of the chain that give evidence of shapes
+
+
+@dataclass
+class Work:
+    """Shared by all the readings of a step."""
+
+    left: int = limits.NODES
+    opaque: set[Meaning] = field(default_factory=set)  # definitions that turned out to be unreadable
+
 
 class Setting:
-    """Definitions are written out sparingly, so that a step is proved in general and not for a stale special case.
+    """Definitions are written out sparingly, so that a step is proved in general and not for a stale special case."""
 
-    With `thorough`, every one is.
-    """
-
-    def __init__(self, knowledge: Knowledge, chain: Chain, sides: Sequence[Node], thorough: bool = False) -> None:
+    def __init__(
+        self, knowledge: Knowledge, chain: Chain, sides: Sequence[Node], sparing: Setting | None = None
+    ) -> None:
         self.knowledge, self.chain, self.sides = knowledge, chain, sides
         self.section = knowledge.usage[chain.place.section]
         self.topics = knowledge.topics[chain.place.section]
+        self.work: Work = sparing.work if sparing else Work()
         self._meanings: dict[Node, Meaning | None] = {}
         self.expanded: list[Meaning] = []
         self.unexpanded: list[Meaning] = []
-        self._choose_definitions(thorough)
-        self.usage = self._usage_with(sides, self.expanded)
-        neighbours = [side.node for side in chain.sides[:50] if side.node]
-        self.around = merged([self.usage, *map(usage, neighbours)])  # the rest of the chain too
+        self._choose_definitions(thorough=sparing is not None)
+        self.usage = self._usage_with(self.expanded)
+        neighbours = [side.node for side in chain.sides[:NEIGHBOURS] if side.node]
+        self.around = merged([self.usage, *map(usage, neighbours)])
+
+    def thorough(self) -> Setting:
+        """The same, with every definition written out."""
+        return Setting(self.knowledge, self.chain, self.sides, sparing=self)
 
     def meaning(self, use: Node) -> Meaning | None:
         if use not in self._meanings:
@@ -36,15 +51,17 @@ class Setting:
 
     def declaration(self, key: Key) -> Declaration | None:
         found = self.knowledge.declarations.nearest(key, self.chain)
-        return found if found and found.is_near(self.chain) else None
+        is_lasting = found and (key.bold or key.is_capital) and found.chain.place.section == self.chain.place.section
+        return found if found and (is_lasting or found.is_near(self.chain)) else None
+
+    def stands_apart(self, member: Node) -> bool:
+        """Whether a member has a shape of its own, as W⁽¹⁾ and W⁽²⁾ often do."""
+        shapes = {found.sides for found in self.knowledge.declarations.around(member.key, self.chain)}
+        return len(shapes) > 1 and self.declaration(member.as_letter.key) is not None
 
     def depends_on(self, meaning: Meaning) -> set[str]:
         """The letters that a definition rests on, through any others."""
-        letters: set[str] = set()
-        for each in (meaning, *self._reached(meaning.body)):
-            own = {index.text for index in each.head.parts if each.head.kind == "name"}
-            letters |= (each.body.letters if each.body else each.head.letters) - own
-        return letters
+        return {letter for each in (meaning, *self._reached(meaning.body)) for letter in each.letters}
 
     def _reached(self, node: Node | None, through: Collection[Meaning] | None = None) -> list[Meaning]:
         """The definitions that the node uses, looking inside those in `through`, or inside all."""
@@ -57,31 +74,42 @@ class Setting:
                     pending += [meaning.body] * (through is None or meaning in through)
         return list(found)
 
-    def _usage_with(self, nodes: Sequence[Node], meanings: Sequence[Meaning]) -> Usage:
-        return merged(map(usage, [*nodes, *(meaning.body for meaning in meanings if meaning.body)]))
+    def _usage_with(self, meanings: Sequence[Meaning]) -> Usage:
+        return merged(map(usage, [*self.sides, *(meaning.body for meaning in meanings if meaning.body)]))
 
     def _choose_definitions(self, thorough: bool) -> None:
         while True:
             reached = [self._reached(side, self.expanded) for side in self.sides]
-            used = self._usage_with(self.sides, self.expanded)
-            candidates = {meaning: None for side in reached for meaning in side if meaning not in self.expanded}
+            used = self._usage_with(self.expanded)
+            candidates = {meaning: None for side in reached for meaning in side if self._may_expand(meaning, used)}
             self.unexpanded = sorted(candidates, key=lambda meaning: -meaning.position)
-            wanted = (
+            wanted = [
                 meaning
                 for meaning in self.unexpanded
-                if self._is_wanted(meaning, used, all(meaning in side for side in reached), thorough)
+                if thorough and not (meaning.is_value and meaning.position > self.chain.place.position)
+            ]
+            needed = (
+                meaning for meaning in self.unexpanded if meaning in wanted or self._is_needed(meaning, used, reached)
             )
-            if len(self.expanded) == limits.DEFINITIONS or not (meaning := next(wanted, None)):
+            if len(self.expanded) == limits.DEFINITIONS or not (meaning := next(needed, None)):
                 return
             self.expanded.append(meaning)
 
-    def _is_wanted(self, meaning: Meaning, used: Usage, on_both_sides: bool, thorough: bool) -> bool:
-        if meaning.body is None or meaning in self._reached(meaning.body, [*self.expanded, meaning]):
-            return False
+    def _may_expand(self, meaning: Meaning, used: Usage) -> bool:
         name = meaning.head.core.text
-        if name in used.bound or name in used.variables and (meaning.head.kind != "name" or meaning.head.parts):
+        if meaning.body is None or meaning in self.expanded or name in used.bound:
             return False
+        if name in used.variables and (meaning.head.kind != "name" or meaning.head.parts):
+            return False
+        return meaning not in self._reached(meaning.body, [*self.expanded, meaning])
+
+    def _is_needed(self, meaning: Meaning, used: Usage, reached: list[list[Meaning]]) -> bool:
+        name = meaning.head.core.text
         parameters = {parameter.text for each in self.expanded for parameter in each.parameters}
-        varies = self.depends_on(meaning) & (used.variables | used.bound | parameters) - {name}
-        is_needed = not on_both_sides and name not in used.variables and name not in parameters
-        return bool(thorough or meaning.parameters or varies or is_needed)
+        is_differentiated = any(meaning in self._reached(body, self.expanded) for body in used.differentiated)
+        varies = self.depends_on(meaning) & (
+            used.bound | parameters | (used.variables if is_differentiated else set())
+        ) - {name}
+        is_one_sided = not all(meaning in side for side in reached) and name not in used.variables | parameters
+        is_current = meaning.is_near(self.chain) or meaning.chain.place.section == self.chain.place.section
+        return bool(meaning.parameters or is_one_sided or (varies and is_current))

@@ -1,86 +1,124 @@
 """Looks for one small change that makes a false equation true.
 
-An equation that is to be solved, or that defines something, is false in general too. But it is not one sign or one
-factor away from an identity, and a slip is.
+An equation that is to be solved, or that defines something, is false in general too. But it is not one sign, one
+factor or one index away from an identity, and a slip is.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from itertools import islice
+from math import isclose
+from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
-from ..notation.scope import free_symbols
+from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, check, shape
-from ..refuter import probe
+from ..refuter import EvaluationError, SamplingError, evaluate, probe, sample
+from ..verdict import Status
+from ..verifier import judge
 
-CHANGES = 250
-
-
-def is_slip(claim: t.Relation, given: tuple[Expr, ...]) -> bool:
-    left, right = ({symbol for symbol in free_symbols(side) if not symbol.slots} for side in (claim.left, claim.right))
-    lost = [symbol for symbol in free_symbols(claim) if symbol in left - right and symbol.shape == SCALAR]
-    changed = (
-        *(replace(claim, right=side) for side in islice(_changes(claim.right, lost), CHANGES)),
-        *(replace(claim, left=side) for side in islice(_changes(claim.left, []), CHANGES // 2)),
-    )
-    return any(_holds(candidate, given) for candidate in changed if candidate.left != candidate.right)
+CHANGES = 800  # tried on each side
+PROBES = 120  # for the changes that one point does not rule out
+JUDGED = 4
+SEEDS = 6
+HOLDS = (Status.PROVED, Status.CONDITIONAL, Status.TESTED)
 
 
-def _holds(claim: Expr, given: tuple[Expr, ...]) -> bool:
+def is_slip(claim: t.Relation, given: tuple[Expr, ...], may_drop: bool) -> bool:
+    """Without `may_drop`, a term or factor that is missing on one side does not count: it may be known to vanish."""
+    point = _point(claim, given)
+    candidates = (changed for changed in _Changes(claim, may_drop).claims() if _may_hold(changed, point))
+    survivors = (changed for changed in islice(candidates, PROBES) if not probe(changed, given).counterexample)
+    return any(judge(changed, given).status in HOLDS for changed in islice(survivors, JUDGED))
+
+
+def _point(claim: t.Relation, given: tuple[Expr, ...]) -> dict[t.Symbol, Any] | None:
+    """Values at which the claim is defined, for ruling out most changes cheaply."""
+    for seed in range(SEEDS):
+        try:
+            point = sample(free_symbols(claim), given, {}, seed)
+            evaluate(claim.left, point), evaluate(claim.right, point)
+        except SamplingError:
+            break
+        except EvaluationError:
+            continue
+        return point
+    return None
+
+
+def _may_hold(claim: t.Relation, point: dict[t.Symbol, Any] | None) -> bool:
     try:
         check(claim)
-    except (NotationError, Unsupported):
+        agrees = point is None or _agree(evaluate(claim.left, point), evaluate(claim.right, point))
+    except (NotationError, Unsupported, EvaluationError):
         return False
-    findings = probe(claim, given)
-    return findings.points > 0 and findings.counterexample is None
+    return agrees and claim.left != claim.right
 
 
-def _changes(term: Expr, lost: Sequence[t.Symbol]) -> Iterator[Expr]:
-    """Copies of the term with one change each, from the outside in."""
-    yield from _own_changes(term, lost)
-    if isinstance(term, t.Named | t.Symbol | t.Statement | t.Indexed | t.Entry):
-        return
-    parts = [term.body] if isinstance(term, t.Binder | t.Derivative) else term.children
-    for part in dict.fromkeys(parts):
-        for changed in _changes(part, lost):
-            for occurrence in range(term.children.count(part)):
-                yield _with_child(term, part, occurrence, changed)
+def _agree(left: Any, right: Any) -> bool:
+    if isinstance(left, list) and isinstance(right, list):
+        return all(map(_agree, left, right))
+    return isinstance(left, float) and isinstance(right, float) and isclose(left, right, rel_tol=1e-7, abs_tol=1e-12)
 
 
-def _with_child(term: Expr, old: Expr, occurrence: int, new: Expr) -> Expr:
-    turns = iter(range(len(term.children)))
-    return term.map(lambda child: new if child == old and next(turns) == occurrence else child)
+class _Changes:
+    def __init__(self, claim: t.Relation, may_drop: bool) -> None:
+        self.claim, self.may_drop = claim, may_drop
+        left, right = free_symbols(claim.left), free_symbols(claim.right)
+        new = [symbol for symbol in right if symbol not in left]
+        self.only_symbols = bool(new)
+        # A symbol that gives way to a new one is a substitution, not a slip; an index is never substituted.
+        is_renamed = any(not symbol.integer for symbol in new)
+        symbols = (part for part in walk(claim) if isinstance(part, t.Symbol) and part.latex)
+        self.symbols = [symbol for symbol in symbols if not is_renamed or symbol in right or symbol.integer]
+        scalars = (symbol for symbol in (*left, *right) if symbol.shape == SCALAR and not symbol.slots and symbol.latex)
+        self.factors = sorted(dict.fromkeys(scalars), key=lambda symbol: symbol in right)[:4]
+
+    def claims(self) -> Iterator[t.Relation]:
+        yield from (replace(self.claim, right=side) for side in islice(self.of(self.claim.right), CHANGES))
+        self.factors = []
+        yield from (replace(self.claim, left=side) for side in islice(self.of(self.claim.left), CHANGES))
+
+    def of(self, term: Expr) -> Iterator[Expr]:
+        """Copies of the term with one change each, from the outside in."""
+        if isinstance(term, t.Symbol):
+            yield from (other for other in self.symbols if other != term and _kind(other) == _kind(term))
+        if not (self.only_symbols or isinstance(term, t.Statement) or getattr(term, "slots", 0)):
+            yield from self.at_top(term)
+        for place, part in enumerate(() if isinstance(term, t.Named | t.Symbol) else term.children):
+            if place != 1 or not isinstance(term, t.Binder | t.Derivative):  # not the variable
+                yield from (_with_child(term, place, changed) for changed in self.of(part))
+
+    def at_top(self, term: Expr) -> Iterator[Expr]:
+        yield from (-term, 2 * term, term / 2)
+        match term:
+            case t.Symbol(integer=True):
+                yield from (term + 1, term - 1)
+            case t.Number(value):
+                yield from (t.Number(other) for other in (value + 1, value - 1, value * value) if other != value)
+            case t.Add(parts) | t.Mul(parts) if self.may_drop:
+                yield from (type(term)((*parts[:place], *parts[place + 1 :])) for place in range(len(parts)))
+            case t.Div(above, below):
+                yield from (t.Div(below, above), above)
+            case t.Pow(base) | t.Transpose(base) | t.Inverse(base):
+                yield base
+            case t.Indexed(indices=(first, second)):
+                yield replace(term, indices=(second, first))
+            case t.Entry(row=row, column=column):
+                yield replace(term, row=column, column=row)
+        if isinstance(term, t.Symbol | t.Indexed | t.Entry | t.Add | t.Named | t.Norm | t.Apply):
+            yield from (term**2, 1 - term) if shape(term) == SCALAR else (t.Transpose(term),)
+        if isinstance(term, t.Add | t.Mul | t.Div | t.Symbol | t.Named):
+            yield from (change for symbol in self.factors for change in (term * symbol, term / symbol, term + symbol))
 
 
-def _own_changes(term: Expr, lost: Sequence[t.Symbol]) -> Iterator[Expr]:
-    if isinstance(term, t.Statement):
-        return
-    yield from (-term, 2 * term, term / 2)
-    match term:
-        case t.Number(value):
-            yield from (
-                t.Number(other) for other in (value + 1, value - 1, value * value, Fraction(1)) if other != value
-            )
-        case t.Add(terms):
-            yield from (t.Add((*terms[:place], *terms[place + 1 :])) for place in range(len(terms)))
-        case t.Mul(factors):
-            yield from (t.Mul((*factors[:place], *factors[place + 1 :])) for place in range(len(factors)))
-        case t.Div(above, below):
-            yield from (t.Div(below, above), above)
-        case t.Pow(base, exponent):
-            yield from (base, t.Pow(base, exponent + 1), t.Pow(base, exponent - 1))
-        case t.Transpose(operand) | t.Inverse(operand):
-            yield operand
-        case t.Reduce(lower=lower, upper=upper):
-            yield from (replace(term, upper=upper + step) for step in (1, -1) if upper != t.INFINITY)
-            yield from (replace(term, lower=lower + step) for step in (1, -1))
-    if isinstance(term, t.Symbol | t.Indexed | t.Add | t.Named | t.Norm):
-        yield term**2 if shape(term) == SCALAR else t.Transpose(term)
-    if isinstance(term, t.Symbol):
-        yield from (symbol for symbol in lost[:2] if symbol.integer == term.integer)
-    if isinstance(term, t.Add | t.Mul | t.Div | t.Symbol):
-        yield from (change for symbol in lost[:2] for change in (term * symbol, term / symbol))
+def _kind(symbol: t.Symbol) -> tuple[Any, ...]:
+    return symbol.integer, symbol.shape, symbol.slots
+
+
+def _with_child(term: Expr, place: int, child: Expr) -> Expr:
+    children = iter((*term.children[:place], child, *term.children[place + 1 :]))
+    return term.map(lambda _: next(children))

@@ -19,6 +19,7 @@ from .vocabulary import INDEX_LETTERS
 if TYPE_CHECKING:
     from .translator import Translator
 
+REMOTE = 20  # chains after which a declaration that does not fit may have been forgotten
 UNSHAPED = "its symbols are scalars; declare their shapes to settle it"
 
 
@@ -47,15 +48,17 @@ class Symbols:
             self.reader.ranges.along(self.sizes.unknown(f"count({symbol.name}{slot or ''})"), index)
         labels = sorted(letter for letter in name.letters - {name.text} if f"{{{letter}}}" in name.text)
         indices += self.reader.ranges.varying(labels, name)
-        if "_" in name.text:
-            self.hidden[replace(symbol, slots=len(indices))] = frozenset(labels)
+        if set(labels) & self.setting.usage.variables:
+            self.reader.doubt(f"{symbol.name} may depend on the variable in its subscript")
         return t.Indexed(replace(symbol, slots=len(indices)), tuple(indices)) if indices else symbol
 
     def symbol(self, key: Key) -> t.Symbol:
         if key not in self.made:
             self.made[key] = t.Symbol(plain_name(key.text))  # for a size that is declared in terms of itself
             used, is_letter = self.setting.around, key == Key(key.text)
-            is_size = is_letter and (key.text in used.sizes or key.text in self.reader.lessons.dimensions)
+            section = self.setting.section
+            is_last = key.text in used.indices and key.text in section.sizes - section.bound
+            is_size = is_letter and (is_last or key.text in used.sizes or key.text in self.reader.lessons.dimensions)
             rows, columns = SCALAR if is_size else self.shape(key)
             self.made[key] = t.Symbol(
                 plain_name(key.text),
@@ -75,6 +78,8 @@ class Symbols:
         if kind == "scalar":
             return SCALAR
         name = plain_name(key.text) + "_" * (key.raised + key.lowered)
+        if declaration and declaration.kind != kind and kind != "row":
+            declaration = None
         if declaration and declaration.sides:
             sides = [self.dimension(side) for side in declaration.sides]
         elif kind == "matrix":
@@ -94,11 +99,18 @@ class Symbols:
             return size(self.reader.term(side))
 
     def kind(self, key: Key) -> str:
-        depart, name = self.reader.choices.depart, plain_name(key.text)
+        depart = self.reader.choices.depart
         if declaration := self.setting.declaration(key):
             if declaration.kind == "vector" and depart("row", key, repair=True):
                 return "row"
+            is_remote = abs(declaration.position - self.setting.chain.place.position) > REMOTE
+            if is_remote and not declaration.chain.formula.pinned and depart("forgotten", key, repair=True):
+                return self.guessed_kind(key)
             return "scalar" if self.reader.all_scalar(offer=False) else declaration.kind
+        return self.guessed_kind(key)
+
+    def guessed_kind(self, key: Key) -> str:
+        depart, name = self.reader.choices.depart, plain_name(key.text)
         if not self.looks_like_array(key):
             if key in self.reader.lessons.kinds:
                 return "scalar" if self.reader.all_scalar() else self.reader.lessons.kinds[key]

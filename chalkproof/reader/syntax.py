@@ -82,6 +82,11 @@ class Node:
     def is_letter(self) -> bool:
         return self.kind == "name" and not self.parts
 
+    @property
+    def as_letter(self) -> Node:
+        """A member such as W⁽¹⁾ as a name in its own right."""
+        return Node("name", str(replace(self, bold=False)), bold=self.bold)
+
     @cached_property
     def core(self) -> Node:
         """The node without its scripts, primes and factorials."""
@@ -159,6 +164,8 @@ def bound_indices(operator: Node) -> tuple[Node, ...]:
         sides = entry.parts if entry.kind == "relation" else (entry,)
         candidates = sides[1:] if sides[0].kind == "number" and len(sides) > 1 else sides[:1]
         candidates = candidates[:-1] if len(candidates) > 1 else candidates
+        if entry.text == "in" and sides[0].kind == "name" and sides[0].parts:  # x_i in D runs over i
+            candidates = sides[0].parts[:1]
         found += (item for side in candidates for item in side.items if item.is_letter and item not in found)
     return tuple(found)
 

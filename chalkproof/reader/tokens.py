@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from string import ascii_letters
 from typing import NamedTuple
 
 from . import limits
@@ -19,6 +20,7 @@ CONNECTIVE = re.compile(
     re.I,
 )
 STYLES = words.BOLD | words.UPRIGHT | words.TEXT | {*words.ALPHABETS, *words.ACCENTS, r"\rm"}
+WORDLIKE = re.compile(r"([a-zS])\1|[aeiou].*[aeiou]|^[a-z]+[aeiou][a-z]{2}|^([Vv]ar|[Cc]ov|MSE|MLE|MAP|new|old)$")
 SUPERSCRIPTS = {"²": "2", "³": "3", "ᵀ": r"\top"}
 
 
@@ -39,8 +41,13 @@ class Group(NamedTuple):
 Item = Piece | Group
 
 
-def tokenize(pieces: Sequence[Piece]) -> list[Token]:
-    return _Tokenizer(_grouped(pieces)).tokens()
+def tokenize(pieces: Sequence[Piece], lone: Collection[str] = ascii_letters) -> list[Token]:
+    """`lone` has the letters that are symbols somewhere in the document, which tells AB from TP."""
+    return _Tokenizer(_grouped(pieces), lone).tokens()
+
+
+def lone_letters(latex: str) -> set[str]:
+    return set(re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])", re.sub(r"\\[A-Za-z]+|[_^][A-Za-z]", " ", latex)))
 
 
 def spell(tokens: Sequence[Token]) -> str:
@@ -84,10 +91,10 @@ def _word(text: str, at: int) -> Token:
 class _Tokenizer:
     """Reads one group. Braces that are no command's argument cannot be seen on the page, so they leave no trace."""
 
-    def __init__(self, items: list[Item], depth: int = 0) -> None:
+    def __init__(self, items: list[Item], lone: Collection[str], depth: int = 0) -> None:
         if depth > 2 * limits.NESTING:
             raise Unreadable(f"commands are nested more than {limits.NESTING} deep")
-        self.items, self.position, self.depth = items, 0, depth
+        self.items, self.position, self.lone, self.depth = items, 0, lone, depth
         self.out: list[Token] = []
         self.tables: list[bool] = []  # for each open environment, whether it is a table or only layout
 
@@ -119,7 +126,7 @@ class _Tokenizer:
     def inner(self, *items: Item) -> list[Token]:
         while len(items) == 1 and isinstance(items[0], Group):
             items = tuple(items[0].items)
-        return _Tokenizer(list(items), self.depth + 1).tokens()
+        return _Tokenizer(list(items), self.lone, self.depth + 1).tokens()
 
     def rest(self) -> list[Token]:
         items, self.position = self.items[self.position :], len(self.items)
@@ -187,22 +194,23 @@ class _Tokenizer:
     def letters(self, first: str, at: int) -> None:
         """A run of letters is a product, unless it spells a function or looks like a word."""
         run = first + self.take("[a-zA-Z]*")
-        lone = {item.text for item in self.items[max(self.position - 200, 0) : self.position - len(run)]}
-        lone |= {item.text for item in self.items[self.position : self.position + 200]}
         if run in words.FUNCTIONS and (len(run) > 2 or run == "ln" or self.peek() in ("(", "[", r"\left")):
             parts = [run]
         elif (function := FUNCTION_IN_RUN.fullmatch(run)) and function[2] != "ln" and run != "logit":
             parts = [part for part in function.groups() if part]
-        elif len(run) > 2 and not re.search(r"d[a-z]$|^[ijkl]+$", run) and self.is_word(run, lone):
+        elif self.is_word(run):
             parts = [run]
         else:
             parts = list(run)
         self.out += (_word(part, at) for part in parts)
 
-    def is_word(self, run: str, lone: set[str]) -> bool:
-        if re.search(r"([a-zS])\1|[aeiou].*[aeiou]|^(Var|var|Cov|cov|MSE|MLE|MAP|new|old)$", run):
+    def is_word(self, run: str) -> bool:
+        if len(run) == 1 or re.search(r"d[a-z]$|^[ijkl]+$", run) and run != "old":
+            return False
+        if len(run) > 2 and WORDLIKE.search(run):
             return True
-        return not set(run) <= lone and (len(run) > 3 or self.peek() in ("(", "[", "=", r"\left", ""))
+        is_abbreviation = len(run) > 3 or run.isupper() or len(run) == 3 and self.peek() in ("(", "[", r"\left")
+        return is_abbreviation and not all(letter in self.lone for letter in run)
 
     def script(self, mark: str, at: int) -> None:
         argument = self.argument()

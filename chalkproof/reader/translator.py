@@ -6,19 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count, pairwise
 
 from ..notation import tree as t
-from ..notation.expr import Expr
+from ..notation.expr import Expr, Unsupported
 from ..notation.functions import ABS, BINOMIAL, EXP, FACTORIAL, SQRT
 from ..notation.scope import free_symbols
 from ..notation.shapes import ShapeError, shape, subscript
-from . import arrays, limits, operators, products
+from . import arrays, operators, products
 from .arrays import is_scalar
 from .calls import Calls
 from .choices import Choices
-from .ellipses import without_dots
-from .knowledge import Meaning
 from .limits import Unreadable
 from .ranges import Ranges
 from .setting import Setting
@@ -30,6 +29,12 @@ from .usage import INVERSE, derivative_parts
 TWO = Node("number", "2")
 
 
+@lru_cache(maxsize=1 << 14)
+def _shared(term: Expr) -> Expr:
+    """One object for equal terms, which makes comparing the passes over a step cheap."""
+    return term
+
+
 @dataclass
 class Lessons:
     """What earlier passes over the same reading have found out."""
@@ -38,7 +43,6 @@ class Lessons:
     dimensions: set[str] = field(default_factory=set)  # letters that are sizes
     kinds: dict[Key, str] = field(default_factory=dict)  # of symbols that turned out not to be scalars
     families: set[Key] = field(default_factory=set)  # that turned out not to be entries
-    opaque: set[Meaning] = field(default_factory=set)  # definitions that could not be read
 
 
 class Translator:
@@ -50,11 +54,15 @@ class Translator:
         self.elements: dict[Node, Expr] = {}  # and as values
         self.random: set[Key] = set()  # inside an expectation
         self.doubts: list[str] = []  # why a counterexample would not show a mistake
+        self.hesitations: list[str] = []  # why it would not, unless the step is one slip from true
         self.symbols, self.calls, self.ranges = Symbols(self), Calls(self), Ranges(self)
-        self._serial, self._nodes = count(1), 0
+        self._serial = count(1)
 
     def doubt(self, cause: str) -> None:
         self.doubts.append(cause)
+
+    def hesitate(self, cause: str) -> None:
+        self.hesitations.append(cause)
 
     def all_scalar(self, offer: bool = True) -> bool:
         """Whether this is the reading in which everything is a scalar. It is on offer once some shape is a guess."""
@@ -120,8 +128,11 @@ class Translator:
     @contextmanager
     def averaging(self) -> Iterator[None]:
         outer, self.random = self.random, self.random_keys()
-        if len(self.random) > 1 or any(key.raised + key.lowered for key in self.random):
-            self.doubt("the random variables may be independent, or alike in distribution")
+        members = (name for name in self.setting.usage.names if name.key in self.random)
+        are_several = len(self.random) > 1 or any(index in self.local for name in members for index in name.parts)
+        if are_several and "independence" in self.setting.topics:
+            self.doubt("it may rest on independence, which is not applied")
+        self.hesitate("it may rest on the distribution, which is not applied")
         try:
             yield
         finally:
@@ -156,9 +167,12 @@ class Translator:
             self.elements = outer
 
     def term(self, node: Node) -> Expr:
-        self._nodes += 1
-        if self._nodes > limits.NODES:
-            raise Unreadable("the step is too large once its definitions are written out")
+        self.setting.work.left -= 1
+        if self.setting.work.left < 0:
+            raise Unsupported("the step is too large once its definitions are written out")
+        return _shared(self._term(node))
+
+    def _term(self, node: Node) -> Expr:
         match node.kind:
             case "number":
                 return t.Number(Fraction(node.text))
@@ -182,7 +196,8 @@ class Translator:
                 return BINOMIAL(*map(self.term, node.parts))
             case "root":
                 radicand, degree = map(self.term, node.parts)
-                self.doubt("a root of an array has several meanings") if not is_scalar(radicand) else None
+                if not is_scalar(radicand):
+                    self.doubt("a root of an array has several meanings")
                 return SQRT(radicand) if node.parts[1] == TWO else radicand ** (1 / degree)
             case "table":
                 return self.table(node)
@@ -208,7 +223,7 @@ class Translator:
     def add(self, nodes: Sequence[Node]) -> Expr:
         terms = [
             t.Neg(self.term(node.parts[0])) if node.kind == "neg" else self.term(node)
-            for node in operators.run_on(self, without_dots(nodes, r"\sum"))
+            for node in operators.run_on(self, nodes)
         ]
         if not all(map(is_scalar, terms)):
             terms = [term for term in terms if term not in (t.ZERO, t.Neg(t.ZERO))]
@@ -256,12 +271,13 @@ class Translator:
         value = self.term(inside)
         if is_scalar(value):
             if node.text == "||" and any(part.key.is_capital for part in inside.walk() if part.kind == "name"):
-                self.doubt("the bars may be a determinant or the size of a set")
+                self.hesitate("the bars may be a determinant or the size of a set")
             return ABS(value)
         is_matrix = t.ONE not in shape(value)
         if is_matrix and node.text == "||":
             return t.Determinant(arrays.squared(self.sizes, value))
-        self.doubt("the norm of a matrix has several meanings") if is_matrix else None
+        if is_matrix:
+            self.doubt("the norm of a matrix has several meanings")
         return t.Norm(value)
 
     def with_scripts(self, node: Node) -> Expr:
@@ -308,7 +324,8 @@ class Translator:
         variables = [symbol for symbol in variables if symbol.name == "x"] or variables
         if not is_scalar(value) or len(variables) != 1 or variables[0].slots or self.symbols.hidden:
             raise Unreadable("cannot tell what the prime means")
-        self.doubt("the other symbols may be functions") if len(free_symbols(value)) > 1 else None
+        if len(free_symbols(value)) > 1:
+            self.hesitate("the other symbols may be functions")
         return t.Derivative(value, variables[0])
 
     def power(self, base: Expr, script: Node) -> Expr:
@@ -320,13 +337,16 @@ class Translator:
         if script == INVERSE and not is_scalar(base):
             return t.Inverse(arrays.squared(self.sizes, base))
         exponent = self.term(script)
+        if script.text in ("0", "1") and isinstance(base, t.Symbol | t.Indexed | t.Entry):
+            self.doubt("the superscripts may be indices")
         if base == t.E and is_scalar(exponent):
-            self.doubt("e may be a variable") if script == TWO else None
+            if script == TWO:
+                self.hesitate("e may be a variable")
             return EXP(exponent)
         if not is_scalar(exponent):
             raise ShapeError("an exponent must be a scalar")
         if script == TWO and arrays.is_column(base) and self.choices.depart("square of a vector", repair=True):
-            self.doubt("the square of a vector has several meanings")
+            self.hesitate("the square of a vector has several meanings")
             return t.Pow(t.Norm(base), exponent)
         if not is_scalar(base) and not (script.kind == "number" and script.text.isdigit()):
             raise Unreadable("a power of a matrix other than a whole number")
@@ -334,6 +354,14 @@ class Translator:
 
     def table(self, node: Node) -> Expr:
         rows = [row.parts for row in node.parts]
+        if (
+            [len(row) for row in rows] == [1, 1]
+            and node.text in ("array", "pmatrix")
+            and is_index(Node("list", parts=(*rows[0], *rows[1])))
+            and node.letters
+        ):
+            self.doubt("the column may be a vector")
+            return BINOMIAL(self.term(rows[0][0]), self.term(rows[1][0]))
         if node.text != "cases":
             grid = self.grid(rows)
             return t.Determinant(grid) if node.text == "vmatrix" else grid

@@ -27,6 +27,7 @@ class Usage:
     sets: set[Node] = field(default_factory=set)  # that a sum runs over
     bound: set[str] = field(default_factory=set)  # by a sum or an integral
     variables: set[str] = field(default_factory=set)  # of a derivative
+    differentiated: set[Node] = field(default_factory=set)
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)
     averaged: set[Key] = field(default_factory=set)  # inside an expectation
     unaveraged: set[Key] = field(default_factory=set)
@@ -87,6 +88,8 @@ def _visit(node: Node, found: Usage, averaged: bool) -> None:
         previous = items[position - 1].core if position else None
         if item.core.kind == "name":
             _name(item, following if following and is_round(following) else None, found, averaged)
+        if (parts := derivative_parts(item.core)) or item.is_op(r"\nabla", r"\partial"):
+            found.differentiated.update(parts[0] if parts and parts[0] else items[position + 1 :])
         _evidence(item, items[position + 1 : position + 8], found)
         is_averaged = bool(previous and expectation(previous) and is_round(item.core))
         _descend(item, found, averaged or is_averaged)
@@ -156,6 +159,8 @@ def _evidence(item: Node, later: Sequence[Node], found: Usage) -> None:
 
 def _heads(node: Node) -> Iterator[Key]:
     """The names that must be arrays if this is one: the capitals and the last factor of each term."""
+    if node.script("sup") not in (None, INVERSE, *TRANSPOSES):
+        return
     node = node.core
     if node.kind == "name":
         yield node.key

@@ -18,7 +18,7 @@ LETTERS = commands(
 )
 FUNCTIONS = {
     name: name
-    for name in "exp log sin cos tan cot sec csc sinh cosh tanh erf max min det tr diag sign sqrt lim".split()  # noqa: SIM905
+    for name in "exp log sin cos tan cot sec csc sinh cosh tanh erf max min det tr diag sign sqrt lim sup inf arg argmin argmax".split()  # noqa: SIM905
 } | {"ln": "log", "Tr": "tr", "trace": "tr", "Trace": "tr", "sgn": "sign", "arctan": "atan", "Diag": "diag"}
 
 TOKENS = {
@@ -109,4 +109,5 @@ TWO_ARGUMENTS = {
 TABLES = {"matrix", "bmatrix", "pmatrix", "Bmatrix", "vmatrix", "smallmatrix", "cases", "dcases"}
 
 # A subscript made of these is an index. Any other is a label, and part of the name.
-INDEX_LETTERS = frozenset("ijklmnstrpqdcNMKT") | {r"\ell", r"\tau"}
+INDEX_LETTERS = frozenset("ijklmnstrpqdcNMKT") | {r"\ell", r"\tau", r"\iota"}
+PROBABILITIES = frozenset({"p", "q", "P", "Q", "N", r"\Pr", r"\mathrm{Pr}"})
