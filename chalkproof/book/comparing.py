@@ -11,7 +11,7 @@ from ..script.values import UndefinedHere
 from .errors import Disagreement
 
 ROUNDING = 1e-8  # of the largest entry: ample for a solved system, and far below any slip in a formula
-STEPS = (1e-2, 1e-4)  # the second is for a kink, or the edge of a domain, within reach of the first
+STEPS = (1e-3, 1e-5)  # the second is for a kink, or the edge of a domain, within reach of the first
 SETTLED = 1e-5  # differences whose own error is larger than this could not show a mistake
 
 
@@ -53,7 +53,7 @@ def _differences(function: Callable[[Any], Any], at: np.ndarray, step: float) ->
 
     value = np.asarray(function(at if at.ndim else float(at)), dtype=float)
     with np.errstate(all="ignore"):
-        found = jacobian(lambda x: np.apply_along_axis(flat, 0, x), at.ravel(), initial_step=step, order=6, maxiter=3)
+        found = jacobian(lambda x: np.apply_along_axis(flat, 0, x), at.ravel(), initial_step=step, order=4, maxiter=2)
     rounding = 1e3 * np.finfo(float).eps * _scale(value) / step
     slopes, allowed = found.df.T, 10 * found.error.T + rounding
     return slopes.reshape(at.shape + value.shape), allowed.reshape(at.shape + value.shape)

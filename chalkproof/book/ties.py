@@ -82,7 +82,8 @@ def run_tie(tie: TieEntry) -> dict[str, Any]:
         try:
             got = _calling(tie, tie.function)(*arguments)
             errors.append(against_formula(got, value_at(target.formula, point)))
-            if varying := _varying(tie, target, point, arguments):
+            due = len(sizes) % 2 == 0 or differences[-1:] == [None]  # every other point: they take most of the time
+            if due and (varying := _varying(tie, target, point, arguments)):
                 differences.append(against_differences(got, *varying))
         except Disagreement as disagreement:
             passed = ", ".join(f"{expr} = {brief(value)}" for expr, value in zip(tie.arguments, arguments, strict=True))

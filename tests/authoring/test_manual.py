@@ -29,3 +29,12 @@ def test_the_reference_names_all_of_the_vocabulary():
 
     words = set(re.findall(r"\w+", (MANUAL / "scripts.md").read_text(encoding="utf-8")))
     assert set(chalkproof.script.__all__) - words == set()
+
+
+def test_the_failure_in_the_manual_is_what_check_prints(book):
+    book.run("new", ".")
+    chapter = book.root / "derivations/ch1_mean.py"
+    assert book.check().ok
+    chapter.write_text(chapter.read_text().replace("2 * (c - x[i])", "2 * (c + x[i])"))
+    (shown,) = re.findall(r"```text\n(.*?)```", (MANUAL / "commands.md").read_text(encoding="utf-8"), re.DOTALL)
+    assert shown in book.run("check").stdout
