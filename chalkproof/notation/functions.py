@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .expr import Expr, NotationError, lift
-from .tree import ONE, PI, TRUE, ZERO, Apply, Piecewise, Property, Relation, Sign
+from .tree import INFINITY, ONE, PI, TRUE, ZERO, Apply, Piecewise, Property, Relation, Sign
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,9 @@ class Function:
     sign: Sign | None = None
     bounds: Callable[[Expr, Expr], Expr] | None = None  # what holds of an argument and its value
     parity: int = 0  # 1 if even, -1 if odd
+    keeps_sign: bool = False  # the value has the sign of the argument
+    values: Callable[[], dict[Expr, Expr]] | None = None  # at special points, and its limit at infinity
+    addition: Callable[[Expr, Expr], Expr] | None = None  # the value at a sum
     evaluate: str = ""  # the method of python-flint's balls
     latex: str = ""  # #1, #2… stand for the arguments
 
@@ -35,7 +38,10 @@ class Function:
 
 
 def _greatest(first: Expr, *rest: Expr) -> Expr:
-    return (first + MAX(*rest) + ABS(first - MAX(*rest))) / 2 if rest else first
+    if not rest:
+        return first
+    other = MAX(*rest) if rest[1:] else rest[0]
+    return (first + other + ABS(other - first)) / 2
 
 
 def _binomial(n: Expr, k: Expr) -> Expr:
@@ -68,23 +74,41 @@ FACTORIAL = Function("factorial", meaning=lambda x: GAMMA(x + 1))
 LOGGAMMA = Function("loggamma", meaning=lambda x: LOG(GAMMA(x)))
 BETA = Function("beta", arity=2, meaning=lambda a, b: GAMMA(a) * GAMMA(b) / GAMMA(a + b))
 BINOMIAL = Function("binomial", arity=2, meaning=_binomial, domain=_counts)
-SIN = Function("sin", slope=lambda x: COS(x), bounds=lambda x, y: (y >= -1) & (y <= 1), parity=-1, evaluate="sin")
+SIN = Function(
+    "sin",
+    slope=lambda x: COS(x),
+    bounds=lambda x, y: (y >= -1) & (y <= 1),
+    parity=-1,
+    values=lambda: {PI / 2: ONE, PI / 3: SQRT(3) / 2, PI / 4: SQRT(2) / 2, PI / 6: ONE / 2},
+    addition=lambda a, b: SIN(a) * COS(b) + COS(a) * SIN(b),
+    evaluate="sin",
+)
 COS = Function(
     "cos",
     slope=lambda x: -SIN(x),
     bounds=lambda x, y: (y >= -1) & (y <= 1) & Relation("=", y**2 + SIN(x) ** 2, ONE),
     parity=1,
+    values=lambda: {ZERO: ONE, PI / 2: ZERO, PI / 3: ONE / 2, PI / 4: SQRT(2) / 2, PI / 6: SQRT(3) / 2},
+    addition=lambda a, b: COS(a) * COS(b) - SIN(a) * SIN(b),
     evaluate="cos",
 )
 TAN = Function("tan", meaning=lambda x: SIN(x) / COS(x))
 ATAN = Function(
-    "atan", slope=lambda x: 1 / (1 + x**2), bounds=lambda x, y: (y > -PI / 2) & (y < PI / 2), parity=-1, evaluate="atan"
+    "atan",
+    slope=lambda x: 1 / (1 + x**2),
+    bounds=lambda x, y: (y > -PI / 2) & (y < PI / 2),
+    parity=-1,
+    keeps_sign=True,
+    values=lambda: {ONE: PI / 4, INFINITY: PI / 2},
+    evaluate="atan",
 )
 ERF = Function(
     "erf",
     slope=lambda x: 2 * EXP(-(x**2)) / SQRT(PI),
     bounds=lambda x, y: (y > -1) & (y < 1),
     parity=-1,
+    keeps_sign=True,
+    values=lambda: {INFINITY: ONE},
     evaluate="erf",
 )
 COT = Function("cot", meaning=lambda x: COS(x) / SIN(x))

@@ -1,0 +1,95 @@
+"""Canonical names for bound variables, so that renaming or swapping sums changes nothing.
+
+Any order of a sum's indices is correct. A poor one only leaves two equal sums looking different.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from . import rewrite
+from .terms import ZERO, Atom, Monomial, Name, Poly, add, partition
+from .work import spend
+
+if TYPE_CHECKING:
+    from .facts import Facts
+
+Colours = dict[Name, int]
+
+
+def close(facts: Facts, names: tuple[Name, ...], body: Poly) -> tuple[tuple[Name, ...], Poly]:
+    """Name the variables by their position and by the height of the binders below them."""
+    sizes = [name.size and rewrite.refresh(facts, name.size) for name in names]
+    height, others = body.height, body.free.difference(names)
+    while True:
+        bound = tuple(Name(f"@{height}.{position}", size=size) for position, size in enumerate(sizes))
+        if others.isdisjoint(bound):
+            return bound, rewrite.substitute(facts, body, {a: b for a, b in zip(names, bound, strict=True) if a != b})
+        height += 1
+
+
+def integral(facts: Facts, name: Name, body: Poly, lower: Poly, upper: Poly) -> Poly:
+    """Linear in a body whose every term is continuous."""
+    if lower == upper:
+        return ZERO
+    if lower.key > upper.key:
+        return -integral(facts, name, body, upper, lower)
+    bound, body = close(facts, (name,), body)
+    parts = []
+    for monomial, weight in body.terms.items():
+        outside, inside = partition(monomial, bound)
+        parts.append(outside * weight * Atom("integral", (lower, upper), bound=bound, body=inside).value)
+    return add(parts)
+
+
+def ordered(facts: Facts, names: tuple[Name, ...], monomial: Monomial) -> tuple[Name, ...]:
+    """The indices in an order that depends on how they are used, by colour refinement."""
+    colours = {name: _number(rewrite.refresh(facts, name.extent).key) for name in names}
+    while len(set(colours.values())) < len(names):
+        spend(4 * len(monomial))
+        refined = {
+            name: hash(
+                (colour, *sorted(_use(facts, factor, colours, name) for factor in monomial if name in factor[0].free))
+            )
+            for name, colour in colours.items()
+        }
+        if len(set(refined.values())) == len(set(colours.values())):
+            shades = sorted(refined.values())
+            tied = min(shade for shade in shades if shades.count(shade) > 1)
+            refined[next(name for name in names if refined[name] == tied)] += 1
+        colours = refined
+    return tuple(sorted(names, key=colours.__getitem__))
+
+
+def _use(facts: Facts, factor: tuple[Atom, object], colours: Colours, name: Name) -> int:
+    return hash((_shade(facts, factor[0], {**colours, name: 1}, {}), abs(hash(factor[1]) * 2 + 1)))
+
+
+def _shade(facts: Facts, atom: Atom, colours: Colours, done: dict[Atom, int]) -> int:
+    """A hash that sees the colours of the indices in place of their names, and no signs, which depend on names."""
+    if atom.free.isdisjoint(colours):
+        return _number(atom)
+    if atom.head in colours:
+        return colours[atom.head]
+    if atom not in done:
+        spend(1)
+        inner = {**colours, **dict.fromkeys(atom.bound, 2)} if atom.bound else colours
+        parts = [
+            hash(
+                tuple(
+                    sorted(
+                        hash((abs(weight), *sorted(hash((_shade(facts, a, inner, done), abs(e))) for a, e in monomial)))
+                        for monomial, weight in part.terms.items()
+                    )
+                )
+            )
+            for part in atom.parts
+        ]
+        if atom.head in facts.symmetric or atom.orders == (1,) and atom.kind == "inv":
+            parts.sort()
+        done[atom] = hash((_number(atom.kind.encode()), _number(atom.head), *parts))
+    return done[atom]
+
+
+def _number(key: bytes) -> int:
+    return int.from_bytes(key[:7])

@@ -1,0 +1,322 @@
+"""What is known at a point of a proof. `assume` adds only consequences of what it is told."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from . import matrices, rewrite, signs
+from .factoring import factor
+from .formulas import FALSE, All, Definite, Either, Every, Formula, Given, Literal, Some, Whole, negate, polys
+from .matching import Values, guesses, silhouette, solve
+from .terms import (
+    ANY,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    Atom,
+    Name,
+    Poly,
+    descend,
+    fresh,
+)
+from .work import current, spend
+
+UNSETTLED = {"abs", "pos", "zero", "recip", "power", "prod"}  # the kinds that a new sign can simplify
+MAX_REPHRASINGS = 3
+
+
+@dataclass(frozen=True)
+class Clause:
+    """For all values of the names at which the guards hold, the fact holds."""
+
+    names: tuple[Name, ...]
+    guards: tuple[Formula, ...]
+    fact: Formula
+    origin: int = field(default=-1, compare=False)  # the position of the given that it came from
+
+    @cached_property
+    def atoms(self) -> tuple[Atom, ...]:
+        return tuple(atom for poly in polys(self.fact) for atom in poly.atoms)
+
+    @cached_property
+    def silhouettes(self) -> frozenset[Any]:
+        return frozenset(silhouette(monomial) for poly in polys(self.fact) for monomial in poly.terms if monomial)
+
+    @cached_property
+    def unsettled(self) -> bool:
+        inner = descend(*polys(self.fact))
+        return bool(self.guards) or isinstance(self.fact, Either) or any(atom.kind in UNSETTLED for atom in inner)
+
+    @property
+    def formula(self) -> Formula:
+        body = Given(All(self.guards), self.fact) if self.guards else self.fact
+        return Every(self.names, body) if self.names else body
+
+
+class Facts:
+    """Not changed once `assume` has returned it, apart from its caches."""
+
+    def __init__(self) -> None:
+        self.clauses: dict[Clause, None] = {}
+        self.rules: dict[bytes, tuple[tuple[Atom, Poly, Clause], ...]] = {}  # equations, as rewrites
+        self.symmetric: frozenset[Name] = frozenset()
+        self.cuts: tuple[Poly, ...] = ()  # subscripts at which every sum is split
+        self.subject: Name | None = None
+        self.absurd = False
+        self.memo: dict[Any, Any] = {}
+        self.pending: dict[Any, Any] = {}  # answers found while an earlier question is open, and so maybe weak
+
+    def assume(
+        self, *formulas: Formula, origin: int = -1, cuts: tuple[Poly, ...] = (), subject: Name | None = None
+    ) -> Facts:
+        """`subject` is the name that a new equation should be solved for, if there is a choice."""
+        new = Facts()
+        new.subject = subject
+        new.clauses, new.rules, new.symmetric = dict(self.clauses), dict(self.rules), self.symmetric
+        new.cuts, new.absurd = self.cuts + cuts, self.absurd
+        for formula in formulas:
+            new._add(Clause((), (), formula, origin))
+        rewritten = cuts or new.rules != self.rules
+        for clause in list(new.clauses):
+            if rewritten or clause.unsettled:
+                new._add(Clause((), (), rewrite.restate(new, clause.formula), clause.origin))
+        return new
+
+    def holds(self, formula: Formula) -> bool:
+        """True only if it does, for all values of the indices in it. False means "not evidently"."""
+        match formula:
+            case _ if self.absurd:
+                return True
+            case Literal(poly, allowed):
+                return allowed == ANY or not signs.sign(self, poly) & ~allowed
+            case Whole(poly):
+                return signs.is_integer(self, poly)
+            case All(parts):
+                return all(map(self.holds, parts))
+            case Either(parts) if any(map(self.holds, _merged(parts))):
+                return True
+            case Given(premise, conclusion):
+                return self.holds(conclusion) or (isinstance(premise, Literal) and self.holds(negate(premise)))
+            case Every(body=body):
+                return self.holds(body)
+            case Definite(names, poly, strict):
+                return any(
+                    other.strict >= strict and matrices.same(self, (names, poly), (other.names, other.poly))
+                    for other in self.about(Definite, poly)
+                )
+        return any(other == formula for poly in list(polys(formula))[:1] for other in self.about(Either, poly))
+
+    def instance(self, clause: Clause, values: Values) -> Formula | None:
+        """The clause's fact at these values, if they are evidently ones that it speaks of."""
+        key = (clause, *[values[name] for name in clause.names])
+        if key not in self.memo:
+            if not self.admits(clause, values):
+                return None
+            fact = rewrite.restate(self, clause.fact, values) if values else clause.fact
+            if self.pending:
+                return fact
+            self.memo[key] = fact
+        current().consulted.add(clause.origin)
+        return self.memo[key]
+
+    def admits(self, clause: Clause, values: Values) -> bool:
+        spend(3)
+        for name in clause.names:
+            value = values[name]
+            if name.size is not None:
+                if not signs.within(self, value, rewrite.substitute(self, name.size, values)):
+                    return False
+            elif not self.holds(Literal(value, name.signs)) or (name.integer and not signs.is_integer(self, value)):
+                return False
+        if not all(self.holds(rewrite.restate(self, guard, values)) for guard in clause.guards):
+            return False
+        current().consulted.add(clause.origin)
+        return True
+
+    def about(self, kind: type, poly: Poly) -> Iterator[Any]:
+        """Facts of one kind that may have a term in common with the polynomial."""
+        shapes = {silhouette(monomial) for monomial in poly.terms}
+        for clause in list(self.clauses):
+            if isinstance(clause.fact, kind) and not clause.silhouettes.isdisjoint(shapes):
+                for values in guesses(clause.names, clause.atoms, poly.atoms):
+                    if (fact := self.instance(clause, values)) is not None:
+                        yield fact
+
+    def value_of(self, atom: Atom) -> Poly:
+        """The atom, rewritten by the first equation that applies."""
+        for pattern, value, clause in self.rules.get(_rule_key(atom), ()):
+            values = _line_up(clause.names, pattern, atom)
+            if values is None or (values and value.atom and value.atom.head == atom.head and _in_order(atom)):
+                continue
+            same = [rewrite.substitute(self, arg, values) for arg in pattern.args] == list(atom.args)
+            if same and pattern.orders == atom.orders and self.admits(clause, values):
+                return rewrite.refresh(self, value, values)
+        return atom.value
+
+    def _add(self, clause: Clause, rephrasings: int = MAX_REPHRASINGS) -> None:
+        def add(*formulas: Formula) -> None:
+            for formula in formulas:
+                self._add(replace(clause, fact=formula), rephrasings - 1)
+
+        match clause.fact:
+            case All(parts):
+                for part in parts:
+                    self._add(replace(clause, fact=rewrite.restate(self, part) if part is not parts[0] else part))
+            case Every(names, body):
+                if not set(names).isdisjoint(clause.names):
+                    names, body = rewrite.renamed(self, names, body)
+                self._add(replace(clause, names=clause.names + names, fact=body))
+            case Given(premise, conclusion):
+                guards = premise.parts if isinstance(premise, All) else (premise,)
+                guards = tuple(guard for guard in guards if not self.holds(guard))
+                self._add(replace(clause, guards=clause.guards + guards, fact=conclusion))
+            case Some(names, body) if not clause.names and not clause.guards:
+                values, ranges = constants(self, names)
+                add(*ranges, rewrite.restate(self, body, values))
+            case Either(parts):
+                parts = tuple(part for part in parts if not self.holds(negate(part)))
+                if len(parts) == 1:
+                    self._add(replace(clause, fact=parts[0]))
+                elif not parts and clause.guards and all(isinstance(guard, Literal) for guard in clause.guards):
+                    self._add(replace(clause, guards=(), fact=negate(All(clause.guards))))
+                elif self._store(replace(clause, fact=Either(parts))):
+                    self.absurd |= not parts and not clause.names and not clause.guards
+                    add(*_hull(parts))
+            case Definite(names, poly, strict) if self._store(clause):
+                add(*matrices.consequences(self, names, poly, strict))
+            case Literal(poly, allowed) if poly.is_constant:
+                if not self.holds(clause.fact):
+                    self._add(replace(clause, fact=FALSE))
+            case Literal(poly, allowed) if allowed != ANY and clause not in self.clauses:
+                known = signs.sign(self, poly)
+                if not known & allowed and not clause.names and not clause.guards:
+                    self.absurd = True
+                self._store(clause)
+                if allowed == NONZERO:
+                    self._store(replace(clause, fact=Literal(poly, allowed & known)))
+                allowed &= known
+                if allowed == NIL:
+                    self._orient(replace(clause, fact=Literal(poly, NIL)))
+                if rephrasings > 0:
+                    add(*self._rephrased(poly, allowed))
+            case Whole() | Some():
+                self._store(clause)
+
+    def _store(self, clause: Clause) -> bool:
+        if clause in self.clauses:
+            return False
+        spend(10)
+        self.clauses[clause] = None
+        self.memo = {}
+        return True
+
+    def _rephrased(self, poly: Poly, allowed: int) -> list[Formula]:
+        found: list[Formula] = [Literal(other, allowed) for other in signs.equivalents(self, poly)]
+        if not allowed & NIL:
+            parts = [part for part, _ in factor(poly)[1]]
+            found += [Literal(part, NONZERO) for part in parts if part not in (poly, -poly)]
+            atoms = [part.atom for part in parts if part.atom]
+            found += [Every(atom.bound, Literal(atom.body, NONZERO)) for atom in atoms if atom.kind == "prod"]
+            found += [Literal(atom.args[0], NONZERO) for atom in atoms if atom.kind == "abs"]
+        elif allowed == NIL:
+            parts = [part for part, k in factor(poly)[1] if k > 0]
+            if parts not in ([poly], [-poly]):
+                found.append(Either(tuple(Literal(part, NIL) for part in parts)))
+            if (atom := poly.atom) and atom.kind == "sum" and self.holds(Literal(atom.body, NONNEGATIVE)):
+                found.append(Every(atom.bound, Literal(atom.body, NIL)))
+            elif atom and atom.kind == "abs":
+                found.append(Literal(atom.args[0], NIL))
+        return found
+
+    def _orient(self, clause: Clause) -> None:
+        """Use an equation as a rewrite, if it gives one atom in terms of others."""
+        assert isinstance(clause.fact, Literal)
+        poly = clause.fact.poly
+        lone = [(m[0][0], weight) for m, weight in poly.terms.items() if len(m) == 1 and m[0][1] == 1]
+        for atom, weight in sorted(
+            lone, key=lambda pair: (pair[0].head == self.subject, _eagerness(pair[0])), reverse=True
+        ):
+            value = atom.value - poly * (1 / Fraction(weight))
+            mirrored = value.atom and value.atom.head == atom.head and value.atom.args == atom.args[::-1]
+            if mirrored and clause.names and atom.kind == "var":
+                self.symmetric |= {atom.head}
+            elif not self._defines(atom, value, clause):
+                continue
+            key = _rule_key(atom)
+            self.rules[key] = (*self.rules.get(key, ()), (atom, value, clause))
+            self.memo = {}
+            self._add(replace(clause, fact=Literal(value, signs.intrinsic(self, atom))), 1)
+            return
+
+    def _defines(self, atom: Atom, value: Poly, clause: Clause) -> bool:
+        if atom.kind not in ("var", "fn"):
+            simpler = all(other.kind != atom.kind or atom.kind == "det" for other in descend(value))
+            return atom.kind in ("sum", "det", "max") and not clause.names and simpler and atom not in descend(value)
+        if atom.head in clause.names or atom.head.size is not None or _line_up(clause.names, atom, atom) is None:
+            return False
+        kin = [other for other in descend(value) if other.head == atom.head]
+        if kin and (clause.names or atom in kin or value.height or any(a not in value.atoms for a in kin)):
+            return False
+        return not signs.is_integer(self, atom.value) or signs.is_integer(self, value)
+
+
+def constants(facts: Facts, names: tuple[Name, ...]) -> tuple[Mapping[Name, Any], list[Formula]]:
+    """New names for arbitrary values of quantified ones, and the ranges that they lie in."""
+    values: dict[Name, Any] = {}
+    ranges: list[Formula] = []
+    for name in names:
+        own = fresh(name.integer, name.signs, source=name.source)
+        if name.size is not None:
+            ranges.append(Literal(rewrite.substitute(facts, name.size, values) - own.value, POSITIVE))
+        values[name] = own
+    return values, ranges
+
+
+def _rule_key(atom: Atom) -> bytes:
+    return atom.head if atom.kind in ("var", "fn") else atom
+
+
+def _line_up(names: tuple[Name, ...], pattern: Atom, atom: Atom) -> Values | None:
+    values: Values = {}
+    for wanted, actual in zip(pattern.args, atom.args, strict=False):
+        open_names = [name for name in names if name in wanted.free]
+        if len(open_names) == 1 and (value := solve(open_names[0], wanted, actual)) is not None:
+            values.setdefault(open_names[0], value)
+    return values if len(values) == len(names) else None
+
+
+def _in_order(atom: Atom) -> bool:
+    """A symmetry is used in one direction only."""
+    return [arg.key for arg in atom.args] <= [arg.key for arg in reversed(atom.args)]
+
+
+def _eagerness(atom: Atom) -> tuple[bool, bool, bool, bytes]:
+    """Which atom of an equation to rewrite first. Sizes come last, because ranges are written in them."""
+    return atom.kind == "var", not atom.head.integer, atom.head.signs != POSITIVE, atom
+
+
+def _merged(parts: tuple[Formula, ...]) -> list[Formula]:
+    """Alternatives, with those about one polynomial made into one."""
+    allowed: dict[Poly, int] = {}
+    for part in parts:
+        if isinstance(part, Literal):
+            allowed[part.poly] = allowed.get(part.poly, 0) | part.signs
+    return [*(Literal(*pair) for pair in allowed.items()), *(part for part in parts if not isinstance(part, Literal))]
+
+
+def _hull(parts: tuple[Formula, ...]) -> list[Formula]:
+    """The bounds of something that equals one of a few numbers."""
+    equations = [part.poly for part in parts if isinstance(part, Literal) and part.signs == NIL]
+    if len(equations) < max(len(parts), 1) or not all((poly - equations[0]).is_constant for poly in equations):
+        return []
+    ordered = sorted(equations, key=lambda poly: poly.offset)
+    bounds: list[Formula] = [Literal(ordered[-1], NONNEGATIVE), Literal(ordered[0], NONPOSITIVE)]
+    element = ordered[0] - ordered[0].offset
+    bounds += [Literal(element, NONZERO)] * all(poly.offset for poly in ordered)
+    return bounds + [Whole(element)] * all(poly.offset.denominator == 1 for poly in ordered)

@@ -1,0 +1,177 @@
+"""Signs that have been established, and the ways to establish more. Only this module makes a `Known`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from . import algebra, matrices, rewrite, signs, sums
+from .formulas import Definite, Either, Formula, Literal, every
+from .matching import Values
+from .terms import ANY, NEGATIVE, NIL, NONNEGATIVE, POSITIVE, ZERO, Name, Poly, Rational, add, fresh, multiply
+
+if TYPE_CHECKING:
+    from .facts import Clause, Facts
+
+
+class Refused(Exception):
+    """The search asked for a step whose conditions do not hold."""
+
+
+def need(condition: object) -> None:
+    if not condition:
+        raise Refused
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """Under the facts, for all values of the open indices, the polynomial has one of the signs."""
+
+    facts: Facts
+    poly: Poly
+    signs: int
+    open: frozenset[Name]  # kept even when they cancel from the polynomial, because their range may be empty
+    vanishing: tuple[Formula, ...] = ()  # what follows if a nonnegative polynomial is zero
+
+    def __add__(self, other: Known) -> Known:
+        need(self.facts is other.facts)
+        joint = self.vanishing + other.vanishing if not (self.signs | other.signs) & NEGATIVE else ()
+        return Known(
+            self.facts, self.poly + other.poly, signs.of_sum(self.signs, other.signs), self.open | other.open, joint
+        )
+
+    def __mul__(self, other: Known | Rational) -> Known:
+        if not isinstance(other, Known):
+            other = Known(self.facts, ZERO + other, signs.of_number(other), frozenset())
+        need(self.facts is other.facts)
+        kept = self.vanishing if other.signs == POSITIVE else other.vanishing if self.signs == POSITIVE else ()
+        return Known(
+            self.facts, self.poly * other.poly, signs.of_product(self.signs, other.signs), self.open | other.open, kept
+        )
+
+    def total(self, names: tuple[Name, ...]) -> Known:
+        rest = self.open.difference(names)
+        need(len(set(names)) == len(names) and all(name.size is not None for name in names))
+        need(all(name.extent.free.isdisjoint(names) for name in (*rest, *names)))
+        if not names:
+            return self
+        rest |= _indices(*(name.extent for name in names))
+        filled = all(signs.sign(self.facts, name.extent) == POSITIVE for name in names)
+        allowed = signs.of_sum(self.signs, self.signs) | (0 if filled else NIL)
+        each = tuple(every(names, formula) for formula in self.vanishing) if not self.signs & NEGATIVE else ()
+        return Known(self.facts, sums.total(self.facts, names, self.poly), allowed, rest, each)
+
+
+def anything(facts: Facts, poly: Poly) -> Known:
+    return _made(facts, rewrite.refresh(facts, poly), ANY, poly)
+
+
+def evident(facts: Facts, poly: Poly) -> Known:
+    poly = rewrite.refresh(facts, poly)
+    return _made(facts, poly, signs.sign(facts, poly), poly)
+
+
+def square(facts: Facts, poly: Poly) -> Known:
+    poly = rewrite.refresh(facts, poly)
+    allowed = POSITIVE if signs.is_nonzero(facts, poly) else NONNEGATIVE
+    return Known(facts, poly * poly, allowed, _indices(poly), (Literal(poly, NIL),))
+
+
+def instance(facts: Facts, clause: Clause, values: Values) -> Known:
+    values = {name: rewrite.refresh(facts, value) for name, value in values.items()}
+    fact = facts.instance(clause, values) if clause in facts.clauses else None
+    if not isinstance(fact, Literal):
+        raise Refused
+    return _made(facts, fact.poly, fact.signs, *values.values())
+
+
+def form(facts: Facts, clause: Clause, index: Name, vector: Poly) -> Known:
+    """uᵀ M u, for a matrix that is known to be definite or semidefinite."""
+    matrix = facts.instance(clause, {}) if clause in facts.clauses and not clause.names else None
+    if not isinstance(matrix, Definite) or matrix.names[0].size != index.size:
+        raise Refused
+    vector, (row, column) = rewrite.refresh(facts, vector), matrices.axes(index.extent)
+    left, right = (rewrite.substitute(facts, vector, {index: own}) for own in (row, column))
+    value = sums.total(
+        facts, (row, column), left * matrices.entry(facts, (matrix.names, matrix.poly), row.value, column.value) * right
+    )
+    strict = matrix.strict and signs.sign(facts, sums.total(facts, (index,), vector * vector)) == POSITIVE
+    vanishing = (every((index,), Literal(vector, NIL)),) if matrix.strict else ()
+    return Known(facts, value, POSITIVE if strict else NONNEGATIVE, _indices(vector, index.extent) - {index}, vanishing)
+
+
+def tangent(facts: Facts, poly: Poly) -> Known:
+    """exp(u) ≥ 1 + u. At u = log x it bounds the logarithm."""
+    poly = rewrite.refresh(facts, poly)
+    allowed = POSITIVE if signs.is_nonzero(facts, poly) else NONNEGATIVE
+    return Known(facts, algebra.exp(facts, poly) - 1 - poly, allowed, _indices(poly), (Literal(poly, NIL),))
+
+
+def exponential(zero: Known) -> Known:
+    """exp(u) = 1, from u = 0."""
+    need(zero.signs == NIL)
+    return Known(zero.facts, algebra.exp(zero.facts, zero.poly) - 1, NIL, zero.open)
+
+
+def unit(facts: Facts, poly: Poly) -> Known:
+    """u · (1/u) = [u ≠ 0]."""
+    poly = rewrite.refresh(facts, poly)
+    value = poly * algebra.reciprocal(facts, poly) - algebra.indicator(facts, Literal(poly, signs.NONZERO))
+    return _made(facts, value, NIL, poly)
+
+
+def by_cases(facts: Facts, poly: Poly, cases: tuple[Formula, ...]) -> Known:
+    """f = Σ [case] · (f in that case), for cases of which exactly one evidently holds."""
+    poly, cases = rewrite.refresh(facts, poly), tuple(rewrite.restate(facts, case) for case in cases)
+    literals = [case for case in cases if isinstance(case, Literal)]
+    need(len(literals) == len(cases) and all((case.poly - literals[0].poly).is_constant for case in literals))
+    if all(case.poly == literals[0].poly for case in literals):
+        need(sorted(case.signs for case in literals) == [NEGATIVE, NIL, POSITIVE])
+        weights = [algebra.indicator(facts, case) for case in literals]
+    else:
+        # Between a few numbers the indicators are Lagrange's polynomials.
+        need(all(case.signs == NIL for case in literals) and len(set(literals)) == len(literals))
+        need(facts.holds(Either(cases)))
+        weights = [
+            multiply(
+                other.poly * algebra.reciprocal(facts, other.poly - case.poly) for other in literals if other != case
+            )
+            for case in literals
+        ]
+    values = [rewrite.refresh(facts, rewrite.refresh(facts.assume(case), poly)) for case in cases]
+    return _made(
+        facts, poly - add(w * value for w, value in zip(weights, values, strict=True)), NIL, poly, literals[0].poly
+    )
+
+
+def inverse(facts: Facts, matrix: matrices.Matrix, row: Poly, column: Poly, on_left: bool) -> Known:
+    """An entry of M⁻¹M - I, or of MM⁻¹ - I."""
+    matrix, size = (matrix[0], rewrite.refresh(facts, matrix[1])), matrix[0][0].extent
+    need(matrix[0][1].size == size and signs.is_nonzero(facts, matrices.determinant(facts, matrix)))
+    need(signs.within(facts, row, size) and signs.within(facts, column, size))
+    link = fresh(size=size)
+    first, second = (matrices.inverse, matrices.entry) if on_left else (matrices.entry, matrices.inverse)
+    value = sums.total(
+        facts, (link,), first(facts, matrix, row, link.value) * second(facts, matrix, link.value, column)
+    )
+    own = _indices(matrix[1], size).difference(matrix[0])
+    return Known(facts, value - matrices.delta(facts, row, column), NIL, own | _indices(row, column))
+
+
+def powers(facts: Facts, matrix: matrices.Matrix, row: Poly, column: Poly, a: Poly, b: Poly) -> Known:
+    """An entry of MᵃMᵇ - Mᵃ⁺ᵇ."""
+    matrix, size = (matrix[0], rewrite.refresh(facts, matrix[1])), matrix[0][0].extent
+    need(all(signs.is_integer(facts, k) and facts.holds(Literal(k, NONNEGATIVE)) for k in (a, b)))
+    need(matrix[0][1].size == size and signs.within(facts, row, size) and signs.within(facts, column, size))
+    link = fresh(size=size)
+    both = matrices.power(facts, matrix, row, link.value, a) * matrices.power(facts, matrix, link.value, column, b)
+    value = sums.total(facts, (link,), both) - matrices.power(facts, matrix, row, column, a + b)
+    return Known(facts, value, NIL, _indices(matrix[1], size).difference(matrix[0]) | _indices(row, column, a, b))
+
+
+def _made(facts: Facts, poly: Poly, allowed: int, *inputs: Poly) -> Known:
+    return Known(facts, poly, allowed, _indices(poly, *inputs), (Literal(poly, NIL),) if allowed == NONNEGATIVE else ())
+
+
+def _indices(*polys: Poly) -> frozenset[Name]:
+    return frozenset(name for poly in polys for name in poly.free if name.size is not None)

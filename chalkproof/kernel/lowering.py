@@ -1,0 +1,345 @@
+"""Notation into index form. A matrix becomes its entry at the two indices that `axes` gives for its shape."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+
+from ..notation import tree as t
+from ..notation.expr import Expr, Unsupported
+from ..notation.functions import ABS, EXP, LOG
+from ..notation.meaning import meaning
+from ..notation.scope import free_symbols, substitute
+from ..notation.scope import fresh as fresh_symbol
+from ..notation.shapes import SCALAR, Shape, ShapeError, is_infinite, product_shape, shape, size, subscript
+from . import algebra, analysis, matrices, rewrite, signs, statements, sums
+from .facts import Facts
+from .formulas import All, Either, Formula, Literal, Whole, every
+from .obligations import Obligation, Scope
+from .terms import NONNEGATIVE, NONZERO, ONE, PI, POSITIVE, ZERO, Name, Poly, add, constant, fresh, is_natural
+from .work import current, spend
+
+Axes = tuple[Name | None, Name | None]
+
+
+class Lowering(Scope):
+    def statement(self, expr: Expr) -> Formula:
+        return statements.lower(self, expr)
+
+    def term(self, expr: Expr) -> Poly:
+        if expr not in self.done:
+            spend(2)
+            written_out = meaning(expr)
+            self.done[expr] = self._term(expr) if written_out is None else self.term(written_out)
+        return self.done[expr]
+
+    def binding(self, symbol: t.Symbol) -> rewrite.Value:
+        return self.bindings[symbol] if symbol in self.bindings else name_of(symbol)
+
+    def axes(self, dimensions: Shape) -> Axes:
+        """The indices of the rows and of the columns. An axis of length 1 has none."""
+        rows, columns = (None if side == t.ONE else self._length(side) for side in dimensions)
+        return None if rows is None else Name("row", size=rows), None if columns is None else Name(
+            "column", size=columns
+        )
+
+    def entry(self, poly: Poly, dimensions: Shape, row: Poly, column: Poly) -> Poly:
+        places = zip(self.axes(dimensions), (row, column), strict=True)
+        return rewrite.substitute(self.facts, poly, {axis: at for axis, at in places if axis and axis.value != at})
+
+    def square(self, expr: Expr) -> matrices.Matrix:
+        row, column = self.axes(shape(expr))
+        return (row, column) if row and column else matrices.axes(ONE), self.term(expr)
+
+    def integer(self, expr: Expr) -> Poly:
+        value = self.term(expr)
+        self.require(Whole(value), t.Property("integer", expr))
+        return value
+
+    def position(self, expr: t.Entry) -> tuple[Poly, Poly]:
+        """The row and column of an entry, from 0."""
+        found = []
+        for index, first, length in zip((expr.row, expr.column), expr.first, shape(expr.matrix), strict=True):
+            at, last = self.integer(index) - first, size(length + (first - 1))
+            self.require(Literal(at, NONNEGATIVE), index >= first)
+            self.require(Literal(self.term(length) - at, POSITIVE), index <= last)
+            found.append(at)
+        return found[0], found[1]
+
+    def guarded(self, condition: Expr, lower: Callable[[Lowering], Poly]) -> Poly:
+        """A value where the condition holds, and 0 elsewhere."""
+        guard = self.statement(condition)
+        inner = self.inner(guard=guard)
+        if inner.facts.absurd:
+            return ZERO
+        value = lower(inner)
+        self.leave_guard(inner, guard, condition)
+        return algebra.indicator(self.facts, guard) * self.adopt(inner, value)
+
+    def _length(self, side: Expr) -> Poly:
+        """A size without the help of facts, so that one shape has the same axes in every scope."""
+        key = side, *[self.bindings.get(symbol) for symbol in free_symbols(side)]
+        lengths = current().names
+        if key not in lengths:
+            lengths[key] = Lowering(Facts(), self.bindings).term(side)
+        return lengths[key]
+
+    def _term(self, expr: Expr) -> Poly:
+        row, column = (ZERO if axis is None else axis.value for axis in self.axes(shape(expr)))
+        match expr:
+            case t.Number(value):
+                return constant(value)
+            case t.Constant("pi" | "e" as name):
+                return PI if name == "pi" else algebra.exp(self.facts, ONE)
+            case t.Symbol():
+                return self._variable(expr, ())
+            case t.Indexed(base, indices):
+                return self._variable(base, tuple(map(self.integer, indices)))
+            case t.Entry(matrix):
+                return self.entry(self.term(matrix), shape(matrix), *self.position(expr))
+            case t.Add(terms):
+                parts = [self.term(part) for part in terms]
+                return self.note(add(parts), "+", parts)
+            case t.Neg(operand):
+                return self._times(-ONE, self.term(operand))
+            case t.Mul(factors):
+                return reduce(self._product, [(self.term(factor), shape(factor)) for factor in factors])[0]
+            case t.Hadamard(factors):
+                return reduce(self._times, map(self.term, factors))
+            case t.Div(numerator, denominator):
+                return self._times(self.term(numerator), self._reciprocal(denominator))
+            case t.Pow(base, exponent):
+                return self._power(base, exponent) if shape(base) == SCALAR else self._matrix_power(expr, row, column)
+            case t.Apply() if shape(expr) == SCALAR:
+                return self._apply(expr)
+            case t.Apply(function, arguments):
+                holes = {fresh_symbol(t.Symbol(f"x{k}"), expr): a for k, a in enumerate(arguments)}
+                return self._each_entry(t.Apply(function, tuple(holes)), holes, shape(expr))
+            case t.Elementwise(body, variable, matrix):
+                return self._each_entry(body, {variable: matrix}, shape(expr))
+            case t.Piecewise(branches):
+                return self._piecewise(branches)
+            case t.Transpose(operand):
+                return self.entry(self.term(operand), shape(operand), column, row)
+            case t.Inverse(operand):
+                matrix = self.square(operand)
+                self.require(
+                    Literal(matrices.determinant(self.facts, matrix), NONZERO), t.Property("invertible", operand)
+                )
+                return matrices.inverse(self.facts, matrix, row, column)
+            case t.Trace(operand):
+                return (
+                    self.term(operand) if shape(operand) == SCALAR else matrices.trace(self.facts, self.square(operand))
+                )
+            case t.Determinant(operand):
+                matrix = self.square(operand)
+                value = matrices.determinant(self.facts, matrix)
+                self.kink(value, t.Property("invertible", operand))  # its slope is written with the inverse
+                return value
+            case t.Diag(operand):
+                return self.entry(self.term(operand), shape(operand), row, row) * matrices.delta(
+                    self.facts, row, column
+                )
+            case t.Identity():
+                return matrices.delta(self.facts, row, column)
+            case t.Filled(value):
+                return self.term(value)
+            case t.Grid(rows):
+                cells = [(r, c, self.term(cell)) for r, cells in enumerate(rows) for c, cell in enumerate(cells)]
+                return add(
+                    matrices.delta(self.facts, row, constant(r))
+                    * matrices.delta(self.facts, column, constant(c))
+                    * cell
+                    for r, c, cell in cells
+                )
+            case t.Stack(body, variable, lower, upper):
+                index, start = fresh(size=self._length(shape(expr)[0])), self.integer(lower)
+                inner = self.inner({variable: start + index.value})
+                value = inner.term(body)
+                self.leave_binder(inner, index, variable, lower, upper)
+                return rewrite.substitute(self.facts, self.adopt(inner, value), {index: row})
+            case t.At(body, variable, point):
+                inner = self.inner({variable: self._as_binding(point)})
+                value = inner.term(body)
+                self.absorb(inner, lambda own: own, lambda own: substitute(own, {variable: point}))
+                return self.adopt(inner, value)
+            case t.Reduce() if not is_infinite(expr.lower) and not is_infinite(expr.upper):
+                return self._reduce(expr)
+            case t.Derivative() | t.Reduce(kind="sum") | t.Integral() | t.Limit():
+                return analysis.lower(self, expr)
+        raise Unsupported(f"{expr} has no finite value that Chalkproof can work with")
+
+    def _variable(self, symbol: t.Symbol, indices: tuple[Poly, ...]) -> Poly:
+        for side in (side for side in symbol.shape if side != t.ONE):
+            self.require(Literal(self.integer(side), NONNEGATIVE), side >= 0)
+        args = (*indices, *(axis.value for axis in self.axes((size(symbol.shape[0]), size(symbol.shape[1]))) if axis))
+        value = self.binding(symbol)
+        if isinstance(value, Name):
+            return algebra.variable(self.facts, value, args)
+        return rewrite.refresh(self.facts, value.at(self.facts, args) if isinstance(value, rewrite.Family) else value)
+
+    def _as_binding(self, expr: Expr) -> rewrite.Value:
+        if isinstance(expr, t.Symbol):
+            return self.binding(expr)
+        axes = tuple(axis for axis in self.axes(shape(expr)) if axis)
+        return rewrite.Family(axes, self.term(expr)) if axes else self.term(expr)
+
+    def _times(self, a: Poly, b: Poly) -> Poly:
+        return self.note(a * b, "*", [a, b])
+
+    def _product(self, left: tuple[Poly, Shape], right: tuple[Poly, Shape]) -> tuple[Poly, Shape]:
+        (a, a_shape), (b, b_shape) = left, right
+        link, other = self.axes(a_shape)[1], self.axes(b_shape)[0]
+        if SCALAR in (a_shape, b_shape) or link is None or other is None:
+            return self._times(a, b), product_shape(a_shape, b_shape)
+        index = Name("link", size=link.size)
+        body = self._times(
+            rewrite.substitute(self.facts, a, {link: index}), rewrite.substitute(self.facts, b, {other: index})
+        )
+        return self.note(sums.total(self.facts, (index,), body), "Σ", [body, link.size]), product_shape(
+            a_shape, b_shape
+        )
+
+    def _reciprocal(self, expr: Expr) -> Poly:
+        match expr:
+            case t.Mul(factors) if all(shape(factor) == SCALAR for factor in factors):
+                return reduce(self._times, map(self._reciprocal, factors))
+            case t.Pow(base, t.Number(k)) if k > 0 and is_natural(k) and not isinstance(base, t.Norm):
+                return self._reciprocal(base) ** int(k)
+        value = self.term(expr)
+        self.require(Literal(value, NONZERO), t.Relation("!=", expr, t.ZERO))
+        return algebra.reciprocal(self.facts, value)
+
+    def _power(self, base: Expr, exponent: Expr) -> Poly:
+        value, k = self.term(base), self.term(exponent)
+        nonzero = t.Relation("!=", base, t.ZERO)
+        if k.is_constant and is_natural(k.offset):
+            half = value ** (int(k.offset) // 2)
+            return self._times(self._times(half, half), value ** (int(k.offset) % 2))
+        if k.is_constant and k.offset.denominator == 1:
+            return self._reciprocal(base) ** -int(k.offset)
+        if signs.is_integer(self.facts, k):
+            self.require(Either((Literal(k, NONNEGATIVE), Literal(value, NONZERO))), nonzero)
+        elif self.facts.holds(Literal(k, NONNEGATIVE)) and k.free.isdisjoint(self.moving):
+            self.kink(value, base > 0)
+            self.require(Literal(value, NONNEGATIVE), base >= 0)
+        else:
+            self.require(Literal(value, POSITIVE), base > 0)
+        return algebra.general_power(self.facts, value, k)
+
+    def _matrix_power(self, expr: t.Pow, row: Poly, column: Poly) -> Poly:
+        exponent = self.integer(expr.exponent)
+        if signs.sign(self.facts, exponent) == signs.NEGATIVE:
+            return matrices.power(self.facts, self.square(expr.base.I), row, column, -exponent)
+        self.require(Literal(exponent, NONNEGATIVE), expr.exponent >= 0)
+        return matrices.power(self.facts, self.square(expr.base), row, column, exponent)
+
+    def _apply(self, expr: t.Apply) -> Poly:
+        function, arguments = expr.function, expr.arguments
+        args = tuple(map(self.term, arguments))
+        if function.domain:
+            self.require(self.statement(function.domain(*arguments)), function.domain(*arguments))
+        if function.meaning:
+            return self.term(function.meaning(*arguments))
+        if function == ABS:
+            self.kink(args[0], _is_not_zero(arguments[0]))
+        if own := {EXP: algebra.exp, LOG: algebra.log, ABS: algebra.magnitude}.get(function):
+            return own(self.facts, *args)
+        value = self.done[expr] = algebra.apply(self.facts, function, args)
+        if function.bounds:
+            self.record(Obligation(self.statement(function.bounds(arguments[0], expr)), None))
+        return value
+
+    def _each_entry(self, body: Expr, holes: dict[t.Symbol, Expr], dimensions: Shape) -> Poly:
+        own = {axis: fresh(size=axis.size) for axis in self.axes(dimensions) if axis}
+        values = {hole: rewrite.substitute(self.facts, self.term(matrix), own) for hole, matrix in holes.items()}
+        inner = self.inner(values)
+        value = inner.term(body)
+        self.absorb(
+            inner, lambda formula: every(tuple(own.values()), formula), lambda source: _for_entries(source, holes)
+        )
+        return rewrite.substitute(self.facts, self.adopt(inner, value), {new: old for old, new in own.items()})
+
+    def _piecewise(self, branches: tuple[tuple[Expr, Expr], ...]) -> Poly:
+        (value, condition), rest = branches[0], branches[1:]
+        if not rest:
+            self.require(self.statement(condition), condition)
+            return self.term(value)
+        chosen = self.guarded(condition, lambda inner: inner.term(value))
+        return chosen + self.guarded(t.Not(condition), lambda inner: inner._piecewise(rest))
+
+    def _reduce(self, expr: t.Reduce) -> Poly:
+        start, end, where = self.integer(expr.lower), self.integer(expr.upper), expr.where
+        if any(name.size is not None for name in (end - start).free) and (outer := self._enclosing(start, end)):
+            # A triangle is summed as the rectangle around it, so that the order of its sums does not matter.
+            start, end = outer
+            own = fresh_symbol(expr.variable, expr)
+            inside = (own >= expr.lower) & (own <= expr.upper)
+            where = inside if where is None else inside & substitute(where, {expr.variable: own})
+            expr = replace(expr, variable=own, body=substitute(expr.body, {expr.variable: own}))
+        index = fresh(size=end - start + 1)
+        inner = self.inner({expr.variable: start + index.value})
+        inner.ranges += ((start, end),)
+        positive = False
+
+        def summand(scope: Lowering) -> Poly:
+            nonlocal positive
+            value = scope.term(expr.body)
+            positive = expr.kind == "product" and signs.sign(scope.facts, value) == POSITIVE
+            return algebra.log(scope.facts, value) if positive else value - 1 if expr.kind == "product" else value
+
+        if expr.kind in ("min", "max") and (where is not None or self.moving):
+            raise Unsupported("a minimum or maximum with a condition, or under a derivative")
+        body = summand(inner) if where is None else inner.guarded(where, summand)
+        self.leave_binder(inner, index, expr.variable, expr.lower, expr.upper)
+        body = self.adopt(inner, body)
+        if expr.kind == "sum":
+            return self.note(analysis.finite_sum(self.facts, index, body), "Σ", [body, index.size])
+        if positive:
+            return algebra.exp(self.facts, sums.total(self.facts, (index,), body))
+        if expr.kind == "product":
+            return sums.product(self.facts, index, body + 1)
+        self.require(Literal(index.extent, POSITIVE), expr.lower <= expr.upper)
+        side = 1 if expr.kind == "max" else -1
+        return sums.greatest(self.facts, index, body * side) * side
+
+    def _enclosing(self, start: Poly, end: Poly) -> tuple[Poly, Poly] | None:
+        for low, high in self.ranges:
+            if self.facts.holds(All((Literal(start - low, NONNEGATIVE), Literal(high - end, NONNEGATIVE)))):
+                return low, high
+        return None
+
+
+def name_of(symbol: t.Symbol) -> Name:
+    names = current().names
+    if symbol not in names:
+        names[symbol] = fresh(symbol.integer, algebra.DECLARED[symbol.sign], source=symbol)
+    return names[symbol]
+
+
+def _is_not_zero(expr: Expr) -> Expr:
+    match expr:
+        case t.Add((*left, t.Neg(right))) if left:
+            return t.Relation("!=", t.Add(tuple(left)) if left[1:] else left[0], right)
+    return t.Relation("!=", expr, t.ZERO)
+
+
+def _for_entries(source: Expr, holes: dict[t.Symbol, Expr]) -> Expr:
+    """That a condition on scalars holds of all entries of the matrices."""
+    model = max(holes.values(), key=lambda matrix: shape(matrix) != SCALAR)
+    i, j = (fresh_symbol(t.Symbol(letter, integer=True), source, *holes.values()) for letter in "ij")
+    try:
+        first = subscript(model, (i, j)).first  # type: ignore[attr-defined]
+    except ShapeError:
+        first = (1, 1)
+    places = [
+        t.ZERO + start if side == t.ONE else index
+        for index, start, side in zip((i, j), first, shape(model), strict=True)
+    ]
+    entries = {hole: m if shape(m) == SCALAR else t.Entry(m, *map(size, places), first) for hole, m in holes.items()}
+    source = substitute(source, entries)
+    for index, start, side in zip((j, i), first[::-1], shape(model)[::-1], strict=True):
+        if index in free_symbols(source):
+            source = t.ForAll(source, index, size(t.ZERO + start), size(side + (start - 1)))
+    return source

@@ -1,0 +1,46 @@
+"""Guesses at values for a fact's quantified names. `Facts.instance` checks each, so a bad guess proves nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice, product
+
+from .terms import ZERO, Atom, Monomial, Name, Poly, coefficient
+
+Values = dict[Name, Poly]
+MAX_GUESSES = 36
+
+
+@lru_cache(maxsize=1 << 14)
+def slots(atom: Atom) -> tuple[tuple[bytes, Poly], ...]:
+    """Each subscript or argument in the atom that is not bound there, with what it is a subscript of."""
+    own = [(atom.head, arg) for arg in atom.args] if atom.kind in ("var", "fn", "inv", "matpow") else []
+    inner = [slot for part in atom.parts for child in part.atoms for slot in slots(child)]
+    return tuple(dict.fromkeys([*own, *(slot for slot in inner if slot[1].free.isdisjoint(atom.bound))]))
+
+
+def silhouette(monomial: Monomial) -> tuple[tuple[str, bytes], ...]:
+    """What a monomial has in common with its instances."""
+    return tuple(sorted({(atom.kind, atom.head) for atom, _ in monomial}))
+
+
+def guesses(names: Sequence[Name], patterns: Sequence[Atom], targets: Sequence[Atom]) -> Iterator[Values]:
+    """Values that line a subscript of the patterns up with one of the targets. An index with none is tried at 0."""
+    wanted = [slot for atom in patterns for slot in slots(atom)]
+    found = [slot for atom in targets for slot in slots(atom)]
+    choices = []
+    for name in names:
+        own = [(head, arg) for head, arg in wanted if arg.free.intersection(names) == {name}]
+        solved = (solve(name, arg, actual) for head, arg in own for other, actual in found if other == head)
+        values = list(dict.fromkeys(value for value in solved if value is not None))
+        choices.append(values if own or name.size is None else [ZERO])
+    return (dict(zip(names, values, strict=True)) for values in islice(product(*choices), MAX_GUESSES))
+
+
+def solve(name: Name, pattern: Poly, actual: Poly) -> Poly | None:
+    """The value of the name that makes the pattern equal to `actual`."""
+    if pattern == name.value:
+        return actual
+    slope = coefficient(pattern, name)
+    return (actual - pattern + name.value * slope) * slope if slope in (1, -1) else None

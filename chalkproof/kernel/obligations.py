@@ -1,0 +1,115 @@
+"""Scopes, and what must hold in them for a claim to be defined.
+
+An obligation is assumed as soon as it is recorded, and is later proved from the givens and the obligations before it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..notation.scope import free_symbols
+from . import rewrite, signs
+from .formulas import FALSE, Every, Formula, Given, Literal
+from .terms import ANY, NIL, NONNEGATIVE, POSITIVE, Name, Poly
+
+if TYPE_CHECKING:
+    from .facts import Facts
+
+
+@dataclass(frozen=True)
+class Obligation:
+    formula: Formula
+    source: Expr | None  # what the user can assume to meet it; None if it is known to hold
+    excuse: Formula | None = None  # meets it too. Neither is assumed, because only one of the two need hold
+    kink: bool = False  # says nothing, but its signs must stay the same as the variable of a derivative moves
+
+    def mapped(self, formula: Callable[[Formula], Formula], source: Callable[[Expr], Expr]) -> Obligation:
+        excuse = self.excuse if self.excuse in (None, FALSE) else formula(self.excuse)  # type: ignore[arg-type]
+        return Obligation(
+            formula(self.formula), None if self.source is None else source(self.source), excuse, self.kink
+        )
+
+
+class Scope:
+    def __init__(self, facts: Facts, bindings: dict[t.Symbol, rewrite.Value] | None = None) -> None:
+        self.facts, self.bindings = facts, bindings or {}
+        self.obligations: list[tuple[Obligation, Facts]] = []  # each with the facts before it
+        self.moving: tuple[Name, ...] = ()  # the variables of the enclosing derivatives
+        self.ranges: tuple[tuple[Poly, Poly], ...] = ()  # of the enclosing sums
+        self.done: dict[Expr, Poly] = {}
+        self.written: dict[int, tuple[Poly, str, Any]] = {}  # how a polynomial was put together, by its id
+
+    def inner(self, bindings: dict[t.Symbol, Any] | None = None, guard: Formula | None = None) -> Self:
+        scope = copy(self)
+        scope.bindings, scope.obligations = {**self.bindings, **(bindings or {})}, []
+        scope.done = {} if bindings or guard else dict(self.done)
+        if guard is not None:
+            scope.facts, scope.written = self.facts.assume(guard), {}
+        return scope
+
+    def require(self, formula: Formula, source: Expr) -> None:
+        if self.facts.holds(formula):
+            return
+        if isinstance(formula, Literal) and not (known := self.as_written(formula.poly)) & ~formula.signs:
+            self.record(Obligation(Literal(formula.poly, known), None))
+        else:
+            self.record(Obligation(formula, source))
+
+    def kink(self, poly: Poly, source: Expr) -> None:
+        if not poly.free.isdisjoint(self.moving) and self.as_written(poly) & NIL:
+            self.record(Obligation(Literal(poly, ANY), source, kink=True))
+
+    def record(self, obligation: Obligation) -> None:
+        if obligation.kink or obligation.source is None or not self.facts.holds(obligation.formula):
+            self.obligations.append((obligation, self.facts))
+            if not obligation.kink and obligation.excuse is None:
+                self.facts = self.facts.assume(obligation.formula)
+
+    def absorb(self, inner: Scope, formula: Callable[[Formula], Formula], source: Callable[[Expr], Expr]) -> None:
+        """Take over the obligations of an inner scope."""
+        for obligation, _ in inner.obligations:
+            self.record(obligation.mapped(lambda own: rewrite.restate(self.facts, formula(own)), source))
+
+    def leave_guard(self, inner: Scope, guard: Formula, condition: Expr) -> None:
+        self.absorb(inner, lambda own: Given(guard, own), lambda own: t.Implies(condition, own))
+
+    def leave_binder(self, inner: Scope, name: Name, variable: t.Symbol, *bounds: Expr | None) -> None:
+        def for_all(source: Expr) -> Expr:
+            return t.ForAll(source, variable, *bounds) if variable in free_symbols(source) else source
+
+        self.absorb(inner, lambda own: Every((name,), own), for_all)
+
+    def adopt(self, inner: Scope, poly: Poly) -> Poly:
+        """A polynomial of an inner scope, without what it assumed there."""
+        if inner.facts is self.facts:
+            return poly
+        return self.note(rewrite.refresh(self.facts, poly), "+", [poly] if inner.written is self.written else None)
+
+    def note(self, poly: Poly, how: str, parts: Any) -> Poly:
+        if parts is not None and all(part is not poly for part in parts):
+            self.written.setdefault(id(poly), (poly, how, parts))
+        return poly
+
+    def as_written(self, poly: Poly) -> int:
+        """The signs that show before multiplying out, such as that of a square."""
+        known = signs.sign(self.facts, poly)
+        if known in signs.DEFINITE or (entry := self.written.pop(id(poly), None)) is None:
+            return known
+        _, how, parts = entry
+        if how == "Σ":
+            inside, filled = self.as_written(parts[0]), signs.sign(self.facts, parts[1]) == POSITIVE
+            found = signs.of_sum(inside, inside) | (0 if filled else NIL)
+        elif how == "*" and len(parts) == 2 and parts[0] == parts[1]:
+            found = NONNEGATIVE & signs.of_power(self.as_written(parts[0]), 2)
+        else:
+            found, combine = (POSITIVE, signs.of_product) if how == "*" else (NIL, signs.of_sum)
+            for part in parts:
+                if (found := combine(found, self.as_written(part))) == ANY:
+                    break
+        self.written[id(poly)] = entry
+        return known & found

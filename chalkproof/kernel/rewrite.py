@@ -1,0 +1,186 @@
+"""Substitution. Each atom that it touches is built again, so the result is in normal form under the facts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from . import algebra, binders, matrices, sums
+from .formulas import All, Definite, Either, Every, Formula, Given, Literal, Some, Whole
+from .terms import NIL, ONE, POSITIVE, Atom, Name, Poly, add, fresh, is_natural, multiply
+from .work import spend
+
+if TYPE_CHECKING:
+    from .facts import Facts
+
+
+@dataclass(frozen=True)
+class Family:
+    """A value for a name that takes subscripts."""
+
+    parameters: tuple[Name, ...]
+    body: Poly
+
+    @property
+    def free(self) -> frozenset[Name]:
+        return self.body.free.difference(self.parameters)
+
+    def at(self, facts: Facts, args: tuple[Poly, ...]) -> Poly:
+        return substitute(facts, self.body, dict(zip(self.parameters, args, strict=True)))
+
+
+Value = Poly | Family | Name
+Substitution = Mapping[Name, Value]
+
+
+def substitute(facts: Facts, poly: Poly, values: Substitution) -> Poly:
+    """Replace names, all at once."""
+    return poly if poly.free.isdisjoint(values) else _Rewrite(facts, values, everywhere=False).poly(poly)
+
+
+def refresh(facts: Facts, poly: Poly, values: Substitution | None = None) -> Poly:
+    """As `substitute`, for a polynomial that was built under other facts."""
+    return _Rewrite(facts, values or {}, everywhere=True).poly(poly)
+
+
+def exchange(facts: Facts, poly: Poly, atoms: Mapping[Atom, Poly]) -> Poly:
+    """Replace whole atoms, wherever their names are free."""
+    return _Rewrite(facts, {}, everywhere=True, atoms=atoms).poly(poly)
+
+
+def restate(facts: Facts, formula: Formula, values: Substitution | None = None) -> Formula:
+    """`refresh` for a formula."""
+    values = values or {}
+    match formula:
+        case Literal() | Whole():
+            return replace(formula, poly=refresh(facts, formula.poly, values))
+        case All(parts) | Either(parts):
+            return type(formula)(tuple(restate(facts, part, values) for part in parts))
+        case Given(premise, conclusion):
+            return Given(restate(facts, premise, values), restate(facts, conclusion, values))
+    names, inner = _Rewrite(facts, values, everywhere=True).enter(formula.names)
+    if isinstance(formula, Definite):
+        return Definite((names[0], names[1]), inner.poly(formula.poly), formula.strict)
+    assert isinstance(formula, Every | Some)
+    return type(formula)(names, restate(facts, formula.body, inner.values))
+
+
+def renamed(facts: Facts, names: tuple[Name, ...], body: Formula) -> tuple[tuple[Name, ...], Formula]:
+    new, inner = _Rewrite(facts, {}, everywhere=False).enter(names, rename=True)
+    return new, restate(facts, body, inner.values)
+
+
+def opened(facts: Facts, atom: Atom) -> tuple[tuple[Name, ...], Poly]:
+    """The body of a binder, in new names."""
+    names, inner = _Rewrite(facts, {}, everywhere=False).enter(atom.bound, rename=True)
+    return names, inner.poly(atom.body)
+
+
+def _free(value: Value) -> frozenset[Name]:
+    return frozenset([value]) if isinstance(value, Name) else value.free
+
+
+class _Rewrite:
+    def __init__(
+        self, facts: Facts, values: Substitution, everywhere: bool, atoms: Mapping[Atom, Poly] | None = None
+    ) -> None:
+        self.facts, self.values, self.everywhere, self.atoms = facts, values, everywhere, atoms or {}
+        self.done: dict[Atom, Poly] = dict(self.atoms)
+
+    def poly(self, poly: Poly) -> Poly:
+        if not self.everywhere and poly.free.isdisjoint(self.values):
+            return poly
+        if poly.atom:
+            return self.atom(poly.atom)
+        terms = []
+        for monomial, weight in poly.terms.items():
+            kept, changed = [], []
+            for atom, exponent in monomial:
+                new = self.atom(atom)
+                # An unchanged atom keeps a negative or fractional exponent only under the facts that allowed it.
+                touched = self.everywhere or new is not atom.value
+                if (is_natural(exponent) or atom.kind == "exp" or not touched) and new == atom.value:
+                    kept.append((atom, exponent))
+                else:
+                    changed.append(algebra.power(self.facts, new, exponent))
+            terms.append(multiply([Poly({tuple(kept): weight}), *changed]))
+        return terms[0] if len(terms) == 1 else add(terms)
+
+    def atom(self, atom: Atom) -> Poly:
+        if atom not in self.done:
+            live = [name for name in self.values if name in atom.free]
+            if not live and not self.everywhere:
+                return atom.value
+            key = (atom, self.everywhere, *[(name, self.values[name]) for name in live])
+            if self.atoms or (new := self.facts.memo.get(key)) is None:
+                new = self.build(atom)
+                if not self.atoms and not self.facts.pending:
+                    self.facts.memo[key] = new
+            self.done[atom] = new
+        return self.done[atom]
+
+    def enter(self, bound: tuple[Name, ...], rename: bool = False) -> tuple[tuple[Name, ...], _Rewrite]:
+        """Go under a binder, renaming those of its names that would capture or whose range changes."""
+        values: dict[Name, Value] = {name: value for name, value in self.values.items() if name not in bound}
+        incoming = frozenset().union(*map(_free, [*values.values(), *self.atoms.values(), *map(_own, self.atoms)]))
+        names = []
+        for name in bound:
+            outer = {**self.values, **{old: new for old, new in zip(bound, names, strict=False) if old != new}}
+            size = name.size and _Rewrite(self.facts, outer, self.everywhere, self.atoms).poly(name.size)
+            if rename or name in incoming or size != name.size:
+                values[name] = fresh(name.integer, name.signs, size, name.source)
+            names.append(values.get(name, name))
+        return tuple(names), _Rewrite(self.facts, values, self.everywhere, self.atoms)  # type: ignore[arg-type]
+
+    def build(self, atom: Atom) -> Poly:
+        spend(6)
+        facts, args = self.facts, tuple(map(self.poly, atom.args))
+        if atom.bound:
+            names, inner = self.enter(atom.bound)
+            return _bind(facts, atom, names, inner.poly(atom.body), args)
+        match atom.kind:
+            case "var":
+                value: Any = self.values.get(atom.head, atom.head)
+                if isinstance(value, Name):
+                    return algebra.variable(facts, value, args)
+                return value.at(facts, args) if isinstance(value, Family) else value
+            case "fn":
+                return algebra.apply(facts, atom.head.source, args, atom.orders)
+            case "exp":
+                return algebra.exp(facts, *args)
+            case "log":
+                return algebra.log(facts, *args)
+            case "base":
+                return args[0]
+            case "recip":
+                return algebra.reciprocal(facts, *args)
+            case "abs":
+                return algebra.magnitude(facts, *args)
+            case "pos" | "zero":
+                return algebra.indicator(facts, Literal(args[0], POSITIVE if atom.kind == "pos" else NIL))
+            case "power":
+                return algebra.general_power(facts, *args)
+            case "alt":
+                return algebra.general_power(facts, -ONE, *args)
+        return atom.value
+
+
+def _own(atom: Atom) -> Poly:
+    return atom.value
+
+
+def _bind(facts: Facts, atom: Atom, names: tuple[Name, ...], body: Poly, args: tuple[Poly, ...]) -> Poly:
+    match atom.kind:
+        case "sum":
+            return sums.total(facts, names, body)
+        case "prod":
+            return sums.product(facts, names[0], body)
+        case "max":
+            return sums.greatest(facts, names[0], body)
+        case "integral":
+            return binders.integral(facts, names[0], body, *args)
+    matrix = ((names[0], names[1]), body)
+    if atom.kind == "det":
+        return matrices.determinant(facts, matrix)
+    return matrices.inverse(facts, matrix, *args) if atom.kind == "inv" else matrices.power(facts, matrix, *args)

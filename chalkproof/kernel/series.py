@@ -1,0 +1,117 @@
+"""Sums of a polynomial in i times the terms of a geometric, exponential or binomial series."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from ..notation.expr import Unsupported
+from ..notation.functions import GAMMA
+from . import algebra, rewrite, signs
+from .factoring import cancelled
+from .formulas import Literal
+from .terms import NONNEGATIVE, ONE, POSITIVE, ZERO, Name, Poly, add, collect, is_natural, multiply
+
+if TYPE_CHECKING:
+    from .facts import Facts
+
+
+class _Term:
+    """scale · iᵖ · ratioⁱ · against^(top - i), times gamma functions of i."""
+
+    def __init__(self, facts: Facts, monomial: Poly, index: Name, top: Poly | None = None) -> None:
+        self.scale, self.degree, self.ratio, self.against = ONE, 0, ONE, ONE
+        self.gammas: dict[Poly, Fraction | int] = {}
+        self.understood = True
+        for atom, k in next(iter(monomial.terms)):
+            parts = collect(atom.args[-1], index) if atom.args else {}
+            linear, slope, start = (
+                parts.keys() <= {ONE, index.value},
+                parts.get(index.value, ZERO),
+                parts.get(ONE, ZERO),
+            )
+            base = -ONE if atom.kind == "alt" else atom.args[0] if atom.args else ONE
+            if atom.head == index and is_natural(k):
+                self.degree = int(k)
+            elif atom.kind == "fn" and atom.head.source == GAMMA:
+                self.gammas[atom.args[0]] = k
+            elif atom.kind == "exp" and linear and not start:
+                self.ratio *= algebra.exp(facts, slope * k)
+            elif (
+                atom.kind == "power"
+                and top is not None
+                and k == 1
+                and atom.args[1] == top - index.value
+                and index not in base.free
+            ):
+                self.against *= base
+            elif (
+                atom.kind in ("power", "alt")
+                and linear
+                and is_natural(k)
+                and index not in base.free
+                and _counts(facts, slope, start)
+            ):
+                self.ratio *= algebra.general_power(facts, base, slope * k)
+                self.scale *= algebra.general_power(facts, base, start * k)
+            else:
+                self.understood = False
+
+    def falling(self) -> list[int]:
+        """The weights that write iᵖ in the falling powers of i: Stirling numbers."""
+        row = [1]
+        for _ in range(self.degree):
+            row = [q * same + lower for q, (same, lower) in enumerate(zip([*row, 0], [0, *row], strict=True))]
+        return row
+
+
+def infinite(facts: Facts, index: Name, body: Poly) -> tuple[Poly, list[Literal]]:
+    """The sum from 0, and the conditions for each of its parts to converge."""
+    values, conditions = [], []
+    for monomial, weight in collect(cancelled(body), index).items():
+        found = _Term(facts, monomial, index)
+        factorial = found.gammas.pop(index.value + 1, 0)
+        rising = [
+            arg - index.value for arg, k in found.gammas.items() if k == 1 and index not in (arg - index.value).free
+        ]
+        if not found.understood or (factorial, len(found.gammas), len(rising)) not in (
+            (0, 0, 0),
+            (-1, 0, 0),
+            (-1, 1, 1),
+        ):
+            raise Unsupported("an infinite sum has no closed form that Chalkproof knows")
+        if factorial and not rising:
+            moments = [algebra.exp(facts, found.ratio)] * (found.degree + 1)
+        else:
+            shape = rising[0] if rising else ONE
+            conditions += [Literal(gap, POSITIVE) for gap in (1 - found.ratio, 1 + found.ratio, shape)]
+            moments = [
+                algebra.apply(facts, GAMMA, (shape + q,)) * algebra.general_power(facts, 1 - found.ratio, -shape - q)
+                for q in range(found.degree + 1)
+            ]
+        values.append(
+            weight * found.scale * add(found.ratio**q * moments[q] * w for q, w in enumerate(found.falling()))
+        )
+    return add(values), conditions
+
+
+def binomial(facts: Facts, index: Name, body: Poly) -> Poly | None:
+    """The whole sum by the binomial theorem, if every term is of that form."""
+    if not any(atom.kind == "fn" and atom.head.source == GAMMA and index in atom.free for atom in body.atoms):
+        return None
+    top, values = rewrite.refresh(facts, index.extent) - 1, []
+    for monomial, weight in collect(cancelled(body), index).items():
+        found = _Term(facts, monomial, index, top)
+        if not found.understood or found.gammas != {index.value + 1: -1, top - index.value + 1: -1}:
+            return None
+        for q, w in enumerate(found.falling()):
+            falling = multiply(top - step for step in range(q))
+            rest = algebra.general_power(facts, found.ratio + found.against, top - q)
+            values.append(weight * found.scale * falling * found.ratio**q * rest * w)
+    if not facts.holds(Literal(top, NONNEGATIVE)):
+        return None
+    return add(values) * algebra.reciprocal(facts, algebra.apply(facts, GAMMA, (top + 1,)))
+
+
+def _counts(facts: Facts, *polys: Poly) -> bool:
+    return all(signs.is_integer(facts, poly) and facts.holds(Literal(poly, NONNEGATIVE)) for poly in polys)

@@ -1,0 +1,277 @@
+"""The signs that a polynomial can have. A sign that is left out is impossible; one that is left in may be too."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from . import algebra
+from .enclosure import enclose
+from .factoring import factor, oriented
+from .formulas import Literal, Whole
+from .linear import Row, possible_signs, rows_of
+from .terms import (
+    ANY,
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    ONE,
+    POSITIVE,
+    Atom,
+    Monomial,
+    Poly,
+    Rational,
+    add,
+    is_natural,
+    multiply,
+)
+from .work import spend
+
+if TYPE_CHECKING:
+    from .facts import Facts
+
+DEFINITE = (0, NEGATIVE, NIL, POSITIVE)
+MAX_UNKNOWNS = 24
+
+
+def of_number(value: Rational) -> int:
+    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NIL
+
+
+def flipped(signs: int) -> int:
+    return (signs & NIL) | (signs & NEGATIVE) << 2 | (signs & POSITIVE) >> 2
+
+
+def of_product(a: int, b: int) -> int:
+    return (b if a & POSITIVE else 0) | (flipped(b) if a & NEGATIVE else 0) | (NIL if a & NIL and b else 0)
+
+
+def of_sum(a: int, b: int) -> int:
+    if (a & POSITIVE and b & NEGATIVE) or (a & NEGATIVE and b & POSITIVE):
+        return ANY
+    return (a | b) & NONZERO | a & b & NIL
+
+
+def of_power(signs: int, exponent: Rational) -> int:
+    if exponent.denominator != 1 or exponent % 2 == 0:
+        signs = signs & NIL | (POSITIVE if signs & NONZERO else 0)
+    return signs & NONZERO if exponent < 0 else signs
+
+
+def sign(facts: Facts, poly: Poly) -> int:
+    if poly.is_constant:
+        return of_number(poly.offset)
+    return _remembered(facts, ("sign", poly), ANY, lambda: _sign(facts, poly))
+
+
+def is_nonzero(facts: Facts, poly: Poly) -> bool:
+    return not sign(facts, poly) & NIL
+
+
+def is_integer(facts: Facts, poly: Poly) -> bool:
+    def integral(atom: Atom) -> bool:
+        if atom.kind in ("pos", "zero", "alt") or (atom.kind == "var" and atom.head.integer):
+            return True
+        if atom.kind in ("sum", "prod", "max", "abs") and is_integer(facts, atom.parts[0]):
+            return True
+        return _remembered(facts, ("whole", atom), False, lambda: Whole(atom.value) in facts.about(Whole, atom.value))
+
+    return all(
+        weight.denominator == 1 and all(is_natural(e) and integral(atom) for atom, e in monomial)
+        for monomial, weight in poly.terms.items()
+    )
+
+
+def within(facts: Facts, value: Poly, size: Poly) -> bool:
+    """Whether the value is one of 0 … size - 1."""
+    if value.atom and value.atom.kind == "var" and value.atom.head.size == size:
+        return True
+    return (
+        is_integer(facts, value)
+        and facts.holds(Literal(value, NONNEGATIVE))
+        and sign(facts, size - value) in (0, POSITIVE)
+    )
+
+
+def intrinsic(facts: Facts, atom: Atom) -> int:
+    """The signs of an atom, from what it is made of."""
+    match atom.kind:
+        case "var":
+            return atom.head.signs
+        case "fn" if not any(atom.orders):
+            row = atom.head.source
+            return sign(facts, atom.args[0]) if row.keeps_sign else algebra.DECLARED[row.sign]
+        case "pi" | "exp":
+            return POSITIVE
+        case "pos" | "zero":
+            return NONNEGATIVE
+        case "alt":
+            return NONZERO
+        case "base" | "recip":
+            return sign(facts, atom.args[0])
+        case "abs":
+            return of_power(sign(facts, atom.args[0]), 2)
+        case "log":
+            inner = sign(facts, atom.args[0])
+            return sign(facts, atom.args[0] * (1 if inner == POSITIVE else -1) - 1) if inner in DEFINITE[1::2] else ANY
+        case "power":
+            inner = sign(facts, atom.args[0])
+            even = is_integer(facts, atom.args[1] * Fraction(1, 2))
+            return (NONNEGATIVE if even or not inner & NEGATIVE else ANY) & (ANY if inner & NIL else NONZERO)
+        case "sum" | "max":
+            inner = sign(facts, atom.body)
+            filled = all(sign(facts, name.extent) == POSITIVE for name in atom.bound)
+            return of_sum(inner, inner) | (0 if filled else NIL)
+        case "prod":
+            inner = sign(facts, atom.body)
+            return inner | POSITIVE
+    return ANY
+
+
+def equivalents(facts: Facts, poly: Poly) -> Iterator[Poly]:
+    """Other polynomials that have the same sign as this one at every point."""
+    stripped = without_signed_factors(facts, poly)
+    if stripped not in (poly, oriented(poly)[1], -oriented(poly)[1]):
+        yield stripped
+        return
+    if any(atom.kind == "log" and atom.value.terms.keys() <= poly.terms.keys() for atom in poly.atoms):
+        if all(w.denominator <= 4 and abs(w) <= 4 for m, w in poly.terms.items() if m and m[0][0].kind == "log"):
+            yield algebra.exp(facts, poly) - 1
+        return
+    steep = [m for m in poly.terms if any(a.kind in ("exp", "abs") or e.denominator > 1 for a, e in m)]
+    if not steep:
+        return
+    terms = [(Poly({m: w}), _of_term(facts, m, w)) for m, w in poly.terms.items()]
+    above, below = (add(part for part, s in terms if s & side) for side in (POSITIVE, NEGATIVE))
+    if any(atom.kind == "exp" for atom in poly.atoms):
+        if sorted(s for _, s in terms) == [NEGATIVE, POSITIVE]:
+            yield algebra.log(facts, above) - algebra.log(facts, -below)
+        return
+    for part in (above, Poly({m: poly.terms[m] for m in steep})):
+        ours, theirs = sign(facts, part), sign(facts, part - poly)
+        if (
+            len(poly.terms) < 8
+            and part
+            and part != poly
+            and ours | theirs in (NONNEGATIVE, POSITIVE, NONPOSITIVE, NEGATIVE)
+        ):
+            squared = (part * part - (part - poly) ** 2) * (1 if (ours | theirs) & POSITIVE else -1)
+            if sum(any(a.kind == "abs" or e.denominator > 1 for a, e in m) for m in squared.terms) < len(steep):
+                yield squared
+                return
+
+
+def without_signed_factors(facts: Facts, poly: Poly) -> Poly:
+    scale, factors = factor(poly)
+    kept = [ONE * ((scale > 0) - (scale < 0))]
+    for part, k in factors:
+        signs = ANY if k == 1 and len(factors) == 1 else of_power(sign(facts, part), k)
+        if signs in (POSITIVE, NEGATIVE):
+            kept.append(ONE if signs == POSITIVE else -ONE)
+        else:
+            kept.append(part * part if k % 2 == 0 and sign(facts, part) & NEGATIVE else part)
+    return multiply(kept)
+
+
+def _sign(facts: Facts, poly: Poly) -> int:
+    spend(10 + 2 * len(poly.terms))
+    if not poly.free and (bounds := enclose(poly)) and (bounds[0] > 0 or bounds[1] < 0):
+        return of_number(bounds[0])
+    signs = intrinsic(facts, poly.atom) if poly.atom else _termwise(facts, poly)
+    if signs not in DEFINITE:
+        signs &= _by_facts(facts, poly, signs)
+    if signs in DEFINITE or len(poly.terms) == 1:
+        return signs
+    scale, factors = factor(poly)
+    if len(factors) != 1 or factors[0][1] != 1:
+        product = of_number(scale)
+        for part, k in factors:
+            product = of_product(product, of_power(sign(facts, part), k))
+        signs &= product
+    for other in equivalents(facts, poly) if signs not in DEFINITE else ():
+        signs &= sign(facts, other)
+    return signs
+
+
+def _termwise(facts: Facts, poly: Poly) -> int:
+    signs = NIL
+    for monomial, weight in poly.terms.items():
+        if (signs := of_sum(signs, _of_term(facts, monomial, weight))) == ANY:
+            break
+    return signs
+
+
+def _of_term(facts: Facts, monomial: Monomial, weight: Rational) -> int:
+    signs = of_number(weight)
+    for atom, exponent in monomial:
+        if (signs := of_product(signs, of_power(sign(facts, atom.value), exponent))) == ANY:
+            break
+    return signs
+
+
+def _by_facts(facts: Facts, poly: Poly, so_far: int) -> int:
+    """Linear reasoning over the facts that are connected to the polynomial through shared monomials."""
+    unknowns = [monomial for monomial in poly.terms if monomial]
+    literals = dict.fromkeys(facts.about(Literal, poly))
+    rows: list[Row] = []
+    signs, (scale, unit) = ANY, oriented(poly)
+    used: dict[Literal, None] = {}
+    for position, monomial in enumerate(unknowns):
+        own, part = list(_bounds(facts, monomial)), Poly({monomial: 1})
+        if position >= len(poly.terms) - (() in poly.terms):
+            literals.update(dict.fromkeys(facts.about(Literal, part)))
+        related = [literal for literal in literals if monomial in literal.poly.terms]
+        if part.terms.keys() <= poly.terms.keys() and not own and not related:
+            return signs  # this term can be anything, so the whole can be
+        for literal in (*own, *related):
+            if literal in used:
+                continue
+            used[literal] = None
+            if oriented(literal.poly)[1] == unit:
+                signs &= literal.signs if oriented(literal.poly)[0] * scale > 0 else flipped(literal.signs)
+            if len(unknowns) < MAX_UNKNOWNS:
+                rows += rows_of(literal.poly, literal.signs, is_integer(facts, literal.poly))
+                unknowns += [other for other in literal.poly.terms if other and other not in unknowns]
+    if signs & so_far in DEFINITE or len(rows) < 1 + (poly.atom is not None) or len(poly.terms) > MAX_UNKNOWNS:
+        return signs & (possible_signs(poly, rows, False) if len(rows) == 1 else ANY)
+    return signs & possible_signs(poly, rows, is_integer(facts, poly))
+
+
+def _bounds(facts: Facts, monomial: Monomial) -> Iterator[Literal]:
+    """What holds of a monomial whatever the facts are."""
+    value = Poly({monomial: 1})
+    atom = value.atom
+    if (signs := intrinsic(facts, atom) if atom else _of_term(facts, monomial, 1)) != ANY:
+        yield Literal(value, signs)
+    if not value.free and (bounds := enclose(value)):
+        yield Literal(value - bounds[0], NONNEGATIVE)
+        yield Literal(value - bounds[1], NONPOSITIVE)
+    elif all(factor.kind in ("pos", "zero", "alt") for factor, _ in monomial):
+        yield Literal(value - 1, NONPOSITIVE)
+        yield Literal(value + 1, NONNEGATIVE)
+    elif atom and atom.kind == "var" and atom.head.size is not None:
+        yield Literal(atom.head.size - value, POSITIVE)
+    elif atom and atom.kind == "abs":
+        yield Literal(value - atom.args[0], NONNEGATIVE)
+        yield Literal(value + atom.args[0], NONNEGATIVE)
+
+
+def _remembered(facts: Facts, key: Any, unknown: Any, find: Callable[[], Any]) -> Any:
+    """Answer once. A question that comes up again while it is open gets the answer that claims nothing."""
+    if key in facts.memo:
+        return facts.memo[key]
+    if key in facts.pending:
+        return facts.pending[key]
+    outermost = not facts.pending
+    facts.pending[key] = unknown
+    try:
+        answer = facts.pending[key] = find()
+    finally:
+        if outermost:
+            facts.pending = {}
+    if outermost or answer in (True, NEGATIVE, POSITIVE):
+        facts.memo[key] = answer
+    return answer

@@ -1,0 +1,338 @@
+"""Polynomials over atoms, with rational exponents. Names and atoms are their own 128-bit content hashes.
+
+An atom has a negative exponent only where it is known to be nonzero, and a fractional one only where it is known
+to be nonnegative. That is what makes adding exponents sound; `algebra.power` is where it is established.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from hashlib import blake2b
+from math import floor
+from typing import Any, Literal
+
+from .work import OutOfBudget, current, spend
+
+Rational = int | Fraction
+Monomial = tuple[tuple["Atom", Rational], ...]
+
+# A set of possible signs is a bit mask.
+NEGATIVE, NIL, POSITIVE = 1, 2, 4
+NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
+
+Kind = Literal[
+    "var",  # head[args]
+    "fn",  # head(args), differentiated `orders` times in each argument
+    "pi",
+    "exp",
+    "log",  # log |u|
+    "base",  # u itself, held together under a negative or fractional exponent
+    "recip",  # 1/u, where u is not known to be nonzero
+    "abs",
+    "pos",  # 1 if u > 0, else 0
+    "zero",  # 1 if u = 0, else 0
+    "power",  # u to the v, where the sign of u is not known
+    "alt",  # -1 to an integer
+    "sum",  # of the body, over the bound indices
+    "prod",
+    "max",
+    "integral",  # of the body, over the bound name, between the args
+    "det",  # of the matrix that has the body as its entry at the bound indices
+    "inv",  # the entry at args of that matrix's inverse
+    "matpow",  # the entry at args[:2] of its power args[2]
+]
+MAX_BITS = 100_000
+
+
+def digest(*parts: bytes) -> bytes:
+    return blake2b(b"".join(b"%d:%b" % (len(part), part) for part in parts), digest_size=16).digest()
+
+
+class Name(bytes):
+    """A variable, a family or a function. One with a `size` is an index, and lies in 0 … size - 1."""
+
+    label: str
+    integer: bool
+    signs: int
+    size: Poly | None
+    source: Any  # the symbol or function that it stands for
+
+    def __new__(
+        cls, label: str, integer: bool = False, signs: int = ANY, size: Poly | None = None, source: Any = None
+    ) -> Name:
+        name = super().__new__(cls, digest(label.encode(), b"" if size is None else size.key))
+        name.label, name.size, name.source = label, size, source
+        name.integer, name.signs = (integer, signs) if size is None else (True, NONNEGATIVE)
+        return name
+
+    @cached_property
+    def value(self) -> Poly:
+        return Atom("var", head=self).value
+
+    @property
+    def extent(self) -> Poly:
+        assert self.size is not None
+        return self.size
+
+    def __repr__(self) -> str:
+        return self.label
+
+    __str__ = __repr__
+
+
+def fresh(integer: bool = False, signs: int = ANY, size: Poly | None = None, source: Any = None) -> Name:
+    work = current()
+    work.serial += 1
+    return Name(f"{getattr(source, 'name', '')}#{work.serial}", integer, signs, size, source)
+
+
+class Atom(bytes):
+    kind: Kind
+    args: tuple[Poly, ...]
+    head: Name
+    orders: tuple[int, ...]
+    bound: tuple[Name, ...]
+    body: Poly
+    parts: tuple[Poly, ...]
+    free: frozenset[Name]
+    height: int  # of the binders nested in it
+
+    def __new__(
+        cls,
+        kind: Kind,
+        args: tuple[Poly, ...] = (),
+        head: Name | None = None,
+        orders: tuple[int, ...] = (),
+        bound: tuple[Name, ...] = (),
+        body: Poly | None = None,
+    ) -> Atom:
+        parts, head = args if body is None else (*args, body), NAMELESS if head is None else head
+        atom = super().__new__(cls, digest(kind.encode(), head, bytes(orders), *bound, *[p.key for p in parts]))
+        atom.kind, atom.args, atom.orders, atom.bound, atom.parts = kind, args, orders, bound, parts
+        atom.head = head
+        atom.free = frozenset([atom.head] if kind == "var" else []).union(*[arg.free for arg in args])
+        atom.height = max([arg.height for arg in args], default=0)
+        if body is not None:
+            atom.body, atom.height = body, max(atom.height, body.height + 1)
+            atom.free |= body.free.difference(bound).union(*[name.size.free for name in bound if name.size])
+        return atom
+
+    @cached_property
+    def value(self) -> Poly:
+        return Poly({((self, 1),): 1})
+
+    def __repr__(self) -> str:
+        name = f"{self.head.label or self.kind}{list(self.orders) if any(self.orders) else ''}"
+        return name + (str(list(self.bound)) if self.bound else "") + (str(list(self.parts)) if self.parts else "")
+
+    __str__ = __repr__
+
+
+NAMELESS = Name("")
+
+
+class Poly:
+    """Never changed once made."""
+
+    def __init__(self, terms: dict[Monomial, Rational]) -> None:
+        self.terms = terms
+
+    @cached_property
+    def key(self) -> bytes:
+        rows = [
+            b"".join([b"%b%a," % (atom, exponent) for atom, exponent in monomial]) + b"=%a" % exact(weight)
+            for monomial, weight in self.terms.items()
+        ]
+        return digest(*sorted(rows))
+
+    @cached_property
+    def atoms(self) -> tuple[Atom, ...]:
+        return tuple({atom: None for monomial in self.terms for atom, _ in monomial})
+
+    @cached_property
+    def free(self) -> frozenset[Name]:
+        return frozenset().union(*[atom.free for atom in self.atoms])
+
+    @cached_property
+    def height(self) -> int:
+        return max([atom.height for atom in self.atoms], default=0)
+
+    @property
+    def offset(self) -> Rational:
+        return self.terms.get((), 0)
+
+    @property
+    def is_constant(self) -> bool:
+        return not self.atoms
+
+    @property
+    def atom(self) -> Atom | None:
+        """The atom that this is, if it is no more than one."""
+        return self.atoms[0] if len(self.atoms) == 1 and self.terms == {((self.atoms[0], 1),): 1} else None
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Poly) and self.terms == other.terms
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
+    def __add__(self, other: Poly | Rational) -> Poly:
+        return add((self, other if isinstance(other, Poly) else constant(other)))
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Poly:
+        return self * -1
+
+    def __sub__(self, other: Poly | Rational) -> Poly:
+        return self + -other
+
+    def __rsub__(self, other: Rational) -> Poly:
+        return -self + other
+
+    def __mul__(self, other: Poly | Rational) -> Poly:
+        if not isinstance(other, Poly):
+            return self if other == 1 else Poly({m: weight * other for m, weight in self.terms.items() if other})
+        spend(len(self.terms) * len(other.terms))
+        total: dict[Monomial, Rational] = {}
+        for left, a in self.terms.items():
+            for right, b in other.terms.items():
+                for monomial, c in _times(left, right):
+                    total[monomial] = total.get(monomial, 0) + a * b * c
+        return Poly({monomial: weight for monomial, weight in total.items() if weight})
+
+    def __pow__(self, exponent: int) -> Poly:
+        assert exponent >= 0
+        if len(self.terms) == 1 and exponent > 1:
+            ((monomial, weight),) = self.terms.items()
+            return term({atom: e * exponent for atom, e in monomial}) * raised(weight, exponent)
+        spend(exponent)
+        return multiply(self for _ in range(exponent))
+
+    def __repr__(self) -> str:
+        rows = (
+            "*".join([str(weight), *(f"{atom}" + f"^{e}" * (e != 1) for atom, e in monomial)])
+            for monomial, weight in self.terms.items()
+        )
+        return " + ".join(row.removeprefix("1*") for row in rows) or "0"
+
+
+ZERO, ONE = Poly({}), Poly({(): 1})
+PI = Atom("pi").value
+
+
+def exact(value: Rational) -> Rational:
+    return value.numerator if value.denominator == 1 else value
+
+
+def raised(value: Rational, exponent: int) -> Rational:
+    if (max(abs(value.numerator), value.denominator).bit_length() - 1) * abs(exponent) > MAX_BITS:
+        raise OutOfBudget
+    return exact(Fraction(value) ** exponent)
+
+
+def constant(value: Rational) -> Poly:
+    return Poly({(): exact(value)} if value else {})
+
+
+def add(polys: Iterable[Poly]) -> Poly:
+    total: dict[Monomial, Rational] = {}
+    for poly in polys:
+        for monomial, weight in poly.terms.items():
+            total[monomial] = total[monomial] + weight if monomial in total else weight
+    spend(1 + len(total) // 8)
+    return Poly({monomial: weight for monomial, weight in total.items() if weight})
+
+
+def multiply(polys: Iterable[Poly]) -> Poly:
+    result = ONE
+    for poly in polys:
+        result = poly if result is ONE else result * poly
+    return result
+
+
+def whole(poly: Poly) -> Atom:
+    """The polynomial as one atom, to carry an exponent."""
+    return poly.atom or Atom("base", (poly,))
+
+
+def term(factors: dict[Atom, Rational]) -> Poly:
+    """The product, with whole powers of a base and even powers of an absolute value multiplied out."""
+    kept, extra = [], []
+    for atom, exponent in factors.items():
+        if atom.kind == "base" and atom.args[0].is_constant:
+            extra.append(constant(raised(atom.args[0].offset, floor(exponent))))
+            exponent %= 1
+        elif atom.kind == "base" and exponent >= 1:
+            extra.append(atom.args[0] ** floor(exponent))
+            exponent %= 1
+        elif atom.kind == "abs" and not 0 <= exponent < 2:
+            extra.append(term({whole(atom.args[0]): exact(exponent - exponent % 2)}))
+            exponent %= 2
+        elif atom.kind in ("pos", "zero") and exponent:
+            exponent = 1
+        elif atom.kind == "alt":
+            exponent %= 2
+        if exponent:
+            kept.append((atom, exact(exponent)))
+    return multiply([Poly({tuple(sorted(kept)): 1}), *extra])
+
+
+def _times(left: Monomial, right: Monomial) -> Iterable[tuple[Monomial, Rational]]:
+    if not left or not right:
+        return ((left or right, 1),)
+    factors = dict(left)
+    if factors.keys().isdisjoint([atom for atom, _ in right]):
+        return ((tuple(sorted(left + right)), 1),)
+    for atom, exponent in right:
+        factors[atom] = factors.get(atom, 0) + exponent
+    return term(factors).terms.items()
+
+
+def is_natural(exponent: Rational) -> bool:
+    return exponent.denominator == 1 and exponent >= 0
+
+
+def descend(*polys: Poly) -> Iterator[Atom]:
+    """Each distinct atom at any depth, outermost first."""
+    found = {atom: None for poly in polys for atom in poly.atoms}
+    queue = list(found)
+    for atom in queue:
+        yield atom
+        for inner in (inner for part in atom.parts for inner in part.atoms if inner not in found):
+            found[inner] = None
+            queue.append(inner)
+
+
+def exposed(poly: Poly) -> list[Atom]:
+    """The atoms, at any depth, that mention no name bound in the polynomial."""
+    atoms = list(descend(poly))
+    bound = {name for atom in atoms for name in atom.bound}
+    return [atom for atom in atoms if atom.free.isdisjoint(bound) or atom in poly.atoms]
+
+
+def coefficient(poly: Poly, name: Name) -> Rational | None:
+    """c, if the polynomial is c times the name plus something without it."""
+    weight = poly.terms.get(((name.value.atoms[0], 1),), 0)
+    return None if name in (poly - name.value * weight).free else weight
+
+
+def collect(poly: Poly, name: Name) -> dict[Poly, Poly]:
+    """Each monomial in the name, with its coefficient."""
+    found: dict[Poly, Poly] = {}
+    for monomial, weight in poly.terms.items():
+        outside, inside = partition(monomial, (name,))
+        found[inside] = found.get(inside, ZERO) + outside * weight
+    return found
+
+
+def partition(monomial: Monomial, names: Iterable[Name]) -> tuple[Poly, Poly]:
+    """The factors that mention none of the names, and the others."""
+    chosen = frozenset(names)
+    outside = tuple(factor for factor in monomial if factor[0].free.isdisjoint(chosen))
+    return Poly({outside: 1}), Poly({tuple(factor for factor in monomial if factor not in outside): 1})

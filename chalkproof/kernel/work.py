@@ -1,0 +1,58 @@
+"""The state of one verification: its budget and its names. Work is counted, not timed, so verdicts repeat."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+
+class OutOfBudget(Exception):
+    pass
+
+
+@dataclass
+class Work:
+    left: int
+    antiderivative: Callable[..., Any]  # untrusted: `integrals` checks what it proposes
+    serial: int = 0
+    names: dict[Any, Any] = field(default_factory=dict)
+    consulted: set[int] = field(default_factory=set)  # positions of the givens that were looked at
+
+
+_current: ContextVar[Work] = ContextVar("work")
+current = _current.get
+
+
+@contextmanager
+def working(budget: int, antiderivative: Callable[..., Any] = lambda *_: None) -> Iterator[Work]:
+    token = _current.set(Work(budget, antiderivative))
+    try:
+        yield current()
+    finally:
+        _current.reset(token)
+
+
+def spend(amount: int) -> None:
+    """One unit is about one product of two monomials."""
+    work = current()
+    if work.left < amount:
+        raise OutOfBudget
+    work.left -= amount
+
+
+@contextmanager
+def allowance(amount: int) -> Iterator[None]:
+    """Abandon the block once it has spent this much, and keep the rest of the budget for what follows."""
+    work = current()
+    reserve = max(work.left - amount, 0)
+    work.left -= reserve
+    try:
+        yield
+    except OutOfBudget:
+        if not reserve:
+            raise
+    finally:
+        work.left += reserve

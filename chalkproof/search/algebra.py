@@ -1,0 +1,94 @@
+"""Restating one literal: its direction, its numerator, its factors, its squares and the insides of its atoms."""
+
+from __future__ import annotations
+
+from itertools import combinations, islice, product
+
+from ..kernel import rewrite, rules, signs
+from ..kernel.factoring import factor, over_one_denominator
+from ..kernel.facts import Facts
+from ..kernel.formulas import Literal
+from ..kernel.terms import NEGATIVE, NIL, NONPOSITIVE, NONZERO, POSITIVE, Poly, add
+from .moves import Moves, ground_atoms
+from .relations import Span
+
+
+def by_direction(facts: Facts, goal: Literal) -> Moves:
+    """Make every inequality a lower bound."""
+    if goal.signs in (NEGATIVE, NONPOSITIVE):
+        yield rules.restated, Literal(-goal.poly, signs.flipped(goal.signs))
+
+
+def by_sign(facts: Facts, goal: Literal) -> Moves:
+    """Not zero, because positive or negative."""
+    for side in (goal.poly, -goal.poly):
+        yield rules.restated, Literal(side, POSITIVE)
+
+
+def by_numerator(facts: Facts, goal: Literal) -> Moves:
+    outside, rest = over_one_denominator(goal.poly)
+    if any(k < 0 for k in outside.values()):
+        yield rules.restated, Literal(rest, NIL)
+
+
+def by_equivalent(facts: Facts, goal: Literal) -> Moves:
+    for other in signs.equivalents(facts, goal.poly):
+        yield rules.restated, Literal(other, goal.signs)
+
+
+def by_factors(facts: Facts, goal: Literal) -> Moves:
+    scale, factors = factor(goal.poly)
+    if len(factors) == 1 and factors[0][1] == 1:
+        return
+    if goal.signs in (NIL, NONZERO):
+        parts = [Literal(part, goal.signs) for part, k in factors if k > 0 and not signs.is_nonzero(facts, part)]
+        yield from [(rules.lemma, *parts)] if goal.signs == NONZERO else [(rules.lemma, part) for part in parts[::-1]]
+        return
+    options = []
+    for part, k in factors:
+        own = signs.sign(facts, part)
+        sides = [NONZERO] if k % 2 == 0 else [POSITIVE, NEGATIVE] if own & NONZERO == NONZERO else [own & NONZERO]
+        options.append([Literal(part, side | goal.signs & NIL) for side in sides])
+    for choice in islice(product(*options), 8):
+        flips = sum(literal.signs & NONZERO == NEGATIVE for literal in choice)
+        if (flips % 2 == 1) == (scale < 0):
+            yield rules.lemma, *choice
+
+
+def by_squaring(facts: Facts, goal: Literal) -> Moves:
+    rooted = {m: w for m, w in goal.poly.terms.items() if any(k.denominator == 2 and a.kind != "exp" for a, k in m)}
+    for larger in dict.fromkeys(
+        [
+            add(Poly({m: w}) for m, w in rooted.items() if w > 0),
+            goal.poly - Poly({m: w for m, w in rooted.items() if w < 0}),
+        ]
+    ):
+        if rooted and larger and larger != goal.poly:
+            yield rules.squares, larger
+
+
+def by_congruence(facts: Facts, goal: Literal) -> Moves:
+    """Simplify inside an atom, or show that two atoms have equal insides."""
+    atoms = ground_atoms(goal.poly, "log", "fn", "base", "abs", "exp", "det", "inv", "prod", "max", "power", "pos")
+    for atom in atoms:
+        parts = tuple(Span(facts).simplify(part)[0] for part in atom.parts)
+        if (
+            sum(len(part.terms) for part in parts) <= sum(len(part.terms) for part in atom.parts)
+            and parts != atom.parts
+        ):
+            yield rules.congruence, atom, parts
+            return
+    alike = [
+        (a, b)
+        for a, b in combinations(atoms, 2)
+        if (a.kind, a.head, a.orders) == (b.kind, b.head, b.orders) and a.kind != "exp"
+    ]
+    for a, b in [
+        (a, b) for a, b in alike if a.free and b.free and [n.size for n in a.bound] == [n.size for n in b.bound]
+    ][:6]:
+        if goal.signs == NIL:
+            yield (
+                rules.congruence,
+                a,
+                tuple(rewrite.substitute(facts, p, dict(zip(b.bound, a.bound, strict=True))) for p in b.parts),
+            )

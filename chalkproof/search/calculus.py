@@ -1,0 +1,139 @@
+"""Inequalities by slopes and curvature, and minimisers by centring on them."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from ..kernel import algebra, matrices, rewrite, rules, signs
+from ..kernel.derivative import derivative
+from ..kernel.facts import Facts
+from ..kernel.formulas import All, Literal
+from ..kernel.rewrite import Family
+from ..kernel.sums import total
+from ..kernel.terms import (
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONZERO,
+    ONE,
+    POSITIVE,
+    ZERO,
+    Atom,
+    Name,
+    Poly,
+    collect,
+    descend,
+    fresh,
+)
+from ..notation.tree import ONE as UNIT
+from .moves import Moves, ground_atoms, ground_literals
+from .relations import Span
+
+
+def by_mean_value(facts: Facts, goal: Literal) -> Moves:
+    """Follow one variable from a point where the claim is evident, and preferably tight."""
+    variables = _real_scalars(goal.poly)
+    transcendental = any(atom.kind in ("exp", "log", "fn") for atom in descend(goal.poly))
+    for atom in variables[:4] if transcendental or goal.signs != NIL else ():
+        name = fresh()
+        curve = rewrite.exchange(facts, goal.poly, {atom: name.value})
+        tight, loose = [], []
+        for start in dict.fromkeys(
+            [*(other.value for other in variables if other != atom), *_bounds(facts, atom), ZERO, ONE]
+        ):
+            if facts.holds(Literal(start - atom.value, NIL)):
+                continue
+            own = signs.sign(facts, rewrite.refresh(facts, curve, {name: start}))
+            tight += [start] * (own == NIL)
+            loose += [start] * (
+                own in (POSITIVE, NONNEGATIVE)
+                and goal.signs != NIL
+                and (start.is_constant or start in _bounds(facts, atom))
+            )
+        for start in (tight or loose)[:2]:
+            possible = signs.sign(facts, atom.value - start)
+            if possible & NONZERO == NONZERO or (possible & NIL and goal.signs == POSITIVE):
+                yield rules.cases, *(Literal(atom.value - start, side) for side in (NEGATIVE, NIL, POSITIVE))
+            else:
+                yield rules.mean_value, curve, name, start, atom.value
+
+
+def by_concavity(facts: Facts, goal: Literal) -> Moves:
+    for atom in _real_scalars(goal.poly):
+        if facts.holds(All((Literal(atom.value, NONNEGATIVE), Literal(1 - atom.value, NONNEGATIVE)))):
+            name = fresh()
+            yield rules.concavity, rewrite.exchange(facts, goal.poly, {atom: name.value}), name, ZERO, atom.value, ONE
+
+
+def along_a_ray(facts: Facts, goal: Literal) -> Moves:
+    """Scale a whole vector from 0, where the claim is tight, up to itself."""
+    for own, parameters in _arrays(goal.poly):
+        scale = fresh()
+        ray = Family(parameters, scale.value * Atom("var", tuple(p.value for p in parameters), own).value)
+        curve = rewrite.substitute(facts, goal.poly, {own: ray})
+        if parameters and any(scale in a.free and a.kind in ("exp", "log", "fn") for a in descend(curve)):
+            if not rewrite.substitute(facts, curve, {scale: ZERO}):
+                yield rules.mean_value, curve, scale, ZERO, ONE
+
+
+def by_centring(facts: Facts, goal: Literal) -> Moves:
+    """Measure a variable from another of its kind, or from the stationary point of a quadratic."""
+    arrays = [(name, parameters) for name, parameters in _arrays(goal.poly) if name not in facts.rules]
+    for (a, parameters), (b, others) in combinations(arrays, 2):
+        if None not in (a.source, b.source) and a.source.shape == b.source.shape and len(parameters) == len(others):
+            if a.source.name.rstrip("'") == b.source.name.rstrip("'"):
+                moved, centre = (a, b) if a.source.name > b.source.name else (b, a)
+                body = Atom("var", tuple(p.value for p in parameters), centre).value
+                yield rules.change_of_variable, moved, Family(parameters, body)
+    for name, _ in arrays:
+        if (stationary := _stationary(facts, goal.poly, name)) is not None:
+            yield rules.change_of_variable, name, stationary
+
+
+def _stationary(facts: Facts, poly: Poly, name: Name) -> Family | None:
+    """w - H⁻¹∇, where the polynomial is quadratic in w and the inverse of its Hessian is already in play."""
+    if name.source is None or name.source.slots:
+        return None
+    sides = [side for side in name.source.shape if side != UNIT]
+    inverses = [atom for atom in descend(poly) if atom.kind == "inv"]
+    if not sides:
+        parts = collect(poly, name)
+        if parts.keys() == {ONE, name.value, name.value**2} and signs.is_nonzero(facts, parts[name.value**2]):
+            return Family((), -parts[name.value] * algebra.reciprocal(facts, parts[name.value**2] * 2))
+    for size in dict.fromkeys(atom.bound[0].extent for atom in inverses) if len(sides) == 1 else ():
+        row, column = matrices.axes(size)
+        gradient = derivative(facts, poly, name, (column.value,))
+        hessian = derivative(facts, gradient, name, (row.value,))
+        step = matrices.inverse(facts, ((row, column), hessian), row.value, column.value)
+        if (
+            hessian
+            and name not in hessian.free
+            and any(a.kind == "inv" and a.body in [i.body for i in inverses] for a in step.atoms)
+        ):
+            at_zero = rewrite.substitute(facts, gradient, {name: Family((row,), ZERO)})
+            return Family((row,), Span(facts).simplify(-total(facts, (column,), step * at_zero))[0])
+    return None
+
+
+def _real_scalars(poly: Poly) -> list[Atom]:
+    """Latest first, because those are the ones that a quantifier or an earlier step brought in."""
+    atoms = [atom for atom in ground_atoms(poly, "var") if not atom.head.integer]
+    return sorted(atoms, key=lambda atom: -int(atom.head.label.rpartition("#")[2]))
+
+
+def _arrays(poly: Poly) -> list[tuple[Name, tuple[Name, ...]]]:
+    arities = {atom.head: len(atom.args) for atom in descend(poly) if atom.kind == "var" and not atom.head.integer}
+    latest = sorted(
+        (name for name in arities if name in poly.free), key=lambda name: -int(name.label.rpartition("#")[2])
+    )
+    return [(name, tuple(fresh(integer=True) for _ in range(arities[name]))) for name in latest]
+
+
+def _bounds(facts: Facts, atom: Atom) -> list[Poly]:
+    found = []
+    for clause in ground_literals(facts):
+        poly = clause.fact.poly  # type: ignore[union-attr]
+        slope = poly.terms.get(((atom, 1),))
+        if slope and atom not in descend(rest := poly - atom.value * slope):
+            found.append(-rest * algebra.reciprocal(facts, ONE * slope))
+    return found

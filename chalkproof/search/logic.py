@@ -1,0 +1,147 @@
+"""Connectives, quantifiers and case splits."""
+
+from __future__ import annotations
+
+from itertools import islice, product
+
+from ..kernel import known, rewrite, rules, signs
+from ..kernel.facts import Clause, Facts
+from ..kernel.formulas import (
+    FALSE,
+    All,
+    Definite,
+    Either,
+    Every,
+    Formula,
+    Given,
+    Literal,
+    Some,
+    free_names,
+    negate,
+    polys,
+)
+from ..kernel.matching import guesses
+from ..kernel.terms import NEGATIVE, NIL, NONPOSITIVE, NONZERO, POSITIVE, Atom, Name, Poly, add, exposed, fresh
+from ..notation.shapes import SCALAR
+from .moves import Moves, ground_atoms, ground_literals
+from .relations import alternatives
+
+MAX_LISTED, MAX_INSTANCES = 12, 24
+
+
+def by_structure(facts: Facts, goal: Formula) -> Moves:
+    if isinstance(goal, All | Given | Every | Definite):
+        yield (rules.unfold,)
+    elif isinstance(goal, Either):
+        yield from ((rules.alternative, position) for position in range(len(goal.parts)))
+    elif isinstance(goal, Some):
+        candidates = [_candidates(facts, goal, name) for name in goal.names]
+        for values in islice(product(*candidates), MAX_LISTED):
+            yield rules.witness, dict(zip(goal.names, values, strict=True))
+
+
+def on_switches(facts: Facts, goal: Literal) -> Moves:
+    """Split on the sign of the innermost thing that an absolute value, an indicator or a power depends on."""
+    for atom in reversed(ground_atoms(goal.poly, "abs", "pos", "zero", "power", "recip")):
+        masks = {"pos": (POSITIVE, NONPOSITIVE), "zero": (NIL, NONZERO), "recip": (NIL, NONZERO)}
+        possible = signs.sign(facts, atom.args[0])
+        sides = [mask for mask in masks.get(atom.kind, (NEGATIVE, NIL, POSITIVE)) if mask & possible]
+        if len(sides) > 1:
+            yield rules.cases, *(Literal(atom.args[0], mask) for mask in sides)
+            return
+
+
+def on_alternatives(facts: Facts, goal: Formula) -> Moves:
+    """Split on a known disjunction, on the guard of a fact, or on an integer with few values."""
+    relevant = add(atom.value for poly in polys(goal) for atom in poly.atoms)
+    choices = alternatives(facts, relevant)
+    if goal == FALSE:
+        choices = [c.fact for c in facts.clauses if isinstance(c.fact, Either) and not c.names and not c.guards]
+    for choice in [choice for choice in choices if not any(map(facts.holds, choice.parts))][:2]:
+        yield rules.cases, *choice.parts
+    for name in (name for name in sorted(relevant.free) if name.integer and name.value.atoms[0] in exposed(relevant)):
+        if facts.holds(All((Literal(MAX_LISTED - name.value, POSITIVE), Literal(name.value + 2, POSITIVE)))):
+            low = next(at for at in range(-1, MAX_LISTED) if not facts.holds(Literal(name.value - at, POSITIVE)))
+            yield rules.cases, Literal(name.value - low, NONPOSITIVE), Literal(name.value - low, POSITIVE)
+            break
+
+
+def on_guards(facts: Facts, goal: Formula) -> Moves:
+    """Split on a condition that keeps a fact from applying, or on a sign that is known only not to be zero."""
+    atoms = [atom for poly in polys(goal) for atom in exposed(poly)]
+    found: list[Formula] = []
+    for clause in facts.clauses:
+        for values in guesses(clause.names, clause.atoms, atoms) if clause.guards else ():
+            guards = [rewrite.restate(facts, guard, values) for guard in clause.guards]
+            if not any(facts.holds(negate(guard)) for guard in guards):
+                found += [guard for guard in guards if isinstance(guard, Literal) and not facts.holds(guard)][:1]
+    for guard in list(dict.fromkeys(found))[:2]:
+        yield rules.cases, guard, negate(guard)
+    unsigned = [c.fact.poly for c in ground_literals(facts) if signs.sign(facts, c.fact.poly) == NONZERO]  # type: ignore[union-attr]
+    for poly in [poly for poly in unsigned if not poly.free.isdisjoint(free_names(goal)) or goal == FALSE][:2]:
+        yield rules.cases, Literal(poly, NEGATIVE), Literal(poly, POSITIVE)
+
+
+def by_instances(facts: Facts, goal: Formula) -> Moves:
+    """Spell out the facts that hold of every point, or of every index, at the points and indices in play."""
+    choices = []
+    for clause in facts.clauses:
+        opaque = isinstance(clause.fact, Some | Either) or any(name.size is None for name in clause.names)
+        if clause.names and (opaque or goal == FALSE):
+            for values in islice(
+                product(*(_candidates(facts, goal, name, clause) for name in clause.names)), MAX_INSTANCES
+            ):
+                choices.append((clause, dict(zip(clause.names, values, strict=True))))
+    if choices:
+        yield rules.instances, choices[:MAX_INSTANCES]
+
+
+def by_contradiction(facts: Facts, goal: Formula) -> Moves:
+    if goal != FALSE:
+        yield (rules.contradiction,)
+
+
+def by_refuting_a_fact(facts: Facts, goal: Formula) -> Moves:
+    if goal != FALSE:
+        return
+    clauses = [
+        clause for clause in reversed(ground_literals(facts)) if not all(n.integer for n in free_names(clause.fact))
+    ]
+    for clause in sorted(clauses, key=lambda clause: clause.fact.signs & NIL)[:4]:  # type: ignore[union-attr]
+        yield rules.refutation, known.instance(facts, clause, {})
+    for clause in [c for c in facts.clauses if isinstance(c.fact, Definite) and c.fact.strict and not c.names]:
+        index = fresh(size=clause.fact.names[0].size)  # type: ignore[union-attr]
+        for name in sorted({name for own in clauses for name in free_names(own.fact) if name.source is None}):
+            form = known.form(facts, clause, index, Atom("var", (index.value,), name).value)
+            if form.signs == POSITIVE:
+                yield rules.refutation, form
+    for clause in facts.clauses:
+        if clause.fact == FALSE and not clause.names:
+            yield rules.lemma, *clause.guards
+
+
+def _candidates(facts: Facts, goal: Formula, name: Name, clause: Clause | None = None) -> list[Poly | Name]:
+    """Values worth trying for a quantified name: constants of its kind, and arguments in its place."""
+    formulas = [goal, *(own.fact for own in facts.clauses if not own.names)]
+    constants = [other for formula in formulas for other in sorted(free_names(formula))]
+    kind = _kind(name)
+    found: list[Poly | Name] = [other for other in constants if _kind(other) == kind and other.integer == name.integer]
+    if kind is not None:
+        return list(dict.fromkeys(found))
+    found = [other.value for other in found if isinstance(other, Name)]
+    if name.size is not None:
+        found = [value for value in found if isinstance(value, Poly) and signs.within(facts, value, name.size)]
+    patterns = clause.atoms if clause else [atom for poly in polys(goal) for atom in poly.atoms]
+    matched = [
+        v[name] for v in guesses([name], patterns, [a for own in formulas for poly in polys(own) for a in poly.atoms])
+    ]
+    found = [*matched, *found[: 4 if not matched or name.size else 0]]
+    return [
+        value for value in dict.fromkeys(found) if isinstance(value, Poly) and all(n.size is None for n in value.free)
+    ]
+
+
+def _kind(name: Name) -> object:
+    """The shape of a matrix or a family; None for a scalar."""
+    symbol = name.source
+    return None if symbol is None or (not symbol.slots and symbol.shape == SCALAR) else (symbol.shape, symbol.slots)

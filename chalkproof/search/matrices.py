@@ -1,0 +1,122 @@
+"""Which theorems about definiteness, determinants and maxima to bring in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from ..kernel import matrices, rewrite, rules, sums, theorems
+from ..kernel.facts import Facts
+from ..kernel.formulas import Definite, Literal
+from ..kernel.matrices import Matrix
+from ..kernel.terms import ONE, POSITIVE, Atom, Monomial, Poly, descend, fresh, partition
+from .embedding import embeddings, opened
+from .moves import Moves, bulk, ground_atoms
+
+
+def by_definiteness(facts: Facts, goal: Literal) -> Moves:
+    """A determinant is positive, and an inverse is definite, if the matrix is."""
+    for matrix in _matrices(goal.poly, "inv", "det"):
+        inverse = _inverse(facts, matrix)
+        if not matrices.same(facts, matrix, (matrix[0][::-1], matrix[1])) or facts.holds(Definite(*inverse, True)):
+            continue
+        if facts.holds(Literal(matrices.determinant(facts, matrix), POSITIVE | 1)):
+            yield rules.theorem, theorems.definite_inverse, matrix
+        elif not facts.holds(Definite(*matrix, True)):
+            yield rules.lemma, Definite(*matrix, True)
+        else:
+            continue
+        return
+
+
+def by_determinants(facts: Facts, goal: Literal) -> Moves:
+    """Split the determinant of a product, or of a matrix plus a product."""
+    for names, body in _matrices(goal.poly, "det"):
+        for monomial, weight in body.terms.items():
+            for u, v in _factorisations(facts, names, monomial):
+                u = u[0], u[1] * weight
+                if len(body.terms) > 1:
+                    yield rules.theorem, theorems.determinant_of_update, (names, body - Poly({monomial: weight})), u, v
+                elif u[0][1].size == names[0].size:
+                    yield rules.theorem, theorems.determinant_of_product, u, v
+                    return
+                else:
+                    continue
+                break
+
+
+def by_matrix_bounds(facts: Facts, goal: Literal) -> Moves:
+    inverses, logs = _matrices(goal.poly, "inv"), _matrices(goal.poly, "det")
+    if any(atom.kind == "log" for atom in goal.poly.atoms):
+        for a, b in permutations([*logs, *(_identity(facts, matrix) for matrix in logs[:1])], 2):
+            yield rules.theorem, theorems.log_determinant_tangent, a, b
+    for a, b in permutations(inverses, 2):
+        if len(a[1].terms) >= len(b[1].terms):
+            yield rules.theorem, theorems.inverse_reverses_order, a, b
+    metrics = [c.fact for c in facts.clauses if isinstance(c.fact, Definite) and not c.names]
+    for monomial, weight in goal.poly.terms.items():
+        for atom, k in (factor for factor in monomial if factor[0].kind == "sum"):
+            for metric in metrics if k == 2 and weight < 0 else ():
+                yield from _cauchy_schwarz(facts, metric, atom)
+    if any(atom.kind == "sum" and len(atom.bound) >= 2 for atom in goal.poly.atoms):
+        used = [m for m in metrics if m.poly.free.difference(m.names) <= goal.poly.free]
+        for first, second in list(combinations(used, 2))[:3]:
+            yield rules.theorem, theorems.trace_of_semidefinite_product, *((m.names, m.poly) for m in (first, second))
+
+
+def by_extrema(facts: Facts, goal: Literal) -> Moves:
+    for atom in ground_atoms(goal.poly, "max"):
+        if not any(atom in clause.atoms and clause.names for clause in facts.clauses):
+            yield rules.theorem, theorems.maximum_is_attained, atom
+            return
+
+
+def _cauchy_schwarz(facts: Facts, metric: Definite, atom: Atom) -> Moves:
+    target = opened(facts, ((atom, 1),))
+    for found in embeddings(facts, metric.names, max(metric.poly.terms, key=bulk), target, loose=False):
+        pair = [index for name in metric.names for index in found.indices if index.value == found.values[name]]
+        view = sums.total(facts, tuple(index for index in found.indices if index not in pair), found.cofactor)
+        if len(set(pair)) == 2 and len(view.terms) == 1:
+            v, u = partition(*view.terms, pair[:1])
+            yield (
+                rules.theorem,
+                theorems.cauchy_schwarz,
+                (metric.names, metric.poly),
+                pair[0],
+                u,
+                rewrite.substitute(facts, v, {pair[1]: pair[0]}),
+            )
+            return
+
+
+def _matrices(poly: Poly, *kinds: str) -> list[Matrix]:
+    """Innermost first."""
+    found = [matrices.of(atom) for atom in descend(poly) if atom.kind in kinds]
+    closed = [(names, body) for names, body in found if all(n.size is None for n in body.free.difference(names))]
+    return sorted(dict.fromkeys(closed), key=lambda matrix: matrix[1].height)
+
+
+def _inverse(facts: Facts, matrix: Matrix) -> Matrix:
+    row, column = matrices.axes(matrix[0][0].extent)
+    return (row, column), matrices.inverse(facts, matrix, row.value, column.value)
+
+
+def _identity(facts: Facts, like: Matrix) -> Matrix:
+    return like[0], matrices.delta(facts, like[0][0].value, like[0][1].value)
+
+
+def _factorisations(facts: Facts, names: sums.Names, monomial: Monomial) -> Iterator[tuple[Matrix, Matrix]]:
+    """The ways to read one term of a matrix as a product of two."""
+    row, column = names
+    indices, flat = sums.flattened(facts, monomial, names)
+    for link in (fresh(size=ONE), *sorted(indices, key=lambda index: index.size == row.size)):
+        view = sums.total(facts, tuple(index for index in indices if index != link), flat)
+        if len(view.terms) == 1:
+            rest, right = partition(*view.terms, (column,))
+            if row not in right.free and row in rest.free:
+                yield ((row, link), rest * next(iter(view.terms.values()))), ((link, column), right)
+    diagonal = [atom for atom, _ in monomial if column not in atom.free and row in atom.free]
+    if diagonal and (scaling := Poly({tuple(f for f in monomial if f[0] in diagonal): 1})) != Poly({monomial: 1}):
+        link = fresh(size=row.size)
+        rest = rewrite.substitute(facts, Poly({tuple(f for f in monomial if f[0] not in diagonal): 1}), {row: link})
+        yield ((row, link), scaling * matrices.delta(facts, row.value, link.value)), ((link, column), rest)

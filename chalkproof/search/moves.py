@@ -1,0 +1,35 @@
+"""What every tactic has in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from ..kernel.facts import Clause, Facts
+from ..kernel.formulas import Literal
+from ..kernel.terms import Atom, Monomial, Poly, Rational, exposed
+
+Moves = Iterator[tuple[Any, ...]]  # each is a rule of the kernel, followed by its hints
+Tactic = Callable[[Facts, Any], Moves]
+
+
+def ground_atoms(poly: Poly, *kinds: str) -> list[Atom]:
+    """The atoms of these kinds, at any depth, that mention no index."""
+    return [atom for atom in exposed(poly) if atom.kind in kinds and all(name.size is None for name in atom.free)]
+
+
+def ground_literals(facts: Facts) -> list[Clause]:
+    return [c for c in facts.clauses if isinstance(c.fact, Literal) and not c.names and not c.guards]
+
+
+@lru_cache(maxsize=1 << 14)
+def bulk(monomial: Monomial) -> Rational:
+    """How complicated a monomial is. Simplifying means lowering this."""
+    return sum(abs(exponent) * _bulk(atom) for atom, exponent in monomial)
+
+
+def _bulk(atom: Atom) -> Rational:
+    if atom.kind == "sum":
+        return 1 + bulk(*atom.body.terms)
+    return {"zero": 1, "abs": 8, "pos": 4}.get(atom.kind, 2)

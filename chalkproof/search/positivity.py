@@ -1,0 +1,135 @@
+"""Inequalities as nonnegative combinations of facts, squares and tangent bounds, by linear programming."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations_with_replacement
+
+from ..kernel import known, matrices, rules, sums
+from ..kernel.facts import Facts
+from ..kernel.formulas import Literal
+from ..kernel.known import Known, Refused
+from ..kernel.matching import guesses
+from ..kernel.terms import NEGATIVE, NIL, NONZERO, POSITIVE, Monomial, Poly, term
+from .embedding import embeddings, opened
+from .moves import Moves, ground_literals
+from .relations import Span
+from .simplex import nonnegative_combination
+from .squares import cauchy_schwarz, squares
+from .tangents import tangents
+
+MAX_MONOMIALS, MAX_FACTORS = 80, 10
+MARGIN = Fraction(1, 10**30)  # how much of a strict inequality a strict goal asks for
+
+
+class _Cone:
+    """Things known to be nonnegative, modulo the equations that simplify them."""
+
+    def __init__(self, facts: Facts, goal: Literal) -> None:
+        self.facts, self.goal, self.span = facts, goal, Span(facts)
+        self.members: dict[Poly, Known] = {}
+        self.visited: set[Monomial] = set()
+
+    def add(self, candidates: Iterable[Known]) -> bool:
+        before = len(self.members)
+        for member in candidates:
+            if member.signs & NONZERO != NONZERO and member.poly:
+                member = member * -1 if member.signs & NEGATIVE else member
+                if member.poly not in self.members or member.signs == POSITIVE:
+                    self.members[member.poly] = member
+        return len(self.members) > before
+
+    def frontier(self) -> list[Monomial]:
+        polys = [self.span.simplify(poly)[0] for poly in (self.goal.poly, *self.members)]
+        monomials = dict.fromkeys(m for poly in (self.goal.poly, *polys) for m in poly.terms if m not in self.visited)
+        return list(monomials)[:MAX_MONOMIALS]
+
+    def widen(self) -> bool:
+        monomials = self.frontier()
+        self.visited.update(monomials)
+        return self.add(member for monomial in monomials for member in _about(self.facts, monomial, self.goal.poly))
+
+    def solve(self) -> Moves:
+        self.add(known.evident(self.facts, Poly({monomial: 1})) for monomial in ((), *self.frontier()))
+        members = list(self.members.values())
+        columns = [self.span.reduce(member.poly)[0].terms for member in members]
+        target = self.span.reduce(self.goal.poly)[0].terms
+        weights = nonnegative_combination(columns, target)  # type: ignore[arg-type]
+        if weights is not None and self.goal.signs == POSITIVE:
+            marked = [
+                {**column, "strict": int(m.signs == POSITIVE)} for column, m in zip(columns, members, strict=True)
+            ]
+            marked = [{key: value for key, value in column.items() if value} for column in marked]
+            weights = nonnegative_combination([*marked, {"strict": -1}], {**target, "strict": MARGIN}) or weights  # type: ignore[list-item,dict-item]
+        if weights is not None:
+            used = sum(
+                (members[at] * w for at, w in weights.items() if at < len(members)), known.evident(self.facts, Poly({}))
+            )
+            yield rules.combination, used + self.span.reduce(self.goal.poly - used.poly)[1]
+
+
+def by_combination(facts: Facts, goal: Literal) -> Moves:
+    cone = _Cone(facts, goal)
+    cone.widen()
+    yield from cone.solve()
+    poly = cone.span.reduce(goal.poly)[0]
+    for source in (tangents, squares, cauchy_schwarz):
+        if cone.add(source(facts, poly)):
+            yield from cone.solve()
+    if cone.widen():
+        yield from cone.solve()
+
+
+def by_products(facts: Facts, goal: Literal) -> Moves:
+    """As `by_combination`, with products of two facts too."""
+    cone = _Cone(facts, goal)
+    near = [
+        c for c in ground_literals(facts) if c.fact.signs not in (NIL, NONZERO) and not _is_about_sizes(c.fact.poly)
+    ]  # type: ignore[union-attr]
+    factors = [known.instance(facts, clause, {}) for clause in near[-MAX_FACTORS:]]
+    for clause in facts.clauses:
+        if clause.names and isinstance(clause.fact, Literal) and clause.fact.signs not in (NIL, NONZERO):
+            for values in guesses(clause.names, clause.atoms, goal.poly.atoms):
+                with suppress(Refused):
+                    factors.append(known.instance(facts, clause, values))
+    factors += [known.evident(facts, atom.value) for atom in goal.poly.atoms[:MAX_FACTORS]]
+    cone.add([*factors, *(a * b for a, b in combinations_with_replacement(factors, 2))])
+    cone.add(squares(facts, goal.poly))
+    yield from cone.solve()
+    for _ in range(2):
+        cone.widen()
+        yield from cone.solve()
+
+
+def _is_about_sizes(poly: Poly) -> bool:
+    return all(name.integer for name in poly.free) and len(poly.free) > 1
+
+
+def _about(facts: Facts, monomial: Monomial, goal: Poly) -> Iterator[Known]:
+    """Instances of inequalities that hold the monomial."""
+    target = opened(facts, monomial)
+    for clause in list(facts.clauses):
+        if isinstance(clause.fact, Literal) and clause.fact.signs not in (NIL, NONZERO):
+            for pattern in filter(None, clause.fact.poly.terms):
+                for found in embeddings(facts, clause.names, pattern, target, loose=False):
+                    with suppress(Refused):
+                        instance = known.instance(facts, clause, found.values)
+                        kept = tuple(index for index in found.indices if index in instance.open)
+                        weight = sums.total(facts, tuple(i for i in found.indices if i not in kept), found.cofactor)
+                        yield (instance * known.evident(facts, weight)).total(kept)
+    for atom, exponent in target.factors.items():
+        rest = term({**target.factors, atom: exponent - 1})
+        bounds = [atom.value - atom.args[0], atom.value + atom.args[0]] if atom.kind == "abs" else []
+        if atom.kind in ("pos", "zero") or (atom.kind == "var" and atom.head.integer and atom.head.signs == POSITIVE):
+            bounds.append(atom.value - 1)
+        for bound in bounds if exponent >= 1 else ():
+            yield (known.evident(facts, bound) * known.evident(facts, rest)).total(target.indices)
+    whole = known.evident(facts, term(target.factors))
+    for index in target.indices if whole.signs & NONZERO != NONZERO else ():
+        # A sum of terms of one sign outweighs any one of them.
+        others = [other.value for other in target.indices if other.size == index.size and other > index]
+        others += [values[index] for values in guesses([index], list(target.factors), goal.atoms)]
+        for other in others:
+            yield (whole * known.evident(facts, 1 - matrices.delta(facts, index.value, other))).total(target.indices)

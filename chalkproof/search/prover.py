@@ -1,0 +1,127 @@
+"""Iterative deepening over the tactics. Each has a cost in depth; those that cost nothing always make progress."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..kernel import rules
+from ..kernel.formulas import FALSE, Literal
+from ..kernel.goal import Goal
+from ..kernel.known import Refused
+from ..kernel.terms import NIL, NONNEGATIVE, NONZERO, POSITIVE
+from ..kernel.work import allowance
+from . import algebra, calculus, logic, matrices, positivity, ranges, relations
+from .moves import Tactic
+
+MAX_DEPTH = 5
+TACTIC_BUDGET = 60_000
+EQUATION, BOUND = (NIL,), (NONNEGATIVE, POSITIVE)
+ANY_LITERAL = (*EQUATION, *BOUND, NONZERO)
+
+# These lose nothing, so the first that applies is the only one tried.
+SAFE: list[Tactic] = [algebra.by_direction, logic.on_switches]
+
+FOR_LITERALS: list[tuple[Tactic, int, tuple[int, ...]]] = [
+    (relations.by_relations, 0, EQUATION),
+    (algebra.by_numerator, 0, EQUATION),
+    (ranges.by_cutting, 0, ANY_LITERAL),
+    (relations.by_multiplying, 0, EQUATION),
+    (relations.by_exponents, 0, EQUATION),
+    (matrices.by_definiteness, 0, (*BOUND, NONZERO)),
+    (matrices.by_extrema, 0, ANY_LITERAL),
+    (positivity.by_combination, 0, BOUND),
+    (algebra.by_sign, 0, (NONZERO,)),
+    (logic.on_alternatives, 1, ANY_LITERAL),
+    (matrices.by_determinants, 1, ANY_LITERAL),
+    (algebra.by_factors, 1, ANY_LITERAL),
+    (algebra.by_equivalent, 1, ANY_LITERAL),
+    (ranges.by_terms, 1, (*EQUATION, *BOUND)),
+    (calculus.by_centring, 1, BOUND),
+    (positivity.by_products, 1, BOUND),
+    (algebra.by_squaring, 1, (*EQUATION, *BOUND)),
+    (matrices.by_matrix_bounds, 1, BOUND),
+    (calculus.by_concavity, 1, BOUND),
+    (calculus.by_mean_value, 1, (*EQUATION, *BOUND)),
+    (logic.by_instances, 1, ANY_LITERAL),
+    (algebra.by_congruence, 1, ANY_LITERAL),
+    (relations.by_simplifying, 1, ANY_LITERAL),
+    (ranges.on_sizes, 1, ANY_LITERAL),
+    (logic.on_guards, 1, ANY_LITERAL),
+    (relations.by_inserting_identities, 2, EQUATION),
+    (ranges.by_induction, 2, ANY_LITERAL),
+    (calculus.along_a_ray, 1, BOUND),
+    (logic.by_contradiction, 2, ANY_LITERAL),
+]
+FOR_OTHERS: list[tuple[Tactic, int]] = [(logic.by_structure, 0)]
+FOR_FALSE: list[tuple[Tactic, int]] = [
+    (logic.by_refuting_a_fact, 1),
+    (logic.on_alternatives, 1),
+    (logic.by_instances, 1),
+    (logic.on_guards, 1),
+]
+
+
+def prove(goal: Goal) -> bool:
+    root = _Node(goal, frozenset())
+    return any(root.prove(depth) for depth in range(MAX_DEPTH + 1))
+
+
+class _Node:
+    """A goal with the moves made on it so far, which a deeper pass goes on from."""
+
+    def __init__(self, goal: Goal, ancestors: frozenset[object]) -> None:
+        self.goal = goal
+        self.identity = goal.formula, len(goal.facts.clauses), goal.facts.cuts
+        self.ancestors = ancestors
+        self.failed_at = MAX_DEPTH if self.identity in ancestors else -1
+        self.made: dict[Tactic, tuple[list[list[_Node]], Iterator[list[_Node]]]] = {}
+        self.proved = False
+        with suppress(Refused):
+            self.proved = not goal.reduce(rules.evident)
+
+    def prove(self, depth: int) -> bool:
+        if not self.proved and depth > self.failed_at:
+            self.proved, self.failed_at = self._search(depth), depth
+        return self.proved
+
+    def _search(self, depth: int) -> bool:
+        formula = self.goal.formula
+        if not isinstance(formula, Literal):
+            tactics = FOR_FALSE if formula == FALSE else FOR_OTHERS
+        elif formula.poly.is_constant:
+            tactics = [(_from_absurdity, 0)]
+        else:
+            safe = next((tactic for tactic in SAFE if next(self._moves(tactic), None) is not None), None)
+            tactics = [(safe, 0)] if safe else [(t, cost) for t, cost, signs in FOR_LITERALS if formula.signs in signs]
+        return any(
+            all(node.prove(depth - cost) for node in nodes)
+            for tactic, cost in tactics
+            if cost <= depth
+            for nodes in self._moves(tactic)
+        )
+
+    def _moves(self, tactic: Tactic) -> Iterator[list[_Node]]:
+        made, more = self.made.setdefault(tactic, ([], self._apply(tactic)))
+        yield from list(made)
+        while True:
+            nodes = None
+            with allowance(TACTIC_BUDGET):
+                nodes = next(more, None)
+            if nodes is None:
+                return
+            made.append(nodes)
+            yield nodes
+
+    def _apply(self, tactic: Tactic) -> Iterator[list[_Node]]:
+        with suppress(Refused):
+            for rule, *hints in tactic(self.goal.facts, self.goal.formula):
+                try:
+                    goals = self.goal.reduce(rule, *hints)
+                except Refused:
+                    continue
+                yield [_Node(goal, self.ancestors | {self.identity}) for goal in goals]
+
+
+def _from_absurdity(facts: object, goal: object) -> Iterator[tuple[object, ...]]:
+    yield rules.lemma, FALSE

@@ -1,0 +1,116 @@
+"""Sums: term by term, split at one another's ends, and by induction on their size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..kernel import algebra, rules, signs, sums
+from ..kernel.facts import Facts
+from ..kernel.formulas import Literal, polys
+from ..kernel.matching import slots
+from ..kernel.sums import Names
+from ..kernel.terms import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Name, Poly, descend
+from .moves import Moves
+
+Choice = Callable[[Names, Poly], list[Names]]
+
+
+def by_terms(facts: Facts, goal: Literal) -> Moves:
+    if not any(atom.kind == "sum" for atom in goal.poly.atoms):
+        return
+    sizes = dict.fromkeys(name.extent for atom in goal.poly.atoms if atom.kind == "sum" for name in atom.bound)
+    tried = []
+    for choose in (_nonlinear, *map(_of_size, sizes), _all):
+        groups = {names: body for names, body in sums.summands(facts, goal.poly, choose).items() if body}
+        shape = [([name.size for name in names], len(body.terms)) for names, body in groups.items()]
+        if shape in tried or not any(groups):
+            continue
+        tried.append(shape)
+        yield rules.pointwise, groups
+        if goal.signs == POSITIVE and len(groups) > 1:
+            yield rules.pointwise, dict(reversed(groups.items()))
+        widest = max(groups, key=len)
+        if len(groups) > 1 and (merged := _merged(facts, groups, widest)) is not None:
+            yield rules.pointwise, {widest: merged}
+
+
+def by_cutting(facts: Facts, goal: Literal) -> Moves:
+    """Split every sum at the ends of the others, and around a term that stands alone next to an end."""
+    own = _ranges(goal.poly)
+    ranges = list(dict.fromkeys([*own, *(r for c in facts.clauses for poly in polys(c.fact) for r in _ranges(poly))]))
+    ends = list(dict.fromkeys(end for pair in ranges for end in pair))
+    lone = [arg for atom in goal.poly.atoms for _, arg in slots(atom) if signs.is_integer(facts, arg)]
+    near = [arg + step for arg in lone for step in (0, 1) if any((arg - end).is_constant for end in ends)]
+
+    def inside(cut: Poly) -> bool:
+        gaps = ([signs.sign(facts, cut - low), signs.sign(facts, high - cut)] for low, high in ranges)
+        return any(all(gap in (NONNEGATIVE, POSITIVE) for gap in pair) for pair in gaps)
+
+    for candidates in dict.fromkeys([tuple(ends), (*ends, *near)]):
+        if cuts := tuple(cut for cut in dict.fromkeys(candidates) if cut not in facts.cuts and inside(cut)):
+            yield rules.split_ranges, cuts
+
+
+def on_sizes(facts: Facts, goal: Literal) -> Moves:
+    """The smallest size on its own, where ranges differ at both ends."""
+    ranges = _ranges(goal.poly)
+    for size in dict.fromkeys(high - low for low, high in ranges if len(ranges) > 1):
+        if signs.sign(facts, size) != POSITIVE:
+            yield rules.cases, Literal(size, NONPOSITIVE), Literal(size, POSITIVE)
+            return
+
+
+def by_induction(facts: Facts, goal: Literal) -> Moves:
+    atoms = list(descend(goal.poly))
+    counts = [name.extent for atom in atoms if atom.kind in ("sum", "prod") for name in atom.bound]
+    exponents = [atom.args[-1] for atom in atoms if atom.kind in ("power", "matpow", "exp", "fn") and goal.signs != NIL]
+    subscripts = [arg for atom in goal.poly.atoms if atom.kind == "var" for arg in atom.args]
+    names: dict[Name, None] = dict.fromkeys(n for poly in (*counts, *exponents, *subscripts) for n in sorted(poly.free))
+    for name in [name for name in names if name.integer and name.size is None and _stands_alone(name, goal.poly)][:2]:
+        start = next((at for at in (2, 1, 0) if facts.holds(Literal(name.value - at, NONNEGATIVE))), None)
+        if start is not None:
+            yield rules.induction, name, start
+
+
+def _stands_alone(name: Name, poly: Poly) -> bool:
+    """Whether the name occurs other than as the size of a sum."""
+    return name.value.atoms[0] in descend(poly)
+
+
+def _ranges(poly: Poly) -> list[tuple[Poly, Poly]]:
+    found = []
+    for atom in (atom for atom in descend(poly) if atom.kind in ("sum", "prod")):
+        for name in atom.bound:
+            start = sums.offset(name, atom.bound, atom.body)
+            if all(other.size is None for other in (start + name.extent).free | start.free):
+                found.append((start, start + name.extent))
+    return list(dict.fromkeys(found))
+
+
+def _nonlinear(names: Names, body: Poly) -> list[Names]:
+    hard = [atom for atom in body.atoms if atom.kind not in ("var", "inv", "zero")]
+    return [tuple(name for name in names if any(name in atom.free for atom in hard))]
+
+
+def _of_size(size: Poly) -> Choice:
+    def choose(names: Names, body: Poly) -> list[Names]:
+        alike = [name for name in names if name.size == size]
+        return [(name,) for name in [name for name in alike if name in _nonlinear(names, body)[0]] or alike] or [()]
+
+    return choose
+
+
+def _all(names: Names, body: Poly) -> list[Names]:
+    return [names if len(names) <= 2 else ()]
+
+
+def _merged(facts: Facts, groups: dict[Names, Poly], widest: Names) -> Poly | None:
+    """Every group spread evenly over the widest one's indices."""
+    merged = ZERO
+    for names, body in groups.items():
+        if not set(names) <= set(widest):
+            return None
+        for name in (name for name in widest if name not in names):
+            body *= algebra.reciprocal(facts, name.extent)
+        merged += body
+    return merged

@@ -1,0 +1,196 @@
+"""Squares that might add up to a polynomial, under sums and under the weight of a semidefinite matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, islice, permutations, product
+
+from ..kernel import known, rewrite, signs, sums
+from ..kernel.facts import Clause, Facts
+from ..kernel.formulas import Definite
+from ..kernel.known import Known, Refused
+from ..kernel.sums import Names
+from ..kernel.terms import NEGATIVE, Atom, Monomial, Name, Poly, Rational, fresh, partition, term
+from .embedding import embeddings, opened
+from .moves import bulk
+
+MAX_OUTER, MAX_DIAGONALS, MAX_ROUNDS = 2, 12, 6
+Factors = dict[Atom, Rational]
+
+
+@dataclass(frozen=True)
+class _Diagonal:
+    """Σ weight · root², over the outer indices; with a metric M, Σ weight · rootᵀ M root."""
+
+    outer: Names
+    weight: Poly
+    root: Poly
+    metric: Clause | None = None
+    index: Name | None = None  # of the root, as a vector
+
+    def square(self, facts: Facts, base: Poly) -> Known:
+        inner = known.square(facts, base) if self.metric is None else known.form(facts, self.metric, self.index, base)  # type: ignore[arg-type]
+        return (inner * known.evident(facts, self.weight)).total(self.outer)
+
+    def partners(self, facts: Facts, monomial: Monomial) -> list[Poly]:
+        """Each R for which the monomial is Σ weight · root · R."""
+        found = []
+        for outer, (left, right), view in _views(facts, monomial, self.metric, len(self.outer)):
+            for order in permutations(outer):
+                if [index.size for index in order] == [index.size for index in self.outer]:
+                    own = {**dict(zip(self.outer, order, strict=True)), **({self.index: left} if self.index else {})}
+                    rest = _quotient(facts, view, rewrite.substitute(facts, self.weight * self.root, own))
+                    if rest is not None and left not in rest.free:
+                        back = {
+                            **dict(zip(order, self.outer, strict=True)),
+                            **({right: self.index} if self.index else {}),
+                        }
+                        found.append(rewrite.substitute(facts, rest, back))
+        return list(dict.fromkeys(found))
+
+
+def squares(facts: Facts, poly: Poly) -> Iterator[Known]:
+    """Binomial squares, and the squares that completing one after another gives."""
+    diagonals = list(islice(_diagonals(facts, poly), MAX_DIAGONALS))
+    for diagonal, scale in diagonals:
+        yield diagonal.square(facts, diagonal.root)
+        crosses = _crosses(facts, diagonal, scale, poly)
+        for partner, weight in crosses if len(poly.terms) <= 12 else ():
+            for share in dict.fromkeys([weight / 2, weight, Fraction(1 if weight > 0 else -1)]):
+                yield diagonal.square(facts, diagonal.root + partner * share)
+    for start in range(min(len(diagonals), 3)):
+        rest, choice = poly, diagonals[start]
+        for _ in range(MAX_ROUNDS):
+            yield (completed := _completed(facts, *choice, rest))
+            rest -= completed.poly
+            if not (choice := next(_diagonals(facts, rest), None)):  # type: ignore[assignment]
+                break
+
+
+def cauchy_schwarz(facts: Facts, poly: Poly) -> Iterator[Known]:
+    """Σ w f² · Σ w g² - (Σ w f g)², for each squared sum that is subtracted."""
+    for monomial, weight in poly.terms.items():
+        for atom in (atom for atom, exponent in monomial if atom.kind == "sum" and exponent >= 2 and weight < 0):
+            cofactor = known.evident(facts, term({**dict(monomial), atom: dict(monomial)[atom] - 2}))
+            names, body = rewrite.opened(facts, atom)
+            for shared in islice(_subsets(names), 1, None):
+                view = sums.total(facts, tuple(name for name in names if name not in shared), body)
+                twins = {name: fresh(size=name.size) for name in shared}
+                for w, f, g in islice(_splits(facts, view), 14):
+                    w2, f2, g2 = (rewrite.substitute(facts, part, twins) for part in (w, f, g))
+                    lagrange = known.square(facts, f * g2 - f2 * g) * known.evident(facts, w * w2) * cofactor
+                    yield lagrange.total((*shared, *twins.values()))
+
+
+def _completed(facts: Facts, diagonal: _Diagonal, scale: Rational, poly: Poly) -> Known:
+    base = sum((partner * (weight / 2) for partner, weight in _crosses(facts, diagonal, scale, poly)), diagonal.root)
+    return diagonal.square(facts, base) * scale
+
+
+def _crosses(facts: Facts, diagonal: _Diagonal, scale: Rational, poly: Poly) -> list[tuple[Poly, Fraction]]:
+    found = []
+    for monomial, weight in poly.terms.items():
+        partners = [p for p in diagonal.partners(facts, monomial) if _quotient(facts, p, diagonal.root, True) is None]
+        found += [(partner, Fraction(weight) / scale / len(partners)) for partner in partners]
+    return found
+
+
+def _diagonals(facts: Facts, poly: Poly) -> Iterator[tuple[_Diagonal, Rational]]:
+    """The terms with a positive coefficient that are squares, bulkiest first."""
+    metrics = [clause for clause in facts.clauses if isinstance(clause.fact, Definite) and not clause.names]
+    for monomial in sorted((m for m, weight in poly.terms.items() if weight > 0), key=bulk, reverse=True):
+        for metric, count in product([*metrics, None], range(MAX_OUTER + 1)):
+            for outer, (left, right), view in _views(facts, monomial, metric, count):
+                for weight, root in _roots(facts, view) if metric is None else _halves(facts, view, left, right):
+                    with suppress(Refused):
+                        diagonal = _Diagonal(outer, weight, root, metric, left)
+                        if scale := diagonal.square(facts, root).poly.terms.get(monomial):
+                            yield diagonal, Fraction(poly.terms[monomial]) / scale
+
+
+def _views(
+    facts: Facts, monomial: Monomial, metric: Clause | None, count: int
+) -> list[tuple[Names, tuple[Name, Name], Poly]]:
+    """The monomial as a sum over `count` outer indices, and over the two indices of the metric, which is taken out."""
+    key = "views", monomial, metric, count
+    if key not in facts.memo:
+        target, found = opened(facts, monomial), []
+        ways = [((None, None), term(target.factors), target.indices)]
+        if metric is not None and isinstance(matrix := metric.fact, Definite):
+            summed = {index.value: index for index in target.indices}
+            lead = max(matrix.poly.terms, key=bulk)
+            ways = [
+                (pair, own.cofactor, tuple(index for index in own.indices if index not in pair))  # type: ignore[misc]
+                for own in embeddings(facts, matrix.names, lead, target, loose=False)
+                if None not in (pair := tuple(summed.get(own.values[name]) for name in matrix.names))
+                and pair[0] != pair[1]
+                if pair[0].size == pair[1].size == matrix.names[0].size  # type: ignore[union-attr]
+            ]
+        for pair, body, indices in ways:
+            for outer in islice(combinations(indices, count), 15):
+                view = sums.total(facts, tuple(index for index in indices if index not in outer), body)
+                if len(view.terms) == 1:
+                    found.append((outer, pair, view))
+        facts.memo[key] = found
+    return facts.memo[key]
+
+
+def _roots(facts: Facts, view: Poly) -> Iterator[tuple[Poly, Poly]]:
+    """(w, r) with view = w r² and w ≥ 0. Factors that are nonnegative themselves can go to either."""
+    ((monomial, _),) = view.terms.items()
+    free = {atom: k for atom, k in monomial if signs.sign(facts, atom.value) & NEGATIVE}
+    if any(k % 2 for k in free.values()):
+        return
+    signed = {atom: k for atom, k in monomial if atom not in free}
+    root = {atom: Fraction(k) / 2 for atom, k in free.items()}
+    even = {atom: Fraction(k) / 2 for atom, k in signed.items() if k % 2 == 0 and k > 0}
+    options = [root, {**root, **even}] if root else [even, {atom: Fraction(k) / 2 for atom, k in signed.items()}]
+    for option in dict.fromkeys(tuple(option.items()) for option in options if option):
+        half = dict(option)
+        yield term({atom: k - 2 * half.get(atom, 0) for atom, k in monomial}), term(half)
+
+
+def _halves(facts: Facts, view: Poly, left: Name, right: Name) -> Iterator[tuple[Poly, Poly]]:
+    rest, root = partition(*view.terms, (left,))
+    weight, twin = partition(*rest.terms, (right,))
+    if right not in root.free and rewrite.substitute(facts, twin, {right: left}) == root:
+        yield from ((w, r * root) for w, r in _roots(facts, weight) if signs.sign(facts, weight) & NEGATIVE)
+        if not signs.sign(facts, weight) & NEGATIVE:
+            yield weight, root
+
+
+def _quotient(facts: Facts, view: Poly, divisor: Poly, exact: bool = False) -> Poly | None:
+    """The monomial quotient. Unless `exact`, a factor that is known to be nonzero may end up below the line."""
+    if len(view.terms) != 1 or len(divisor.terms) != 1:
+        return None
+    ((above, a),), ((below, b),) = view.terms.items(), divisor.terms.items()
+    factors = dict(above)
+    for atom, k in below:
+        factors[atom] = factors.get(atom, 0) - k
+        if factors[atom] < 0 < k and (exact or not signs.is_nonzero(facts, atom.value)):
+            return None
+    return term(factors) * (Fraction(a) / b)
+
+
+def _splits(facts: Facts, view: Poly) -> Iterator[tuple[Poly, Poly, Poly]]:
+    """(w, f, g) with view = w f g and w ≥ 0."""
+    if len(view.terms) != 1:
+        return
+    factors = [{atom: k} for atom, k in next(iter(view.terms))]
+    places = [(1, 2) if signs.sign(facts, term(factor)) & NEGATIVE else (0, 1, 2) for factor in factors]
+    seen = set()
+    for choice in product(*places):
+        w, f, g = (
+            term({a: k for own, at in zip(factors, choice, strict=True) if at == side for a, k in own.items()})
+            for side in range(3)
+        )
+        if f != g and (w, g, f) not in seen:
+            seen.add((w, f, g))
+            yield w, f, g
+
+
+def _subsets(names: Names) -> Iterator[Names]:
+    return (subset for count in range(MAX_OUTER + 1) for subset in combinations(names, count))

@@ -1,0 +1,202 @@
+"""The verdict on one claim: refute first, then prove, and if neither works, search hard."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from . import refuter
+from .kernel import claim as kernel
+from .kernel.formulas import Every, Literal
+from .kernel.goal import Goal
+from .kernel.lowering import Lowering
+from .kernel.raising import raised
+from .kernel.work import OutOfBudget, allowance, working
+from .notation import tree as t
+from .notation.conventions import make_explicit
+from .notation.expr import Expr, NotationError, Unsupported, lift
+from .notation.scope import free_symbols
+from .notation.shapes import SCALAR, check, shape
+from .search.antiderivatives import antiderivative
+from .search.prover import prove
+from .verdict import Status, Verdict
+
+BUDGET, GOAL_BUDGET = 1_000_000, 300_000
+MAX_LEFTOVER = 12  # terms; more than this helps nobody
+TOO_DEEP = "the claim is nested too deeply"
+
+
+def verify(claim: Any, given: Iterable[Any] = ()) -> Verdict:
+    """Judge a claim in plain SymPy, reading definitions and running indices out of the givens."""
+    try:
+        stated = tuple(map(_statement, given if isinstance(given, Iterable) else [given]))
+        explicit, facts = make_explicit(_statement(claim), stated)
+    except (NotationError, Unsupported, RecursionError) as error:
+        return _refusal(error)
+    verdict = judge(explicit, facts)
+    return replace(
+        verdict, unused=tuple(own for own, fact in zip(stated, facts, strict=False) if fact in verdict.unused)
+    )
+
+
+def judge(claim: Expr, given: tuple[Expr, ...] = ()) -> Verdict:
+    """Judge a claim in notation. Nothing is inferred."""
+    try:
+        for statement in (claim, *given):
+            check(statement)
+        return _judge(claim, given)
+    except (NotationError, Unsupported, RecursionError) as error:
+        return _refusal(error)
+
+
+def attempt(claim: Expr, given: tuple[Expr, ...]) -> tuple[kernel.Outcome | None, str, tuple[Expr, ...]]:
+    """The kernel's outcome without the refuter, or why there is none; and the givens that it did not look at."""
+    needed = [statement for statement in given if not _only_names(statement, claim, given)]
+    with working(BUDGET, antiderivative) as work:
+        try:
+            facts = kernel.assumed(claim, tuple(needed))
+            outcome = kernel.settle(facts, claim, _search)
+        except OutOfBudget:
+            return None, "the claim is too big for the work budget", ()
+        except Unsupported as error:
+            return None, str(error), ()
+        except RecursionError:
+            return None, TOO_DEEP, ()
+    return outcome, "", tuple(own for position, own in enumerate(needed) if position not in work.consulted)
+
+
+def _judge(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
+    found = refuter.probe(claim, given)
+    if found.counterexample:
+        return _refuted(found)
+    outcome, obstacle, idle = attempt(claim, given)
+    if outcome and outcome.impossible and not (found.witness and not outcome.conditions):
+        reason = (
+            "the claim is undefined wherever the givens hold"
+            if outcome.conditions
+            else "the givens contradict each other"
+        )
+        return Verdict(Status.INVALID, reason, conditions=outcome.conditions)
+    if outcome and outcome.proved and not outcome.conditions and found.witness and not found.undefined:
+        remarks = (f"the givens were met only at {found.special_sizes}",) if found.special_sizes else ()
+        return Verdict(Status.PROVED, _method(outcome.goal), unused=_unused(claim, given, idle), remarks=remarks)
+
+    found = refuter.hunt(claim, given)
+    if not found.counterexample and found.obstacle and outcome and not outcome.proved:
+        found = _hunt_closed_form(claim, given, outcome) or found
+    if found.counterexample:
+        return _refuted(found)
+    if not found.witness:
+        if _contradictory(claim, given):
+            return Verdict(Status.INVALID, "the givens contradict each other")
+        return Verdict(Status.UNDECIDED, f"no point was found that meets the givens: {found.obstacle}")
+    if outcome and outcome.proved and outcome.conditions:
+        needs = "; ".join(map(str, outcome.conditions))
+        return Verdict(
+            Status.CONDITIONAL, f"true wherever it is defined, which needs: {needs}", conditions=outcome.conditions
+        )
+    if found.undefined:
+        conditions = outcome.conditions if outcome else ()
+        return Verdict(Status.UNDECIDED, f"not proved, and undefined at {found.undefined}", conditions=conditions)
+    if outcome and outcome.proved:
+        return Verdict(Status.PROVED, _method(outcome.goal))
+    if outcome is None or not found.points:
+        return Verdict(
+            Status.UNDECIDED, obstacle or f"no proof was found, and it cannot be evaluated: {found.obstacle}"
+        )
+    reason = f"no proof was found, and no counterexample at {found.points} points"
+    return Verdict(Status.TESTED, reason, leftover=_leftover(outcome.goal))
+
+
+def _statement(value: Any) -> Expr:
+    return (t.TRUE if value else t.FALSE) if isinstance(value, bool) else lift(value)
+
+
+def _refusal(error: Exception) -> Verdict:
+    if isinstance(error, NotationError):
+        return Verdict(Status.INVALID, str(error))
+    return Verdict(Status.UNDECIDED, TOO_DEEP if isinstance(error, RecursionError) else str(error))
+
+
+def _refuted(found: refuter.Findings) -> Verdict:
+    return Verdict(Status.REFUTED, f"false at {found.counterexample}", found.counterexample)
+
+
+def _search(goal: Goal) -> None:
+    with suppress(OutOfBudget, Unsupported), allowance(GOAL_BUDGET):
+        prove(goal)
+
+
+def _only_names(statement: Expr, claim: Expr, given: tuple[Expr, ...]) -> bool:
+    """Whether a given just gives a value to a symbol that nothing else mentions."""
+    equation = statement
+    while isinstance(equation, t.ForAll):
+        equation = equation.body
+    if not (
+        isinstance(equation, t.Relation) and equation.op == "=" and isinstance(equation.left, t.Symbol | t.Indexed)
+    ):
+        return False
+    name = free_symbols(equation.left)[0]
+    return all(name not in free_symbols(other) for other in (claim, equation.right, *given) if other is not statement)
+
+
+def _unused(claim: Expr, given: tuple[Expr, ...], idle: tuple[Expr, ...]) -> tuple[Expr, ...]:
+    """A given that the proof never looked at may still have simplified another, so prove again without it."""
+    rest = tuple(statement for statement in given if statement not in idle)
+    related = {symbol for statement in rest for symbol in free_symbols(statement) if not symbol.integer}
+    if all(related.isdisjoint(free_symbols(statement)) for statement in idle):
+        return idle
+    outcome = attempt(claim, rest)[0]
+    return idle if outcome and outcome.proved and not outcome.conditions else ()
+
+
+def _contradictory(claim: Expr, given: tuple[Expr, ...]) -> bool:
+    outcome = attempt(t.FALSE, given)[0]
+    return outcome is not None and outcome.proved
+
+
+def _hunt_closed_form(claim: Expr, given: tuple[Expr, ...], outcome: kernel.Outcome) -> refuter.Findings | None:
+    """Evaluate integrals, series and limits by the closed forms that the kernel finds for them."""
+    if not isinstance(claim, t.Relation) or shape(claim.left) != SCALAR:
+        return None
+    given = (*given, *outcome.conditions)
+    with working(BUDGET, antiderivative), suppress(OutOfBudget, Unsupported):
+        scope = Lowering(kernel.assumed(claim, given))
+        found = refuter.hunt(
+            t.Relation(claim.op, raised(scope.term(claim.left)), raised(scope.term(claim.right))), given
+        )
+        if found.counterexample:
+            note = "integrals, series and limits were evaluated by their proved closed forms"
+            return replace(found, counterexample=replace(found.counterexample, note=note))
+        return found
+    return None
+
+
+def _leftover(goal: Goal) -> Expr | None:
+    formula = goal.formula
+    while isinstance(formula, Every):
+        formula = formula.body
+    if not isinstance(formula, Literal) or len(formula.poly.terms) > MAX_LEFTOVER:
+        return None
+    with working(BUDGET):
+        return raised(formula.poly)
+
+
+def _method(goal: Goal) -> str:
+    words = {
+        "combination": "a linear combination of known facts",
+        "cases": "a case split",
+        "pointwise": "comparing sums term by term",
+        "split_ranges": "splitting ranges",
+        "theorem": "a general theorem",
+        "induction": "induction",
+        "mean_value": "the mean value theorem",
+        "concavity": "the sign of a second derivative",
+        "squares": "comparing squares",
+        "contradiction": "contradiction",
+        "change_of_variable": "a change of variable",
+    }
+    used = [words[name] for name in dict.fromkeys(goal.methods()) if name in words]
+    return "for all sizes, by the normal form" + "".join(f"{' and' if own == used[-1] else ','} {own}" for own in used)
