@@ -22,21 +22,21 @@ from .uses import uses
 
 
 class Book:
-    """The scripts of a book, run as they are asked for. Making one forgets the book loaded before."""
+    """The scripts of a book, run as they are asked for. Making one sets aside the book loaded before."""
 
     def __init__(self, root: Path, experiments: bool = True, seed: int | None = None) -> None:
         self.root = root.resolve()
         self.items = Items(self.root, experiments, seed)
-        self._importer = Importer(self.root)
+        self.importer = Importer(self.root)
 
     def script(self, path: Path) -> Script:
-        self._importer.run(path)
-        return self._importer.scripts[path]
+        self.importer.run(path)
+        return self.importer.scripts[path]
 
     @property
     def scripts(self) -> list[Script]:
         """Those run so far, whether asked for or imported."""
-        return sorted(self._importer.scripts.values(), key=lambda script: reading_order(script.path))
+        return sorted(self.importer.scripts.values(), key=lambda script: reading_order(script.path))
 
     def problems(self, script: Script) -> tuple[Problem, ...]:
         file, found = relative(script.path, self.root), []

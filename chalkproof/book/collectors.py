@@ -57,6 +57,7 @@ class BookFile(pytest.File):
         books = self.config.stash.setdefault(BOOKS, {})
         if self.root not in books:
             books[self.root] = Book(self.root)
+        books[self.root].importer.activate()  # another book, or a test, may have loaded one since
         return books[self.root]
 
     def check(self, name: str, failures: Callable[[], list[str]], line: int = 1) -> Check:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from types import CodeType, ModuleType
 
 from ..script.entries import Sheet, writing_on
 from .layout import FOLDER, slug_of
+
+NOT_OURS = re.compile(r"^chalkproof\b|\b(test_\w+|conftest)$")  # pytest has its own loader for tests
 
 
 @dataclass
@@ -58,25 +61,33 @@ class _Loader(SourceFileLoader):
 
 
 class Importer:
-    """Finds modules in one book's root. The latest one made replaces the one before, and forgets what is stale."""
+    """Finds modules in one book's root. One is active at a time, and only its book is in `sys.modules`."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
         self.scripts: dict[Path, Script] = {}
         self.sources: dict[str, tuple[Path, bytes]] = {}
-        for earlier in [finder for finder in sys.meta_path if isinstance(finder, Importer)]:
-            sys.meta_path.remove(earlier)
-            if earlier.root == root and all(_unchanged(*source) for source in earlier._libraries().values()):
-                self.sources = earlier._libraries()
-            else:
-                _forget({name.partition(".")[0] for name in earlier.sources})
-        self._forget_namesakes()
+        self._modules: dict[str, ModuleType] = {}  # while another is active
+        for earlier in _retire():
+            libraries = {name: source for name, source in earlier.sources.items() if name.partition(".")[0] != FOLDER}
+            if earlier.root == root and all(_unchanged(*source) for source in libraries.values()):
+                self.sources = libraries
+                self._modules = {name: module for name, module in earlier._modules.items() if name in libraries}
         invalidate_caches()
         linecache.checkcache()
-        sys.meta_path.insert(0, self)  # before installed packages, and before pytest rewrites a file that it was given
+        self.activate()
+
+    def activate(self) -> None:
+        if self not in sys.meta_path:
+            _retire()
+            self._forget_namesakes()
+            sys.modules.update(self._modules)
+            sys.meta_path.insert(0, self)  # before installed packages, and before pytest rewrites a file it was given
 
     def run(self, path: Path) -> None:
         """Run a script, unless another has imported it. What it raises is kept in its `Script`."""
+        if path in self.scripts:
+            return
         try:
             if self.root / FOLDER in path.parents and "." not in path.stem:
                 import_module(".".join(path.relative_to(self.root).with_suffix("").parts))
@@ -90,7 +101,7 @@ class Importer:
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         top = name.partition(".")[0]
-        if top == "chalkproof" or top in sys.stdlib_module_names or (path and top not in (FOLDER, *self.sources)):
+        if NOT_OURS.search(name) or top in sys.stdlib_module_names or (path and top not in (FOLDER, *self.sources)):
             return None
         spec = PathFinder.find_spec(name, path or [str(self.root)])
         if spec and isinstance(spec.loader, SourceFileLoader):
@@ -102,9 +113,6 @@ class Importer:
             spec.submodule_search_locations = [str(self.root / name)]
             self.sources[name] = (self.root / name, b"")
         return spec
-
-    def _libraries(self) -> dict[str, tuple[Path, bytes]]:
-        return {name: source for name, source in self.sources.items() if name.partition(".")[0] != FOLDER}
 
     def _forget_namesakes(self) -> None:
         """Drop every chapter, and any package that came from elsewhere under the name of one in this root."""
@@ -120,6 +128,14 @@ def _unchanged(path: Path, source: bytes) -> bool:
     return path.is_dir() or (path.is_file() and path.read_bytes() == source)
 
 
-def _forget(packages: set[str]) -> None:
-    for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
-        del sys.modules[name]
+def _retire() -> list[Importer]:
+    """Take out the active importer, if there is one, with all that it loaded."""
+    active = [finder for finder in sys.meta_path if isinstance(finder, Importer)]
+    for importer in active:
+        sys.meta_path.remove(importer)
+        importer._modules = _forget({name.partition(".")[0] for name in importer.sources})
+    return active
+
+
+def _forget(packages: set[str]) -> dict[str, ModuleType]:
+    return {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in packages}

@@ -76,7 +76,7 @@ def run_tie(tie: TieEntry) -> dict[str, Any]:
     from .comparing import against_differences, against_formula
 
     target, name = target_of(tie), name_of(tie.function)
-    sizes, errors, differences = [], [], []
+    sizes, errors, differences = list[str](), list[float](), list[float | None]()
     for label, point in _points(target, tie.arguments):
         arguments = [value_at(argument, point) for argument in tie.arguments]
         try:

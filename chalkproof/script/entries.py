@@ -35,9 +35,7 @@ class Entry:
         frame = caller()
         self.file, self.line = frame.f_code.co_filename, frame.f_lineno
         self.covers = tuple(self.covers.replace(",", " ").split() if isinstance(self.covers, str) else self.covers)
-        self.prose = inspect.cleandoc(self.prose)
-        if any(character in self.title + self.prose for character in "\a\b\f\v\r"):
-            raise NotationError('Python has read a LaTeX command here as an escape: write r"""…"""')
+        self.title, self.prose = as_typed(self.title), as_typed(self.prose)
         if sheet := _sheet.get():
             sheet.add(self)
         return self
@@ -100,6 +98,13 @@ def formula(value: Any) -> Expr:
 
     frame = caller()
     return read_line(value, {**frame.f_globals, **frame.f_locals})
+
+
+def as_typed(words: str) -> str:
+    """The text without its indentation. Without an r before the quotes, Python makes \\theta a tab and "heta"."""
+    if re.search(r"[\a\b\f\v]|\r(?!\n)|\S ?\t[a-z]|\$\nabla", words):
+        raise NotationError("Python has read a LaTeX command here as an escape: put an r before the opening quotes")
+    return inspect.cleandoc(words)
 
 
 def listed(value: Any) -> tuple[Any, ...]:

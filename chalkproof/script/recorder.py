@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partialmethod
@@ -13,7 +12,7 @@ from ..notation.expr import Expr, NotationError
 from ..notation.scope import walk
 from ..notation.shapes import linear, size
 from .definitions import AssumptionEntry, is_statement
-from .entries import Entry, caller, formula, listed
+from .entries import Entry, as_typed, caller, formula, listed
 from .facts import Fact
 
 Link = Literal["", "=", "<", "<=", ">", ">=", "implies", "iff"]
@@ -91,7 +90,7 @@ class Recorder:
 
     def say(self, markdown: str) -> None:
         """Prose, which goes before the next chain."""
-        self.said = f"{self.said}\n\n{inspect.cleandoc(markdown)}".strip()
+        self.said = f"{self.said}\n\n{as_typed(markdown)}".strip()
 
     def start(self, line: Any, reason: str = "") -> None:
         """Open a chain, of terms or of statements."""
@@ -155,7 +154,7 @@ class Recorder:
             file=frame.f_code.co_filename,
             line=frame.f_lineno,
             expr=expr,
-            reason=reason,
+            reason=as_typed(reason),
             assumptions=self.assumptions,
             by=tuple(map(_fact, listed(by))),
             mark="cited" if cited else "tested" if tested else "",

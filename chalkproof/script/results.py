@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
 from ..notation.expr import NotationError
-from .entries import Covers, Deferred, Entry, formula, listed, title_and_prose, writing_on
+from .entries import Covers, Deferred, Entry, as_typed, formula, listed, title_and_prose, writing_on
 from .facts import Fact
 from .recorder import Recorder
 
@@ -98,7 +98,7 @@ class ErratumEntry(Result):
 def described(function: Callable[..., Any]) -> dict[str, Any]:
     """The name, words and body of a decorated function."""
     body = Deferred(function)
-    title, prose = title_and_prose(function.__doc__, function.__name__)
+    title, prose = title_and_prose(as_typed(function.__doc__ or ""), function.__name__)
     return {"name": function.__name__, "title": title, "prose": prose, "body": body}
 
 

@@ -232,6 +232,15 @@ def test_pytest_fails_at_the_wrong_line_without_a_traceback(book):
         assert "1 passed" in python("-m", "pytest", "-q", *choice).stdout
 
 
+def test_pytest_keeps_two_books_apart(book):
+    for name, value in (("first", 1), ("second", 2)):
+        book.write(f"{name}/derivations/ledger.csv", LEDGER)
+        book.write(f"{name}/derivations/_value.py", f"value = {value}")
+        body = f"def it(d):\n    from ._value import value\n    d.show(Eq(value, {value}))"
+        book.write(f"{name}/derivations/one.py", f"from chalkproof import *\n@derivation(covers='R1')\n{body}")
+    assert "4 passed in" in python("-m", "pytest", "-q").stdout
+
+
 def test_the_plugin_costs_other_projects_nothing(book):
     book.write("derivations/theirs.py", "raise SystemExit")
     book.write("test_it.py", "import sys\ndef test(): assert not {'sympy', 'chalkproof.notation'} & set(sys.modules)")

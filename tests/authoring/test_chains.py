@@ -129,6 +129,7 @@ def test_hints(book, lines, hint):
         ("d.show(Eq(Sum(a, i, 1, n), 0))", "(i, 1, m)"),
         ("d.show(a.subs(a, 1) > 0)", "subs(formula"),
         ("d.show(a + b)", "takes a statement"),
+        (r"d.show(a >= a, 'for $\theta$')", "put an r before"),
         ("d.equals(a)", "d.start"),
         ("d.start(a)", "nothing follows"),
         ("d.start(a); d.equals(a, a)", "one line, then words"),
