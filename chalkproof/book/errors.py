@@ -39,6 +39,10 @@ SLIPS = (
         r"d has no \1, but assume, start, equals, at_most, show and others",
     ),
     (r"partially initialized module '([\w.]+)'", r"circular use: \1 and this chapter import each other"),
+    (
+        r"^(\w+)\(\) takes 0 positional arguments but 1",
+        r"\1 needs a parameter: d, or a figure's ax, or an experiment's rng",
+    ),
     (r"maximum recursion depth", "this is nested too deeply, or defined in terms of itself"),
 )
 

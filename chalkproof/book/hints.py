@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from itertools import islice
 
+from .. import refuter
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols, walk
@@ -14,27 +15,33 @@ from ..verdict import Status
 from .edits import Edit, edits
 from .memory import judge
 
-MAX_TRIES = 200
+MAX_TRIES = 300  # at a point or two each
+MAX_PROOFS = 4  # of those that survive; a proof that fails is slow
+Try = tuple[str, Expr, tuple[Expr, ...]]  # the hint, and the claim and givens that it stands for
 
 
 def hints(claim: Expr, given: tuple[Expr, ...], whole: bool = False) -> tuple[str, ...]:
     """One edit and one assumption at most. Only the right side, the new line, is edited unless `whole`."""
-    tries = islice(((words, new) for words, new in _mended(claim, whole) if _fits(new)), MAX_TRIES)
-    mended = (words for words, new in tries if _proved(new, given))
-    assumed = (words for words, extra in _assumptions(claim) if _fits(claim) and _proved(claim, (*given, extra)))
-    return (*islice(mended, 1), *islice(assumed, 1), *_floats(claim))
+    if not _survives(t.TRUE, given):
+        return ()  # the fault is in the givens
+    edited = ((words, new, given) for words, new in _mended(claim, whole))
+    assumed = ((words, claim, (*given, extra)) for words, extra in _assumptions(claim))
+    return (*_first_proved(edited), *_first_proved(assumed), *_floats(claim))
 
 
-def _proved(claim: Expr, given: tuple[Expr, ...]) -> bool:
-    return judge(claim, given).status == Status.PROVED
+def _first_proved(tries: Iterable[Try]) -> Iterator[str]:
+    likely = islice((each for each in islice(tries, MAX_TRIES) if _survives(*each[1:])), MAX_PROOFS)
+    return islice((words for words, claim, given in likely if judge(claim, given).status == Status.PROVED), 1)
 
 
-def _fits(claim: Expr) -> bool:
+@lru_cache(maxsize=1 << 12)
+def _survives(claim: Expr, given: tuple[Expr, ...]) -> bool:
     try:
         check(claim)
     except (NotationError, Unsupported):
         return False
-    return True
+    found = refuter.probe(claim, given)
+    return found.witness and not found.counterexample and not found.undefined
 
 
 def _mended(claim: Expr, whole: bool) -> Iterator[tuple[str, Expr]]:

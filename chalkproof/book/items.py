@@ -146,8 +146,9 @@ class Items:
             for line, step in zip(recorded.lines, chain.lines, strict=True):
                 beneath = Standing.worst(*map(standing, line.by))
                 if step.ok and beneath in (Standing.BLOCKED, Standing.FAILED):
-                    names = (fact.source.name for fact in line.by if standing(fact) == beneath)
-                    verdict = Verdict(Status.UNDECIDED, f"it rests on {next(names)}, which fails")
+                    source = next(fact.source for fact in line.by if standing(fact) == beneath)
+                    name = "an earlier step" if source is entry else source.name
+                    verdict = Verdict(Status.UNDECIDED, f"it rests on {name}, which fails")
                     step = replace(step, verdict=verdict, ok=False, standing=Standing.BLOCKED)
                 done[-1].append(replace(step, standing=Standing.worst(step.standing, beneath)) if step.ok else step)
         return tuple(replace(chain, lines=tuple(lines)) for chain, lines in zip(judged, done, strict=True))

@@ -150,6 +150,19 @@ class Derivation(Item):
         return tuple(line for chain in self.chains for line in chain.lines if line.status)
 
     @property
+    def unneeded(self) -> tuple[Expr, ...]:
+        """Assumptions that no proof used. A step that names a result may have used any of them to do so."""
+        return tuple(
+            assumption
+            for assumption in self.assumptions
+            if all(
+                step.verdict and not step.by and assumption in step.verdict.unused
+                for step in self.steps
+                if assumption in step.given
+            )
+        )
+
+    @property
     def conclusions(self) -> tuple[Expr, ...]:
         return tuple(chain.conclusion for chain in self.chains if chain.conclusion is not None)
 

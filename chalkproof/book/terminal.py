@@ -66,6 +66,10 @@ class Printer:
                 yield "\n" + self.step(item, step)
             elif step.role != "written":
                 yield from (self.head(step.file, step.line, "note", said, "cyan", step.cell) for said in step.remarks)
+        for item in report.all(Derivation):
+            if item.standing == Standing.PROVED and item.unneeded:
+                words = f"{item.name} does not need to assume {', '.join(map(str, item.unneeded))}"
+                yield self.head(item.file, item.line, "note", words, "cyan")
         yield from ("\n" + self.problem(problem) for problem in report.problems)
         yield from map(self.row, report.uncovered)
 

@@ -59,6 +59,12 @@ def test_an_assumption_serves_only_later_steps(book):
     assert item.steps[0].verdict.conditions
 
 
+def test_an_assumption_that_no_step_needs_is_noted(book):
+    item = book.derive("d.assume(a > 0, b > 0)", "d.show(Eq(a / a, 1))", "d.show(Eq(z, z))")
+    assert [str(assumption) for assumption in item.unneeded] == ["b > 0"]
+    assert "it does not need to assume b > 0" in book.run("check").stdout
+
+
 def test_a_line_that_sympy_computed_is_checked_like_any_other(book):
     line = "d.equals({}sympy.diff(to_sympy(a * exp(a)), to_sympy(a)))"
     item = book.derive(
