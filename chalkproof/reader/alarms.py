@@ -33,9 +33,13 @@ def is_calculation(link: Link) -> bool:
     return not is_restatement(link) and (len(link.chain.relations) > 1 or bool(left and usage(left).variables))
 
 
+def is_inference(link: Link) -> bool:
+    return link.number == 0 and link.chain.premise is not None
+
+
 def is_restatement(link: Link) -> bool:
     """Whether the link gives a formula for a name, and so would be a definition if the name had none."""
-    head = head_of(link.sides[0].node)
+    head = None if is_inference(link) else head_of(link.sides[0].node)
     return (
         link.number == 0
         and head is not None
@@ -62,10 +66,10 @@ def doubt_in_words(link: Link) -> str:
         return "< and > may be brackets"
     if any(side.may_go_on for side in link.sides):
         return "a side may go on past where it was read"
-    if not is_calculation(link) and (found := phrases.SOLVES.search(chain.sentence[-120:] + after[:60])):
+    if not (is_calculation(link) or is_inference(link)) and (
+        found := phrases.SOLVES.search(chain.sentence[-120:] + after[:60])
+    ):
         return f"the words around it (“{found[0]}”) make it a condition, not an identity"
-    if chain.premise and link.number == 0:
-        return "it follows from an equation, and is not an identity"
     return ""
 
 
@@ -95,6 +99,11 @@ def doubt_without_slip(link: Link, reading: Reading) -> str:
     parts = list(walk(claim.left))
     is_derivative = any(isinstance(part, t.Derivative) for part in parts)
     is_worked = is_calculation(link) or any(isinstance(part, t.Reduce | t.Integral | t.Named) for part in parts)
+    if is_inference(link):
+        premises = {symbol for given in reading.given for symbol in free_symbols(given)}
+        is_closed = set(left + right) <= premises and not reading.hesitations and claim.op == "="
+        is_one_slip = is_closed and is_slip(claim, reading.given, may_drop=True)
+        return "" if is_one_slip else "it does not follow from the equation before it alone"
     if claim.op != "=":
         is_reversed = left and is_calculation(link) and not (new or lost or reading.hesitations)
         is_reversed = (

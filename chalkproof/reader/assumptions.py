@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols, walk
 from ..notation.shapes import check, shape
+from ..refuter import probe
+from ..verdict import Status
+from ..verifier import judge
 from .arrays import is_scalar, squared
 from .chains import Chain
 from .knowledge import Fact
 from .limits import Unreadable
+from .setting import Setting
 from .symbols import plain_name
 from .syntax import Node
 from .translator import Translator
@@ -24,7 +29,9 @@ SIGNS: dict[str, t.Comparison] = {"positive": ">", "nonnegative": ">=", "nonzero
 
 def stated_facts(reader: Translator, claim: Expr) -> Iterator[Expr]:
     setting = reader.setting
-    letters = {key.text for key in (*setting.usage.keys, *reader.symbols.made)}
+    letters = {
+        letter for key in (*setting.usage.keys, *reader.symbols.made) for letter in Node("name", key.text).letters
+    }
     facts = {fact: None for letter in sorted(letters) for fact in setting.knowledge.facts.before(letter, setting.chain)}
     latest: dict[object, Fact] = {}
     for fact in sorted(facts, key=lambda fact: -fact.position):
@@ -41,6 +48,16 @@ def earlier_equations(reader: Translator) -> list[Fact]:
     facts = setting.knowledge.unsettled.before(None, setting.chain)
     facts = (fact for fact in facts if fact.chain is not setting.chain and fact.is_near(setting.chain))
     return [fact for fact in facts if fact.letters and fact.letters <= letters][:EARLIER]
+
+
+def premise_of(setting: Setting) -> Fact | None:
+    """The equation before the ⇒, if the step is the one just after it."""
+    premise = setting.chain.premise
+    if premise is None or setting.sides[0] != setting.chain.sides[0].node:
+        return None
+    left, right = (side.node for side in premise.sides[-2:]) if premise.relations else (None, None)
+    statement = Node("relation", premise.relations[-1].text, (left, right)) if left and right else None
+    return Fact(premise, premise.place.position, statement, frozenset())
 
 
 def _is_in_force(fact: Fact, chain: Chain) -> bool:
@@ -69,27 +86,35 @@ def _goes_with(fact: Fact, newer: Fact) -> bool:
     )
 
 
-def as_givens(reader: Translator, claim: Expr, fact: Fact) -> Iterator[Expr]:
+def as_givens(reader: Translator, claim: Expr, fact: Fact, always: bool = False) -> Iterator[Expr]:
     """The fact as a given, if it bears on the claim."""
     doubts, hesitations = len(reader.doubts), len(reader.hesitations)
     try:
         if fact.statement is None:
             raise Unreadable("it could not be parsed")
-        given = _for_all_indices(reader, claim, fact.statement)
+        given = reader.statement(fact.statement) if always else _for_all_indices(reader, fact.statement)
         check(given)
     except (NotationError, Unsupported):
-        if fact.statement is None or fact.statement.text == "=":
+        if always or fact.statement is None or fact.statement.text == "=":
             reader.doubt("it may rest on an earlier equation that could not be read")
         return
     del reader.doubts[doubts:], reader.hesitations[hesitations:]
     present, mentioned = set(free_symbols(claim)), set(free_symbols(given))
     values = {symbol for symbol in mentioned if not symbol.integer}
     subject = next((symbol for symbol in free_symbols(given) if not symbol.sign), None)
-    if values <= present and (values or mentioned <= present or subject in present) and mentioned:
+    bears = values <= present and (values or mentioned <= present or subject in present) and mentioned
+    if (always or bears) and not _is_identity(given):
         yield from given.statements if isinstance(given, t.And) else [given]
 
 
-def _for_all_indices(reader: Translator, claim: Expr, statement: Node) -> Expr:
+@lru_cache(maxsize=256)
+def _is_identity(given: Expr) -> bool:
+    """Such as Σp = 1 once p is defined as a softmax. It says nothing, and no rounded point could be shown to meet it."""
+    is_equation = isinstance(given, t.Relation) and given.op == "="
+    return is_equation and not probe(given, ()).counterexample and judge(given, ()).status == Status.PROVED
+
+
+def _for_all_indices(reader: Translator, statement: Node) -> Expr:
     """What is said of x_i is said of every member."""
     letters = sorted(
         (usage(statement).indices | reader.setting.usage.bound) & statement.letters - reader.setting.around.sizes

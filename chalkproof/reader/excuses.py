@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
 from ..notation import tree as t
@@ -15,6 +15,7 @@ from ..notation.shapes import SCALAR, shape
 from ..notation.text import text
 from .readings import Reading
 
+SIZE_LETTERS = frozenset("nmdkNMDKT")
 Excuse = tuple[str, Expr, tuple[Expr, ...]]  # what is taken for granted, the claim, and the further givens
 
 
@@ -26,13 +27,18 @@ def excuses(reading: Reading, rounding: Fraction) -> Iterator[Excuse]:
         allowance = rounding * (1 if size is ABS else 3) + (size(claim.left) + size(claim.right)) / 200
         yield "its numbers are rounded", size(claim.left - claim.right) <= allowance, ()
     scalars = [symbol for symbol in symbols if symbol.shape == SCALAR and not symbol.integer]
-    if scalars and any(isinstance(part, t.Pow | t.Apply | t.Piecewise | t.Div) for part in walk(claim)):
-        yield "its symbols are positive", claim, tuple(_of_members(symbol, lambda x: x > 0) for symbol in scalars)
-    indices = [symbol for symbol in symbols if symbol.integer and not symbol.sign]
-    for first, second in list(combinations(indices, 2))[:3]:
-        yield f"{text(first)} ≠ {text(second)}", claim, (t.Relation("!=", first, second),)
-        yield f"{text(first)} = {text(second)}", substitute(claim, {second: first}), ()
     stated = {symbol for given in reading.given for symbol in free_symbols(given)}
+    signed = {symbol for given in reading.given if _is_bound(given) for symbol in free_symbols(given)}
+    unsigned = [symbol for symbol in scalars if symbol not in signed]
+    if unsigned and any(isinstance(part, t.Pow | t.Apply | t.Piecewise | t.Div) for part in walk(claim)):
+        yield "its symbols are positive", claim, tuple(_of_members(symbol, lambda x: x > 0) for symbol in unsigned)
+    for unequal in distinct_indices(claim):
+        first, second = unequal.left, unequal.right
+        yield text(unequal), claim, (unequal,)
+        yield f"{text(first)} = {text(second)}", claim, (t.Relation("=", first, second),)
+    for unknown, letter in product(symbols, symbols):
+        if unknown.integer and not unknown.latex and letter.latex in SIZE_LETTERS:
+            yield f"{text(letter)} is {unknown.name}", substitute(claim, {letter: unknown}), ()
     for symbol in scalars[:6]:
         if symbol not in stated and (symbol.name == "y" or "labels" in reading.topics):
             for values in ((t.ZERO, t.ONE), (-t.ONE, t.ONE)):
@@ -44,7 +50,16 @@ def excuses(reading: Reading, rounding: Fraction) -> Iterator[Excuse]:
     yield from _of_matrices(reading, [symbol for symbol in symbols if symbol.shape != SCALAR])
 
 
-def _of_members(symbol: t.Symbol, statement) -> Expr:  # type: ignore[no-untyped-def]
+def distinct_indices(claim: Expr) -> tuple[t.Relation, ...]:
+    indices = [symbol for symbol in free_symbols(claim) if symbol.integer and not (symbol.sign or symbol.slots)]
+    return tuple(t.Relation("!=", *pair) for pair in list(combinations(indices, 2))[:3])
+
+
+def _is_bound(given: Expr) -> bool:
+    return isinstance(given, t.Between | t.OneOf) or isinstance(given, t.Relation) and t.ZERO in given.children
+
+
+def _of_members(symbol: t.Symbol, statement: Callable[..., Expr]) -> Expr:
     indices = tuple(t.Symbol(f"i{slot}'", integer=True) for slot in range(symbol.slots))
     result: Expr = statement(t.Indexed(symbol, indices) if indices else symbol)
     for index in indices:

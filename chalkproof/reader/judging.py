@@ -10,12 +10,12 @@ from itertools import chain
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.scope import walk
-from ..refuter import probe
+from ..refuter import hunt, probe
 from ..verdict import Status, Verdict
 from ..verifier import judge
 from .alarms import doubt_in_form, doubt_in_words, doubt_without_slip, is_calculation
 from .chains import Side
-from .excuses import excuses
+from .excuses import distinct_indices, excuses
 from .knowledge import Knowledge
 from .readings import DeclaredMisfit, Reading, Readings
 from .roles import EQUALS, Link
@@ -73,15 +73,23 @@ def _judged(reading: Reading) -> Outcome | None:
     claim = reading.claim
     plain = tuple(given for given in reading.given if not _is_dear(given))
     outcome = None
-    for given in dict.fromkeys((plain, reading.given)):
+    for given in (plain, reading.given)[: 1 + (plain != reading.given)]:
         if given != plain and not _can_be_met(tuple(filter(_is_dear, given))):
             unmet = Outcome(claim, given, cause="no values were found that meet what the document assumes")
             return outcome if outcome and outcome.holds else unmet
-        verdict = None if probe(claim, given).counterexample else judge(claim, given)
+        verdict = None if _is_false(claim, given) else judge(claim, given)
         outcome = _outcome(claim, given, verdict) if verdict and verdict.status != Status.REFUTED else None
         if outcome and outcome.status == Status.PROVED:
             break
     return outcome
+
+
+def _is_false(claim: Expr, given: tuple[Expr, ...]) -> bool:
+    """A cheap first look, since a search for a proof of a false claim is the dearest thing there is."""
+    findings = probe(claim, given)
+    return bool(
+        findings.counterexample or (findings.undefined or not findings.points) and hunt(claim, given).counterexample
+    )
 
 
 def _outcome(claim: Expr, given: tuple[Expr, ...], verdict: Verdict) -> Outcome:
@@ -122,10 +130,10 @@ def _blamed(
         return (
             Outcome(first.claim, first.given, cause=cause) if refuted else Outcome(cause=f"{readings.error}; {cause}")
         )
-    verdict = judge(first.claim, first.given)
-    if verdict.status != Status.REFUTED:
-        return Outcome(first.claim, first.given, cause=f"it was not refuted for certain: {verdict.reason}")
-    return Outcome(first.claim, first.given, verdict)
+    for given in (first.given + distinct_indices(first.claim), first.given):  # the more telling counterexample first
+        if (verdict := judge(first.claim, given)).status == Status.REFUTED:
+            return Outcome(first.claim, given, verdict)
+    return Outcome(first.claim, first.given, cause=f"it was not refuted for certain: {verdict.reason}")
 
 
 def _excused_by(reading: Reading) -> str:
@@ -144,8 +152,12 @@ def _taken_for_granted(reading: Reading, rounding: Fraction) -> str:
 def _survives(claim: Expr, given: tuple[Expr, ...]) -> bool:
     if not _can_be_met(tuple(filter(_is_dear, given))):
         return False
-    findings = probe(claim, given)
-    return findings.witness and not findings.counterexample and judge(claim, given).status != Status.REFUTED
+    findings = hunt(claim, given)
+    return (
+        findings.witness
+        and not findings.counterexample
+        and (bool(findings.points) or judge(claim, given).status != Status.REFUTED)
+    )
 
 
 def _rounding(left: Side, right: Side) -> Fraction:

@@ -109,6 +109,7 @@ class Knowledge:
     facts: Sayings[Fact] = field(default_factory=Sayings)  # by each letter
     unsettled: Sayings[Fact] = field(default_factory=Sayings)  # equations that a later step may lean on
     recurrences: Sayings[Saying] = field(default_factory=Sayings)  # by Key
+    listings: Sayings[Declaration] = field(default_factory=Sayings)  # x_1, …, x_n by Key, with its two ends
     random: set[Key] = field(default_factory=set)
     usage: dict[int, Usage] = field(default_factory=lambda: defaultdict(Usage))  # by section
     topics: dict[int, set[str]] = field(default_factory=lambda: defaultdict(set))

@@ -214,7 +214,7 @@ def evaluated(reader: Translator, scripts: Node, body: Items) -> Expr:
         t.Limit(inside, variable, end) if t.INFINITY in (end, *end.children) else t.At(inside, variable, end)
         for end in ends
     ]
-    if scripts.core.kind == "op":
+    if scripts.core.kind == "op" and any(side.kind == "sum" for side in reader.setting.sides):
         reader.doubt("the bar may take in more of the formula")
     return values[0] - values[1] if above else values[0]
 
@@ -290,8 +290,14 @@ def gradient_variable(reader: Translator, operator: Node, body: Items) -> Node:
     if below := operator.script("sub"):
         return below
     meaning = reader.calls.meaning(body[0]) if body[0].kind == "name" else None
-    if body[1:] and body[0].kind == "name" and is_round(body[1].core) and body[1].core.parts[0].kind == "name":
-        return body[1].core.parts[0]
-    if meaning and len(meaning.parameters) == 1 and not (body[1:] and is_round(body[1].core)):
-        return meaning.parameters[0]
+    if body[1:] and body[0].kind == "name" and is_round(body[1].core):
+        arguments = body[1].core.parts[0]
+        if (
+            all(entry.kind == "name" for entry in arguments.entries)
+            and set(arguments.text.split()) & {"|", ";"} == set()
+        ):
+            return arguments
+    elif meaning and meaning.parameters:
+        parameters = meaning.parameters
+        return Node("list", " ".join("," * (len(parameters) - 1)), parameters) if parameters[1:] else parameters[0]
     raise Unreadable("cannot tell which variable the gradient is taken by")

@@ -74,7 +74,7 @@ QUALITIES = {
 _BREAK = r"[.,;:()，。；：、（）\n□]|\b(?:of|by|to|on|in|for|with|at|from|and|or|is|are|be|then|that|if|where|when|times|as)\b"
 _BEFORE = _any(rf"(?:(?!{_BREAK}|的).){{0,50}}$")
 _AFTER = _any(
-    r"^\s*(?:is|are|be|has|have|均?为|都?是|表示|(?=可逆|正定|对称|半正定))"
+    r"^\s*(?:is|are|be|has|have|均?为|都?是|表示|(?=可逆|正定|对称|半正定|an? |(?:invertible|symmetric|positive|non-?singular|real)\b(?! [a-z]+s\b)))"
     r"((?:(?![.;，。；)）□]|\b(?:of|whose|that|which|then|so|if|for|to|in|we|the\s+\w+\s+is)\b)[\s\S]){0,70})"
 )
 _NOT_NEGATIONS = _any(r"non-?(negative|zero|singular|empty)|非负|非零|非奇异")

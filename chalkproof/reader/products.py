@@ -121,7 +121,12 @@ def _operation(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, I
         order = {None: 1, Node("number", "2"): 2}.get(operator.script("sup"))
         if order is None or name == r"\partial" and operator.script("sub") is None:
             raise Unreadable(f"cannot read {name} here")
-        return _differentiated(reader, [operators.gradient_variable(reader, operator, rest)] * order, rest)
+        variable = operators.gradient_variable(reader, operator, rest)
+        if variable.kind == "list" and order == 1:
+            slopes = [_differentiated(reader, [each], rest) for each in variable.parts]
+            row = t.Grid((tuple(slope for slope, _ in slopes),))
+            return row if reader.choices.depart("layout") else t.Transpose(row), slopes[0][1]
+        return _differentiated(reader, [variable] * order, rest)
     return _function(reader, operator, rest)
 
 

@@ -27,6 +27,7 @@ class Ranges:
         self.written: dict[Expr, Range | None] = {}  # for each index that a sum binds here
         self.stands_for: dict[Expr, Expr] = {}  # the index of a definition, and that of its use
         self.unwritten: dict[t.Symbol, None] = {}
+        self.listed: dict[str, tuple[Node, ...]] = {}  # the ends of a list such as x_1, …, x_n, by the name of its size
         self.implied: dict[Expr, None] = {}  # what has to hold for the formula to make sense
 
     def is_bound(self, letter: str) -> bool:
@@ -79,12 +80,12 @@ class Ranges:
         self.sizes.settle()
         setting = self.reader.setting
         for index in list(self.unwritten):
-            letter = index.latex or index.name
-            known = setting.around.ranges.get(letter) or setting.section.ranges.get(letter)
-            if known and known[0].kind == "number" and known[1].is_letter and known[1].text != r"\infty":
-                lower, upper = self.reader.term(known[0]), self.reader.symbols.dimension(known[1])
-                if self.sizes.is_unknown(count := self.count(index)) and upper in self.reader.symbols.made.values():
-                    self.sizes.offer(count, lower, upper)
+            count, letter = self.count(index), index.latex or index.name
+            listed = (ends for name, ends in self.listed.items() if self.sizes.unknown(name) == count)
+            ends = setting.around.ranges.get(letter) or next(listed, None) or setting.section.ranges.get(letter)
+            if self.sizes.is_unknown(count) and ends and ends[0].kind == "number" and ends[1].is_letter:
+                if ends[1].key in setting.around.keys and ends[1].text != r"\infty":
+                    self.sizes.offer(count, self.reader.term(ends[0]), self.reader.symbols.dimension(ends[1]))
         self.sizes.settle()
 
     def of_free_indices(self, claim: Expr) -> Iterator[Expr]:

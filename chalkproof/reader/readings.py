@@ -11,9 +11,9 @@ from typing import TypeVar
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols
-from ..notation.shapes import SCALAR, ShapeError, check
+from ..notation.shapes import ShapeError, check
 from . import limits
-from .assumptions import as_givens, earlier_equations, stated_facts
+from .assumptions import as_givens, earlier_equations, premise_of, stated_facts
 from .chains import Chain
 from .choices import Choice, Choices
 from .knowledge import Knowledge, Meaning
@@ -142,6 +142,8 @@ def _read(reader: Translator, relation: str) -> Reading:
         raise (DeclaredMisfit(str(error)) if _shapes_are_declared(reader) else error) from None
     assert isinstance(claim, t.Relation)
     given = [*stated_facts(reader, claim)]
+    if premise := premise_of(reader.setting):
+        given += as_givens(reader, claim, premise, always=True)
     for fact in earlier_equations(reader):
         if fact.statement is None:
             reader.doubt("it may rest on an earlier equation that could not be read")
@@ -165,9 +167,11 @@ def _read(reader: Translator, relation: str) -> Reading:
 
 def _shapes_are_declared(reader: Translator) -> bool:
     setting = reader.setting
-    guessed = (symbol.shape != SCALAR or key.is_capital for symbol, key in reader.symbols.guessed.items())
+    guessed = (key.is_capital for key in reader.symbols.guessed.values())
     has_values = any(meaning.is_value for meaning in reader.calls.used) or Key("1", bold=True) in setting.usage.keys
-    declarations = filter(None, map(setting.declaration, setting.usage.keys))
+    declarations = [found for found in map(setting.declaration, setting.usage.keys) if found and found.sides]
+    if not declarations:
+        return False
     return not (any(guessed) or has_values or reader.doubts) and all(
         each.is_near(setting.chain) for each in declarations
     )

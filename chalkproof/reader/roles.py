@@ -129,6 +129,9 @@ class _Student:
             self.describe_size(chain, sides)
             return
         if len(subjects) < len(node.entries) and subjects[-1:] and subjects[-1].kind == "name":
+            ends = tuple(name.parts[0] for name in (subjects[0], subjects[-1]) if len(name.parts) == 1)
+            if len(ends) == 2 and subjects[0].key == subjects[-1].key:
+                self.knowledge.listings.add(subjects[0].key, Declaration(chain, self.position, "scalar", ends))
             subjects = subjects[-1:]
         subjects += self.listed_before(chain)
         said = set(phrases.qualities(chain.lead, chain.trail))
@@ -218,7 +221,7 @@ class _Student:
             self.qualify(first, {"positive_definite" if relations == ["succ"] else "positive_semidefinite"})
         elif relations == ["sim"] and first:
             self.knowledge.random.add(first.key)
-        elif relations == ["="] and first and last and last.kind == "list":
+        elif relations == ["="] and _is_bounded(first) and first and last and last.kind == "list":
             for name in first.entries:
                 self.belongs(name, Node("bracket", r"\{\}", (last,)))
         elif relations == ["="] and first and last and {first.text, last.text} <= INDEX_LETTERS and first.is_letter:
@@ -269,7 +272,11 @@ class _Student:
                     and known.is_near(link.chain)
                 )
                 is_rule = expectation(head[0].items[0]) and right and usage(right).averaged
-                return bool(link.relation == "=" and (is_rule or restates and not self.assuming and _is_formula(right)))
+                is_inferred = link.chain.premise and link.number == 0
+                return bool(
+                    link.relation == "="
+                    and (is_rule or is_inferred or restates and not self.assuming and _is_formula(right))
+                )
         if left and (head := head_of(right)) and self.is_new(head[0], left, link):
             self.record(*head, left)
             return False

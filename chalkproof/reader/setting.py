@@ -104,12 +104,14 @@ class Setting:
         return meaning not in self._reached(meaning.body, [*self.expanded, meaning])
 
     def _is_needed(self, meaning: Meaning, used: Usage, reached: list[list[Meaning]]) -> bool:
+        """Whether the definition is a function, stands on one side only, or hides something that varies."""
         name = meaning.head.core.text
-        parameters = {parameter.text for each in self.expanded for parameter in each.parameters}
-        is_differentiated = any(meaning in self._reached(body, self.expanded) for body in used.differentiated)
-        varies = self.depends_on(meaning) & (
-            used.bound | parameters | (used.variables if is_differentiated else set())
-        ) - {name}
-        is_one_sided = not all(meaning in side for side in reached) and name not in used.variables | parameters
+        varying = set(used.bound)
+        if any(meaning in self._reached(body, self.expanded) for body in used.differentiated):
+            varying |= used.variables
+        for function in self.expanded:
+            if function.parameters and meaning in self._reached(function.body, self.expanded):
+                varying |= {parameter.text for parameter in function.parameters}
+        is_one_sided = not all(meaning in side for side in reached) and name not in varying | used.variables
         is_current = meaning.is_near(self.chain) or meaning.chain.place.section == self.chain.place.section
-        return bool(meaning.parameters or is_one_sided or (varies and is_current))
+        return bool(meaning.parameters or is_one_sided or (is_current and self.depends_on(meaning) & varying - {name}))

@@ -16,15 +16,12 @@ from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, check, shape
-from ..refuter import EvaluationError, SamplingError, evaluate, probe, sample
-from ..verdict import Status
-from ..verifier import judge
+from ..refuter import EvaluationError, SamplingError, evaluate, hunt, probe, sample
 
 CHANGES = 800  # tried on each side
 PROBES = 120  # for the changes that one point does not rule out
-JUDGED = 4
+HUNTS = 20
 SEEDS = 6
-HOLDS = (Status.PROVED, Status.CONDITIONAL, Status.TESTED)
 
 
 def is_slip(claim: t.Relation, given: tuple[Expr, ...], may_drop: bool) -> bool:
@@ -32,7 +29,8 @@ def is_slip(claim: t.Relation, given: tuple[Expr, ...], may_drop: bool) -> bool:
     point = _point(claim, given)
     candidates = (changed for changed in _Changes(claim, may_drop).claims() if _may_hold(changed, point))
     survivors = (changed for changed in islice(candidates, PROBES) if not probe(changed, given).counterexample)
-    return any(judge(changed, given).status in HOLDS for changed in islice(survivors, JUDGED))
+    findings = (hunt(changed, given) for changed in islice(survivors, HUNTS))
+    return any(found.points and not found.counterexample for found in findings)
 
 
 def _point(claim: t.Relation, given: tuple[Expr, ...]) -> dict[t.Symbol, Any] | None:

@@ -46,6 +46,8 @@ class Symbols:
         indices = [self.reader.index(index) for index in name.parts]
         for slot, index in enumerate(indices):
             self.reader.ranges.along(self.sizes.unknown(f"count({symbol.name}{slot or ''})"), index)
+        if len(indices) == 1 and (listing := self.setting.knowledge.listings.nearest(name.key, self.setting.chain)):
+            self.reader.ranges.listed[f"count({symbol.name})"] = listing.sides
         labels = sorted(letter for letter in name.letters - {name.text} if f"{{{letter}}}" in name.text)
         indices += self.reader.ranges.varying(labels, name)
         if set(labels) & self.setting.usage.variables:
@@ -62,7 +64,7 @@ class Symbols:
             rows, columns = SCALAR if is_size else self.shape(key)
             self.made[key] = t.Symbol(
                 plain_name(key.text),
-                integer=is_size or is_letter and key.text in used.indices,
+                integer=is_size or (key.text in used.indices if is_letter else key in used.member_indices),
                 sign="positive" if is_size else None,
                 shape=(rows, columns),
                 first=(self.sizes.start(rows), self.sizes.start(columns)),

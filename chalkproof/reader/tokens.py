@@ -152,7 +152,7 @@ class _Tokenizer:
         elif text.isascii() and text.isalpha():
             self.letters(text, at)
         elif text in "0123456789" or text == "." and self.match(r"\d"):
-            self.emit("NUMBER", text + self.take(r"\d*(\.\d+)?" if text != "." else r"\d+"), at)
+            self.number(text, at)
         elif text in "_^":
             self.script(text, at)
         elif text == "." and self.take(r"\.\.+"):
@@ -190,6 +190,17 @@ class _Tokenizer:
         after_function = self.out and self.out[-1].kind == "OP" and self.out[-1].text in words.FUNCTIONS.values()
         is_sum = after_function and any(token.kind == "SIGN" for token in tokens) and tokens[-1].kind != "CLOSE"
         self.out += _in_brackets(tokens, group.at) if is_sum else tokens
+
+    def number(self, first: str, at: int) -> None:
+        digits = first + self.take(r"\d*")
+        while (
+            self.items[self.position : self.position + 1]
+            and _source(self.items[self.position]) == "," != self.items[self.position].text
+        ):
+            self.next()  # as in 1{,}000
+            group = self.take(r"\d+")
+            digits += group if len(group) == 3 else "." + group
+        self.emit("NUMBER", digits + ("" if "." in digits else self.take(r"\.\d+")), at)
 
     def letters(self, first: str, at: int) -> None:
         """A run of letters is a product, unless it spells a function or looks like a word."""

@@ -175,6 +175,8 @@ class Translator:
     def _term(self, node: Node) -> Expr:
         match node.kind:
             case "number":
+                if node.text.count(".") > 1:
+                    raise Unreadable(f"{node.text} is not a number")
                 return t.Number(Fraction(node.text))
             case "name":
                 return self.elements[node] if node in self.elements else self.calls.value(node)

@@ -24,6 +24,7 @@ class Usage:
     neighbours: set[tuple[Key, Key]] = field(default_factory=set)
     sizes: set[str] = field(default_factory=set)  # in the upper limit of a sum
     indices: set[str] = field(default_factory=set)
+    member_indices: set[Key] = field(default_factory=set)  # as y_i is in f_{y_i}
     sets: set[Node] = field(default_factory=set)  # that a sum runs over
     bound: set[str] = field(default_factory=set)  # by a sum or an integral
     variables: set[str] = field(default_factory=set)  # of a derivative
@@ -118,6 +119,7 @@ def _name(item: Node, arguments: Node | None, found: Usage, averaged: bool) -> N
         (found.averaged if averaged else found.unaveraged).add(name.key)
     if not arguments or item.script("sup") in TRANSPOSES:
         found.bare.add(name.key)
+    found.member_indices.update(index.key for index in name.parts if index.kind == "name" and index.parts)
     found.indices.update(
         letter for index in name.parts if not index.parts or index.kind != "name" for letter in index.letters
     )
