@@ -42,7 +42,7 @@ def iterate(
         yield theta
         change = new_gradient - gradient
         if reuse and taken @ change > 0:
-            inverse = _corrected(inverse, taken, change)
+            inverse = bfgs_update(inverse, taken, change)
             proposal = -inverse @ new_gradient
             if 0 <= -proposal @ new_gradient < reuse**2 * (-taken @ gradient):
                 step = proposal
@@ -67,7 +67,7 @@ def _search(
     raise ConvergenceError("Newton's method found no step that lowers the cost.")
 
 
-def _corrected(inverse: Array, step: Array, change: Array) -> Array:
+def bfgs_update(inverse: Array, step: Array, change: Array) -> Array:
     """The BFGS update: the nearest inverse Hessian that maps this change of gradient to this step."""
     curvature, mapped = step @ change, inverse @ change
     half = np.outer(step / curvature, (1 + change @ mapped / curvature) / 2 * step - mapped)
