@@ -44,3 +44,12 @@ class Verdict:
 
     def __str__(self) -> str:
         return f"{self.status}: {self.reason}"
+
+    def _repr_markdown_(self) -> str:
+        from .notation.latex import latex
+
+        lines = [f"**{self.status}**" if self.counterexample or self.conditions else f"**{self.status}**: `{self.reason}`"]
+        if (found := self.counterexample) is not None:
+            lines += [f"- ${latex(name)} = {latex(value)}$" for name, value in found.values]
+            lines += [f"- left side `{found.left}`, right side `{found.right}`"] * bool(found.left)
+        return "\n".join([*lines, *(f"- needs ${latex(condition)}$" for condition in self.conditions)])

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from . import refuter
@@ -19,11 +20,12 @@ from .notation.conventions import make_explicit
 from .notation.expr import Expr, NotationError, Unsupported, lift
 from .notation.scope import free_symbols
 from .notation.shapes import SCALAR, check, shape
+from .notation.text import text
 from .search.antiderivatives import antiderivative
 from .search.prover import prove
 from .verdict import Status, Verdict
 
-BUDGET, GOAL_BUDGET = 1_000_000, 300_000
+BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 300_000, 3_000
 MAX_LEFTOVER = 12  # terms; more than this helps nobody
 TOO_DEEP = "the claim is nested too deeply"
 
@@ -51,13 +53,24 @@ def judge(claim: Expr, given: tuple[Expr, ...] = ()) -> Verdict:
         return _refusal(error)
 
 
-def attempt(claim: Expr, given: tuple[Expr, ...]) -> tuple[kernel.Outcome | None, str, tuple[Expr, ...]]:
-    """The kernel's outcome without the refuter, or why there is none; and the givens that it did not look at."""
+def attempt(
+    claim: Expr, given: tuple[Expr, ...], is_false: Callable[[Expr, tuple[Expr, ...]], bool] = lambda *_: False
+) -> tuple[kernel.Outcome | None, str, tuple[Expr, ...]]:
+    """The kernel's outcome, or why there is none; and the givens that it did not look at.
+
+    `is_false` only saves work: it is asked before a long search for the proof of a statement under some conditions.
+    """
+
+    def search(goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
+        if not any(_prove(goal, QUICK_BUDGET) for goal in reversed(goals)):
+            hopeless = is_false(statement, conditions)
+            any(_prove(goal, GOAL_BUDGET // len(goals) ** 3) for goal in goals[hopeless:])
+
     needed = [statement for statement in given if not _only_names(statement, claim, given)]
     with working(BUDGET, antiderivative) as work:
         try:
             facts = kernel.assumed(claim, tuple(needed))
-            outcome = kernel.settle(facts, claim, _search)
+            outcome = kernel.settle(facts, claim, search)
         except OutOfBudget:
             return None, "the claim is too big for the work budget", ()
         except Unsupported as error:
@@ -71,7 +84,14 @@ def _judge(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
     found = refuter.probe(claim, given)
     if found.counterexample:
         return _refuted(found)
-    outcome, obstacle, idle = attempt(claim, given)
+    hunt = cache(refuter.hunt)
+
+    def is_false(statement: Expr, conditions: tuple[Expr, ...]) -> bool:
+        if statement is claim:
+            return _hunt(claim, given, conditions, hunt).counterexample is not None
+        return hunt(statement, (*given, *conditions)).counterexample is not None
+
+    outcome, obstacle, idle = attempt(claim, given, is_false)
     if outcome and outcome.impossible and not (found.witness and not outcome.conditions):
         reason = (
             "the claim is undefined wherever the givens hold"
@@ -83,9 +103,7 @@ def _judge(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
         remarks = (f"the givens were met only at {found.special_sizes}",) if found.special_sizes else ()
         return Verdict(Status.PROVED, _method(outcome.goal), unused=_unused(claim, given, idle), remarks=remarks)
 
-    found = refuter.hunt(claim, given)
-    if not found.counterexample and found.obstacle and outcome and not outcome.proved:
-        found = _hunt_closed_form(claim, given, outcome) or found
+    found = _hunt(claim, given, outcome.conditions, hunt) if outcome and not outcome.proved else hunt(claim, given)
     if found.counterexample:
         return _refuted(found)
     if not found.witness:
@@ -93,10 +111,10 @@ def _judge(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
             return Verdict(Status.INVALID, "the givens contradict each other")
         return Verdict(Status.UNDECIDED, f"no point was found that meets the givens: {found.obstacle}")
     if outcome and outcome.proved and outcome.conditions:
-        needs = "; ".join(map(str, outcome.conditions))
-        return Verdict(
-            Status.CONDITIONAL, f"true wherever it is defined, which needs: {needs}", conditions=outcome.conditions
-        )
+        needs = "; ".join(map(text, outcome.conditions))
+        return Verdict(Status.CONDITIONAL, f"true once it is given that: {needs}", conditions=outcome.conditions)
+    if found.undefined and not free_symbols(claim):
+        return Verdict(Status.INVALID, f"the claim is undefined: {found.undefined}")
     if found.undefined:
         conditions = outcome.conditions if outcome else ()
         return Verdict(Status.UNDECIDED, f"not proved, and undefined at {found.undefined}", conditions=conditions)
@@ -124,9 +142,10 @@ def _refuted(found: refuter.Findings) -> Verdict:
     return Verdict(Status.REFUTED, f"false at {found.counterexample}", found.counterexample)
 
 
-def _search(goal: Goal) -> None:
-    with suppress(OutOfBudget, Unsupported), allowance(GOAL_BUDGET):
+def _prove(goal: Goal, budget: int) -> bool:
+    with suppress(OutOfBudget, Unsupported, RecursionError), allowance(budget):
         prove(goal)
+    return goal.is_proved
 
 
 def _only_names(statement: Expr, claim: Expr, given: tuple[Expr, ...]) -> bool:
@@ -157,21 +176,21 @@ def _contradictory(claim: Expr, given: tuple[Expr, ...]) -> bool:
     return outcome is not None and outcome.proved
 
 
-def _hunt_closed_form(claim: Expr, given: tuple[Expr, ...], outcome: kernel.Outcome) -> refuter.Findings | None:
-    """Evaluate integrals, series and limits by the closed forms that the kernel finds for them."""
-    if not isinstance(claim, t.Relation) or shape(claim.left) != SCALAR:
-        return None
-    given = (*given, *outcome.conditions)
+def _hunt(
+    claim: Expr, given: tuple[Expr, ...], conditions: tuple[Expr, ...], hunt: Callable[..., refuter.Findings]
+) -> refuter.Findings:
+    """Search hard. What cannot be evaluated directly is evaluated by the closed form that the kernel finds."""
+    found = hunt(claim, given)
+    if found.counterexample or not found.obstacle or not isinstance(claim, t.Relation) or shape(claim.left) != SCALAR:
+        return found
+    given = (*given, *conditions)
     with working(BUDGET, antiderivative), suppress(OutOfBudget, Unsupported):
         scope = Lowering(kernel.assumed(claim, given))
-        found = refuter.hunt(
-            t.Relation(claim.op, raised(scope.term(claim.left)), raised(scope.term(claim.right))), given
-        )
-        if found.counterexample:
-            note = "integrals, series and limits were evaluated by their proved closed forms"
-            return replace(found, counterexample=replace(found.counterexample, note=note))
-        return found
-    return None
+        found = hunt(t.Relation(claim.op, raised(scope.term(claim.left)), raised(scope.term(claim.right))), given)
+    if found.counterexample:
+        note = "integrals, series and limits were evaluated by their proved closed forms"
+        return replace(found, counterexample=replace(found.counterexample, note=note))
+    return found
 
 
 def _leftover(goal: Goal) -> Expr | None:

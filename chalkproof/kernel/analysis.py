@@ -75,12 +75,13 @@ def _derivative(scope: Lowering, expr: t.Derivative) -> Poly:
         formula, moves = obligation.formula, mentions(obligation.formula, copy)
         if obligation.kink and moves and not scope.facts.holds(steady := at_point(interior(formula, copy, fixed))):
             excuse = excuse or _excuse(scope, inner, body, place, tuple(own.values()))
-            scope.record(Obligation(steady, obligation.source, excuse))
+            scope.record(Obligation(steady, obligation.source, excuse, exact=False))
         if obligation.source is not None and not obligation.kink:
             formula = interior(formula, copy, fixed)
         everywhere = obligation.excuse and rewrite.restate(scope.facts, Every((copy,), obligation.excuse))
         if scope.moving or not obligation.kink:
-            scope.record(replace(obligation, formula=at_point(formula), excuse=everywhere))
+            exact = obligation.exact and formula == obligation.formula
+            scope.record(replace(obligation, formula=at_point(formula), excuse=everywhere, exact=exact))
 
     values: dict[Name, rewrite.Value] = {copy: point, **{index: axis for axis, index in own.items()}}
     if own and shape(expr.body) != SCALAR:
@@ -102,25 +103,24 @@ def _needs(scope: Lowering, conditions: list[Literal]) -> None:
     for condition in conditions:
         if any(name.label in ("row", "column") for name in condition.poly.free):
             raise Unsupported("a series whose convergence depends on the entry")
-        scope.require(condition, raised(condition.poly) > 0)
+        scope.require(condition, raised(condition.poly) > 0, exact=False)
 
 
 def _leave(scope: Lowering, inner: Lowering, name: Name, guard: Formula, variable: t.Symbol, inside: Expr) -> None:
     """Take over what must hold throughout a range. Kinks no longer matter: `lower` checks the closed form itself."""
-    inner.obligations = [pair for pair in inner.obligations if not pair[0].kink]
 
     def source(own: Expr) -> Expr:
         if variable not in free_symbols(own):
             return own
         plain = t.Symbol(variable.name, integer=name.integer, latex=variable.latex)
-        return t.ForAll(substitute(t.Implies(inside, own), {variable: plain}), plain)
+        return t.ForAll(substitute(own if inside == t.TRUE else t.Implies(inside, own), {variable: plain}), plain)
 
     def formula(own: Formula) -> Formula:
-        return Every((name,), Given(guard, own)) if mentions(own, name) or scope.facts.holds(own) else own
+        return Every(*rewrite.renamed(scope.facts, (name,), Given(guard, own))) if mentions(own, name) else own
 
-    for obligation, _ in inner.obligations:
-        wrap = formula if obligation.source is not None else lambda own: Every((name,), Given(guard, own))
-        scope.record(obligation.mapped(lambda own, wrap=wrap: rewrite.restate(scope.facts, wrap(own)), source))  # type: ignore[misc]
+    kept = [(own, before) for own, before in inner.obligations if not own.kink and own.source is not None]
+    inner.obligations = [(replace(own, exact=False), before) for own, before in kept]
+    scope.absorb(inner, formula, source)
 
 
 def _integral(scope: Lowering, expr: t.Integral) -> Poly:

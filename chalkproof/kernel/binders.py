@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import rewrite
-from .terms import ZERO, Atom, Monomial, Name, Poly, add, partition
+from .terms import ZERO, Atom, Monomial, Name, Poly, Rational, add, partition
 from .work import spend
 
 if TYPE_CHECKING:
@@ -61,12 +61,18 @@ def ordered(facts: Facts, names: tuple[Name, ...], monomial: Monomial) -> tuple[
     return tuple(sorted(names, key=colours.__getitem__))
 
 
-def _use(facts: Facts, factor: tuple[Atom, object], colours: Colours, name: Name) -> int:
-    return hash((_shade(facts, factor[0], {**colours, name: 1}, {}), abs(hash(factor[1]) * 2 + 1)))
+def _use(facts: Facts, factor: tuple[Atom, Rational], colours: Colours, name: Name) -> int:
+    return hash((_shade(facts, factor[0], {**colours, name: 1}, {}), 2 * factor[1]))
 
 
 def _shade(facts: Facts, atom: Atom, colours: Colours, done: dict[Atom, int]) -> int:
-    """A hash that sees the colours of the indices in place of their names, and no signs, which depend on names."""
+    """A hash that sees the colours of the indices in place of their names. Doubling keeps hash(-1) from hash(-2)."""
+
+    def of_term(monomial: Monomial, weight: Rational) -> int:
+        # Most atoms choose between u and -u by name, so the sign cannot be trusted.
+        factors = sorted(hash((_shade(facts, own, inner, done), 2 * exponent)) for own, exponent in monomial)
+        return hash((2 * weight if atom.kind in ("pos", "var") else abs(weight), *factors))
+
     if atom.free.isdisjoint(colours):
         return _number(atom)
     if atom.head in colours:
@@ -74,18 +80,8 @@ def _shade(facts: Facts, atom: Atom, colours: Colours, done: dict[Atom, int]) ->
     if atom not in done:
         spend(1)
         inner = {**colours, **dict.fromkeys(atom.bound, 2)} if atom.bound else colours
-        parts = [
-            hash(
-                tuple(
-                    sorted(
-                        hash((abs(weight), *sorted(hash((_shade(facts, a, inner, done), abs(e))) for a, e in monomial)))
-                        for monomial, weight in part.terms.items()
-                    )
-                )
-            )
-            for part in atom.parts
-        ]
-        if atom.head in facts.symmetric or atom.orders == (1,) and atom.kind == "inv":
+        parts = [hash(tuple(sorted(of_term(*row) for row in part.terms.items()))) for part in atom.parts]
+        if atom.head in facts.symmetric or (atom.bound and atom.orders == (1,)):
             parts.sort()
         done[atom] = hash((_number(atom.kind.encode()), _number(atom.head), *parts))
     return done[atom]

@@ -10,10 +10,14 @@ from ..notation.expr import Expr
 from ..notation.scope import free_symbols
 from . import rewrite
 from .facts import Facts
-from .formulas import FALSE, All, Formula
+from .formulas import FALSE, All, Formula, Given
 from .goal import Goal
 from .lowering import Lowering
+from .obligations import Obligation
 from .work import current
+
+# Works on goals of which one is enough. It is also told what they stand for, and the conditions so far.
+Search = Callable[[list[Goal], Expr, tuple[Expr, ...]], None]
 
 
 @dataclass(frozen=True)
@@ -31,18 +35,37 @@ def assumed(claim: Expr, given: tuple[Expr, ...]) -> Facts:
     sizes = dict.fromkeys(side for symbol in symbols for side in symbol.shape if side in symbols)
     for size in (size for size in sizes if isinstance(size, t.Symbol) and not (size.integer and size.sign)):
         facts = facts.assume(Lowering(facts).statement(t.Property("integer", size) & (size >= 1)))
+    deferred = []
     for position, statement in enumerate(given):
-        scope = Lowering(facts)
-        formula = All(tuple(map(scope.statement, (statement, *_consequences(statement)))))
-        # A given that holds is defined. A definition is not taken to vouch for its own right-hand side.
-        needed = [own.formula for own, _ in scope.obligations if not own.kink and own.excuse is None]
-        if _defines(statement) and any(own.source is not None for own, _ in scope.obligations):
-            needed, formula = [], rewrite.restate(facts, formula)  # type: ignore[assignment]
-        facts = facts.assume(*needed, formula, origin=position)
+        formula, obligations = _lowered(facts, statement)
+        if all(own.exact or own.source is None for own in obligations):
+            facts = _vouching(facts, statement, formula, obligations, position)
+        else:
+            deferred.append((position, statement))
+    for position, statement in deferred:
+        formula, obligations = _lowered(facts, statement)
+        if all(own.exact or own.source is None for own in obligations):
+            facts = _vouching(facts, statement, formula, obligations, position)
+        else:  # the formula says what the statement does only where these hold
+            needed = All(tuple(own.formula for own in obligations))
+            facts = facts.assume(rewrite.restate(facts, Given(needed, formula)), origin=position)
     return facts
 
 
-def settle(facts: Facts, claim: Expr, search: Callable[[Goal], object]) -> Outcome:
+def _lowered(facts: Facts, statement: Expr) -> tuple[Formula, list[Obligation]]:
+    scope = Lowering(facts)
+    formula = All(tuple(map(scope.statement, (statement, *_consequences(statement)))))
+    return formula, [own for own, _ in scope.obligations]
+
+
+def _vouching(facts: Facts, statement: Expr, formula: Formula, obligations: list[Obligation], origin: int) -> Facts:
+    """A given that holds is defined. A definition is not taken to vouch for its own right-hand side."""
+    if _defines(statement) and any(own.source is not None for own in obligations):
+        return facts.assume(rewrite.restate(facts, formula), origin=origin)
+    return facts.assume(*(own.formula for own in obligations), formula, origin=origin)
+
+
+def settle(facts: Facts, claim: Expr, search: Search) -> Outcome:
     """Lower the claim, and let the search work on each obligation and on the claim itself."""
     facts.memo.clear()
     current().consulted.clear()
@@ -52,20 +75,17 @@ def settle(facts: Facts, claim: Expr, search: Callable[[Goal], object]) -> Outco
     extra: list[Formula] = []
     for obligation, before in scope.obligations:
         if obligation.source is not None:
-            excuse = FALSE if obligation.excuse is None else obligation.excuse
-            if not any(own != FALSE and _attempt(Goal(before, own), search) for own in (obligation.formula, excuse)):
+            goals = [Goal(before, own) for own in (obligation.formula, obligation.excuse) if own not in (None, FALSE)]
+            search(goals, obligation.source, tuple(conditions))
+            if not any(goal.is_proved for goal in goals):
                 conditions.append(obligation.source)
                 extra += [] if obligation.excuse is None else [obligation.formula]
     final = scope.facts
     for assumption in extra:
         final = final.assume(rewrite.restate(final, assumption))
     goal = Goal(final, formula)
-    return Outcome(goal, _attempt(goal, search), tuple(dict.fromkeys(conditions)), final.absurd)
-
-
-def _attempt(goal: Goal, search: Callable[[Goal], object]) -> bool:
-    search(goal)
-    return goal.is_proved
+    search([goal], claim, tuple(conditions))
+    return Outcome(goal, goal.is_proved, tuple(dict.fromkeys(conditions)), final.absurd)
 
 
 def _defines(statement: Expr) -> bool:

@@ -178,6 +178,9 @@ def _conditions(facts: Facts, poly: Poly, name: Name) -> Iterator[Formula]:
             yield Literal(matrices.determinant(facts, matrices.of(atom)), NONZERO)
         elif atom.kind == "fn" and atom.head.source.domain:
             yield interior(table.statement(facts, atom.head.source.domain, *atom.args), name, ())
+        elif atom.kind == "integral":
+            inside = All(tuple(_conditions(facts, atom.body, atom.bound[0])))
+            yield from (rewrite.restate(facts, inside, {atom.bound[0]: end}) for end in atom.args if name in end.free)
         elif atom.kind == "power":
             polynomial = signs.is_integer(facts, atom.args[1]) and name not in atom.args[1].free
             yield Either((Literal(atom.args[0], POSITIVE), Literal(atom.args[1], NONNEGATIVE) if polynomial else FALSE))

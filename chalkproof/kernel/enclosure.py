@@ -48,5 +48,7 @@ def _atom(atom: Atom) -> arb:
         case "log":
             return abs(_ball(atom.args[0])).log()
         case "fn" if atom.head.source.evaluate and not any(atom.orders):
-            return getattr(_ball(atom.args[0]), atom.head.source.evaluate)()
+            argument = _ball(atom.args[0])
+            if atom.head.source.domain is None or argument > 0:  # every domain in the table holds the positive numbers
+                return getattr(argument, atom.head.source.evaluate)()
     return arb("nan")

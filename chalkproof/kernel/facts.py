@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
+from ..notation.expr import lazy
 from . import matrices, rewrite, signs
 from .factoring import factor
 from .formulas import FALSE, All, Definite, Either, Every, Formula, Given, Literal, Some, Whole, negate, polys
@@ -40,15 +40,15 @@ class Clause:
     fact: Formula
     origin: int = field(default=-1, compare=False)  # the position of the given that it came from
 
-    @cached_property
+    @lazy
     def atoms(self) -> tuple[Atom, ...]:
         return tuple(atom for poly in polys(self.fact) for atom in poly.atoms)
 
-    @cached_property
+    @lazy
     def silhouettes(self) -> frozenset[Any]:
         return frozenset(silhouette(monomial) for poly in polys(self.fact) for monomial in poly.terms if monomial)
 
-    @cached_property
+    @lazy
     def unsettled(self) -> bool:
         inner = descend(*polys(self.fact))
         return bool(self.guards) or isinstance(self.fact, Either) or any(atom.kind in UNSETTLED for atom in inner)
@@ -69,6 +69,7 @@ class Facts:
         self.cuts: tuple[Poly, ...] = ()  # subscripts at which every sum is split
         self.subject: Name | None = None
         self.absurd = False
+        self.rewriting: set[Atom] = set()  # so that equations which go round in a circle stop
         self.memo: dict[Any, Any] = {}
         self.pending: dict[Any, Any] = {}  # answers found while an earlier question is open, and so maybe weak
 
@@ -155,8 +156,12 @@ class Facts:
             if values is None or (values and value.atom and value.atom.head == atom.head and _in_order(atom)):
                 continue
             same = [rewrite.substitute(self, arg, values) for arg in pattern.args] == list(atom.args)
-            if same and pattern.orders == atom.orders and self.admits(clause, values):
-                return rewrite.refresh(self, value, values)
+            if same and pattern.orders == atom.orders and atom not in self.rewriting and self.admits(clause, values):
+                self.rewriting.add(atom)
+                try:
+                    return rewrite.refresh(self, value, values)
+                finally:
+                    self.rewriting.remove(atom)
         return atom.value
 
     def _add(self, clause: Clause, rephrasings: int = MAX_REPHRASINGS) -> None:
@@ -164,10 +169,12 @@ class Facts:
             for formula in formulas:
                 self._add(replace(clause, fact=formula), rephrasings - 1)
 
+        if self.rules and isinstance(clause.fact, Literal) and not clause.guards:
+            clause = replace(clause, fact=rewrite.restate(self, clause.fact))
         match clause.fact:
             case All(parts):
                 for part in parts:
-                    self._add(replace(clause, fact=rewrite.restate(self, part) if part is not parts[0] else part))
+                    self._add(replace(clause, fact=part))
             case Every(names, body):
                 if not set(names).isdisjoint(clause.names):
                     names, body = rewrite.renamed(self, names, body)

@@ -125,6 +125,7 @@ def by_cases(facts: Facts, poly: Poly, cases: tuple[Formula, ...]) -> Known:
     poly, cases = rewrite.refresh(facts, poly), tuple(rewrite.restate(facts, case) for case in cases)
     literals = [case for case in cases if isinstance(case, Literal)]
     need(len(literals) == len(cases) and all((case.poly - literals[0].poly).is_constant for case in literals))
+    need(not any(name.label.startswith("@") for name in literals[0].poly.free))  # a binder's name is not one value
     if all(case.poly == literals[0].poly for case in literals):
         need(sorted(case.signs for case in literals) == [NEGATIVE, NIL, POSITIVE])
         weights = [algebra.indicator(facts, case) for case in literals]
@@ -146,9 +147,8 @@ def by_cases(facts: Facts, poly: Poly, cases: tuple[Formula, ...]) -> Known:
 
 def inverse(facts: Facts, matrix: matrices.Matrix, row: Poly, column: Poly, on_left: bool) -> Known:
     """An entry of M⁻¹M - I, or of MM⁻¹ - I."""
-    matrix, size = (matrix[0], rewrite.refresh(facts, matrix[1])), matrix[0][0].extent
-    need(matrix[0][1].size == size and signs.is_nonzero(facts, matrices.determinant(facts, matrix)))
-    need(signs.within(facts, row, size) and signs.within(facts, column, size))
+    matrix, size, row, column = _place(facts, matrix, row, column)
+    need(signs.is_nonzero(facts, matrices.determinant(facts, matrix)))
     link = fresh(size=size)
     first, second = (matrices.inverse, matrices.entry) if on_left else (matrices.entry, matrices.inverse)
     value = sums.total(
@@ -160,13 +160,21 @@ def inverse(facts: Facts, matrix: matrices.Matrix, row: Poly, column: Poly, on_l
 
 def powers(facts: Facts, matrix: matrices.Matrix, row: Poly, column: Poly, a: Poly, b: Poly) -> Known:
     """An entry of MᵃMᵇ - Mᵃ⁺ᵇ."""
-    matrix, size = (matrix[0], rewrite.refresh(facts, matrix[1])), matrix[0][0].extent
+    matrix, size, row, column = _place(facts, matrix, row, column)
+    a, b = rewrite.refresh(facts, a), rewrite.refresh(facts, b)
     need(all(signs.is_integer(facts, k) and facts.holds(Literal(k, NONNEGATIVE)) for k in (a, b)))
-    need(matrix[0][1].size == size and signs.within(facts, row, size) and signs.within(facts, column, size))
     link = fresh(size=size)
     both = matrices.power(facts, matrix, row, link.value, a) * matrices.power(facts, matrix, link.value, column, b)
     value = sums.total(facts, (link,), both) - matrices.power(facts, matrix, row, column, a + b)
     return Known(facts, value, NIL, _indices(matrix[1], size).difference(matrix[0]) | _indices(row, column, a, b))
+
+
+def _place(facts: Facts, matrix: matrices.Matrix, row: Poly, column: Poly) -> tuple[matrices.Matrix, Poly, Poly, Poly]:
+    """A square matrix, its size, and a position in it."""
+    (names, body), size = matrix, matrix[0][0].extent
+    row, column = rewrite.refresh(facts, row), rewrite.refresh(facts, column)
+    need(names[0] != names[1] and names[1].size == size and all(signs.within(facts, at, size) for at in (row, column)))
+    return (names, rewrite.refresh(facts, body)), size, row, column
 
 
 def _made(facts: Facts, poly: Poly, allowed: int, *inputs: Poly) -> Known:

@@ -13,7 +13,7 @@ from ..notation.meaning import meaning
 from ..notation.scope import free_symbols, substitute
 from ..notation.scope import fresh as fresh_symbol
 from ..notation.shapes import SCALAR, Shape, ShapeError, is_infinite, product_shape, shape, size, subscript
-from . import algebra, analysis, matrices, rewrite, signs, statements, sums
+from . import algebra, analysis, matrices, rewrite, signs, statements, sums, table
 from .facts import Facts
 from .formulas import All, Either, Formula, Literal, Whole, every
 from .obligations import Obligation, Scope
@@ -24,6 +24,8 @@ Axes = tuple[Name | None, Name | None]
 
 
 class Lowering(Scope):
+    with_bounds = True  # whether to record what the function table says of each value
+
     def statement(self, expr: Expr) -> Formula:
         return statements.lower(self, expr)
 
@@ -87,6 +89,9 @@ class Lowering(Scope):
 
     def _term(self, expr: Expr) -> Poly:
         row, column = (ZERO if axis is None else axis.value for axis in self.axes(shape(expr)))
+        if isinstance(expr, t.Symbol | t.Indexed | t.Identity | t.Filled | t.Stack):
+            for side in (side for side in shape(expr) if side != t.ONE):
+                self.require(Literal(self.integer(side), NONNEGATIVE), side >= 0)
         match expr:
             case t.Number(value):
                 return constant(value)
@@ -171,8 +176,8 @@ class Lowering(Scope):
         raise Unsupported(f"{expr} has no finite value that Chalkproof can work with")
 
     def _variable(self, symbol: t.Symbol, indices: tuple[Poly, ...]) -> Poly:
-        for side in (side for side in symbol.shape if side != t.ONE):
-            self.require(Literal(self.integer(side), NONNEGATIVE), side >= 0)
+        if symbol not in self.bindings and any(own in self.bindings for own in free_symbols(symbol)):
+            raise Unsupported(f"the size of {symbol.name} is bound, but {symbol.name} is not")
         args = (*indices, *(axis.value for axis in self.axes((size(symbol.shape[0]), size(symbol.shape[1]))) if axis))
         value = self.binding(symbol)
         if isinstance(value, Name):
@@ -223,16 +228,16 @@ class Lowering(Scope):
             self.require(Either((Literal(k, NONNEGATIVE), Literal(value, NONZERO))), nonzero)
         elif self.facts.holds(Literal(k, NONNEGATIVE)) and k.free.isdisjoint(self.moving):
             self.kink(value, base > 0)
-            self.require(Literal(value, NONNEGATIVE), base >= 0)
+            self.require(Literal(value, NONNEGATIVE), base >= 0, exact=k.is_constant)
         else:
-            self.require(Literal(value, POSITIVE), base > 0)
+            self.require(Literal(value, POSITIVE), base > 0, exact=k.is_constant)
         return algebra.general_power(self.facts, value, k)
 
     def _matrix_power(self, expr: t.Pow, row: Poly, column: Poly) -> Poly:
         exponent = self.integer(expr.exponent)
         if signs.sign(self.facts, exponent) == signs.NEGATIVE:
             return matrices.power(self.facts, self.square(expr.base.I), row, column, -exponent)
-        self.require(Literal(exponent, NONNEGATIVE), expr.exponent >= 0)
+        self.require(Literal(exponent, NONNEGATIVE), expr.exponent >= 0, exact=False)
         return matrices.power(self.facts, self.square(expr.base), row, column, exponent)
 
     def _apply(self, expr: t.Apply) -> Poly:
@@ -246,9 +251,10 @@ class Lowering(Scope):
             self.kink(args[0], _is_not_zero(arguments[0]))
         if own := {EXP: algebra.exp, LOG: algebra.log, ABS: algebra.magnitude}.get(function):
             return own(self.facts, *args)
-        value = self.done[expr] = algebra.apply(self.facts, function, args)
-        if function.bounds:
-            self.record(Obligation(self.statement(function.bounds(arguments[0], expr)), None))
+        value = algebra.apply(self.facts, function, args)
+        for atom in value.atoms if self.with_bounds else ():
+            if atom.kind == "fn" and (bounds := atom.head.source.bounds):
+                self.record(Obligation(table.statement(self.facts, bounds, *atom.args, atom.value), None))
         return value
 
     def _each_entry(self, body: Expr, holes: dict[t.Symbol, Expr], dimensions: Shape) -> Poly:

@@ -3,21 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import islice, product
 
 from .terms import ZERO, Atom, Monomial, Name, Poly, coefficient
 
 Values = dict[Name, Poly]
 MAX_GUESSES = 36
-
-
-@lru_cache(maxsize=1 << 14)
-def slots(atom: Atom) -> tuple[tuple[bytes, Poly], ...]:
-    """Each subscript or argument in the atom that is not bound there, with what it is a subscript of."""
-    own = [(atom.head, arg) for arg in atom.args] if atom.kind in ("var", "fn", "inv", "matpow") else []
-    inner = [slot for part in atom.parts for child in part.atoms for slot in slots(child)]
-    return tuple(dict.fromkeys([*own, *(slot for slot in inner if slot[1].free.isdisjoint(atom.bound))]))
 
 
 def silhouette(monomial: Monomial) -> tuple[tuple[str, bytes], ...]:
@@ -27,8 +18,8 @@ def silhouette(monomial: Monomial) -> tuple[tuple[str, bytes], ...]:
 
 def guesses(names: Sequence[Name], patterns: Sequence[Atom], targets: Sequence[Atom]) -> Iterator[Values]:
     """Values that line a subscript of the patterns up with one of the targets. An index with none is tried at 0."""
-    wanted = [slot for atom in patterns for slot in slots(atom)]
-    found = [slot for atom in targets for slot in slots(atom)]
+    wanted = [slot for atom in patterns for slot in atom.slots]
+    found = [slot for atom in targets for slot in atom.slots]
     choices = []
     for name in names:
         own = [(head, arg) for head, arg in wanted if arg.free.intersection(names) == {name}]

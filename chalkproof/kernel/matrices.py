@@ -63,6 +63,9 @@ def determinant(facts: Facts, matrix: Matrix) -> Poly:
     scale, body = _scaled(matrix)
     if scale != ONE:
         return algebra.general_power(facts, scale, sums.count(facts, row)) * determinant(facts, (matrix[0], body))
+    for index, other in (matrix[0], matrix[0][::-1]):
+        if common := {atom: k for atom, k in content(body).items() if other not in atom.free}:
+            return sums.product(facts, index, term(common)) * determinant(facts, (matrix[0], divide(body, common)))
     (bound, closed), _, _ = _canonical(facts, matrix)
     return facts.value_of(Atom("det", bound=bound, body=closed))
 

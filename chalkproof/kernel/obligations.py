@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from ..notation import tree as t
@@ -26,13 +26,13 @@ class Obligation:
     formula: Formula
     source: Expr | None  # what the user can assume to meet it; None if it is known to hold
     excuse: Formula | None = None  # meets it too. Neither is assumed, because only one of the two need hold
+    exact: bool = True  # it is necessary too, so a given that holds vouches for it
     kink: bool = False  # says nothing, but its signs must stay the same as the variable of a derivative moves
 
     def mapped(self, formula: Callable[[Formula], Formula], source: Callable[[Expr], Expr]) -> Obligation:
         excuse = self.excuse if self.excuse in (None, FALSE) else formula(self.excuse)  # type: ignore[arg-type]
-        return Obligation(
-            formula(self.formula), None if self.source is None else source(self.source), excuse, self.kink
-        )
+        own = None if self.source is None else source(self.source)
+        return replace(self, formula=formula(self.formula), source=own, excuse=excuse)
 
 
 class Scope:
@@ -52,20 +52,20 @@ class Scope:
             scope.facts, scope.written = self.facts.assume(guard), {}
         return scope
 
-    def require(self, formula: Formula, source: Expr) -> None:
+    def require(self, formula: Formula, source: Expr, exact: bool = True) -> None:
         if self.facts.holds(formula):
             return
         if isinstance(formula, Literal) and not (known := self.as_written(formula.poly)) & ~formula.signs:
             self.record(Obligation(Literal(formula.poly, known), None))
         else:
-            self.record(Obligation(formula, source))
+            self.record(Obligation(formula, source, exact=exact))
 
     def kink(self, poly: Poly, source: Expr) -> None:
         if not poly.free.isdisjoint(self.moving) and self.as_written(poly) & NIL:
-            self.record(Obligation(Literal(poly, ANY), source, kink=True))
+            self.record(Obligation(Literal(poly, ANY), source, exact=False, kink=True))
 
     def record(self, obligation: Obligation) -> None:
-        if obligation.kink or obligation.source is None or not self.facts.holds(obligation.formula):
+        if obligation.kink or not self.facts.holds(obligation.formula):
             self.obligations.append((obligation, self.facts))
             if not obligation.kink and obligation.excuse is None:
                 self.facts = self.facts.assume(obligation.formula)

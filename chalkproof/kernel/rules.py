@@ -26,6 +26,7 @@ from .formulas import (
     every,
     free_names,
     negate,
+    polys,
 )
 from .known import Known, Refused, need
 from .terms import (
@@ -40,6 +41,7 @@ from .terms import (
     Name,
     Poly,
     constant,
+    descend,
     fresh,
 )
 
@@ -92,6 +94,7 @@ def pointwise(facts: Facts, formula: Formula, summands: dict[sums.Names, Poly]) 
     need(allowed in (NIL, NONNEGATIVE, POSITIVE))
     goals: Goals = []
     for position, (names, body) in enumerate(summands.items()):
+        need(len(set(names)) == len(names) and all(name.size is not None for name in names))
         body, own = rewrite.refresh(facts, body), allowed | NIL if position else allowed
         poly -= sums.total(facts, names, body)
         filled = [Literal(name.extent, POSITIVE) for name in names if own == POSITIVE]
@@ -131,6 +134,7 @@ def instances(facts: Facts, formula: Formula, choices: list[tuple[Clause, rewrit
     found = []
     for clause, values in choices:
         need(clause in facts.clauses)
+        values = _refreshed(facts, values)
         rest = tuple(name for name in clause.names if name not in values)
         allowed = [_allowed(facts, name, values) for name in clause.names if name in values]
         need(values.keys() <= set(clause.names))
@@ -145,6 +149,7 @@ def instances(facts: Facts, formula: Formula, choices: list[tuple[Clause, rewrit
 def witness(facts: Facts, formula: Formula, values: rewrite.Substitution) -> Goals:
     if not isinstance(formula, Some) or values.keys() != set(formula.names):
         raise Refused
+    values = _refreshed(facts, values)
     allowed = [_allowed(facts, name, values) for name in formula.names]
     return [(facts, All((*allowed, rewrite.restate(facts, formula.body, values))))]
 
@@ -220,7 +225,11 @@ def split_ranges(facts: Facts, formula: Formula, cuts: tuple[Poly, ...]) -> Goal
 @rule
 def change_of_variable(facts: Facts, formula: Formula, name: Name, centre: rewrite.Family) -> Goals:
     """Write a variable as a centre plus a new, arbitrary step."""
-    need(name not in centre.free and all(other.size is None for other in centre.free) and not name.integer)
+    need(
+        name not in (*centre.free, *centre.parameters)
+        and all(other.size is None for other in centre.free)
+        and not name.integer
+    )
     args = tuple(parameter.value for parameter in centre.parameters)
     own, step = (Atom("var", args, head).value for head in (name, fresh(source=name.source)))
     equation = Literal(own - rewrite.refresh(facts, centre.body) - step, NIL)
@@ -230,7 +239,7 @@ def change_of_variable(facts: Facts, formula: Formula, name: Name, centre: rewri
 @rule
 def induction(facts: Facts, formula: Formula, name: Name, start: int) -> Goals:
     """On one integer, in the formula alone. The facts keep speaking of its final value."""
-    need(name.integer and name.size is None)
+    need(name.integer and name.size is None and not any(a.head == name and a.args for a in descend(*polys(formula))))
     step = fresh(integer=True)
     inner = facts.assume(Literal(step.value - start, NONNEGATIVE), Literal(name.value - step.value, POSITIVE))
     before = rewrite.restate(inner, formula, {name: step})
@@ -300,6 +309,11 @@ def _closed(facts: Facts, formula: Formula) -> Formula:
     formula = rewrite.restate(facts, formula)
     need(all(name.size is None for name in free_names(formula)))
     return formula
+
+
+def _refreshed(facts: Facts, values: rewrite.Substitution) -> rewrite.Substitution:
+    need(all(isinstance(value, Poly | Name) for value in values.values()))
+    return {name: rewrite.refresh(facts, value) if isinstance(value, Poly) else value for name, value in values.items()}
 
 
 def _allowed(facts: Facts, name: Name, values: rewrite.Substitution) -> Formula:

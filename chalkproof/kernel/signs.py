@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import algebra
 from .enclosure import enclose
-from .factoring import factor, oriented
+from .factoring import factor, oriented, primitive
 from .formulas import Literal, Whole
 from .linear import Row, possible_signs, rows_of
 from .terms import (
@@ -137,9 +137,15 @@ def equivalents(facts: Facts, poly: Poly) -> Iterator[Poly]:
     if stripped not in (poly, oriented(poly)[1], -oriented(poly)[1]):
         yield stripped
         return
-    if any(atom.kind == "log" and atom.value.terms.keys() <= poly.terms.keys() for atom in poly.atoms):
-        if all(w.denominator <= 4 and abs(w) <= 4 for m, w in poly.terms.items() if m and m[0][0].kind == "log"):
-            yield algebra.exp(facts, poly) - 1
+    logs = {atom: _weight(poly, atom) for atom in poly.atoms if atom.kind == "log"}
+    if logs and all(logs.values()):
+        # Linear in logarithms, up to one common weight: compare their exponentials.
+        weight = primitive(next(iter(logs.values())))[1]
+        side = sign(facts, weight)
+        scaled = poly * algebra.reciprocal(facts, weight) * (1 if side == POSITIVE else -1)
+        own = [(m, w) for m, w in scaled.terms.items() if any(atom.kind == "log" for atom, _ in m)]
+        if side in (POSITIVE, NEGATIVE) and all(len(m) == 1 and w.denominator <= 4 and abs(w) <= 4 for m, w in own):
+            yield algebra.exp(facts, scaled) - 1
         return
     steep = [m for m in poly.terms if any(a.kind in ("exp", "abs") or e.denominator > 1 for a, e in m)]
     if not steep:
@@ -174,6 +180,11 @@ def without_signed_factors(facts: Facts, poly: Poly) -> Poly:
         else:
             kept.append(part * part if k % 2 == 0 and sign(facts, part) & NEGATIVE else part)
     return multiply(kept)
+
+
+def _weight(poly: Poly, atom: Atom) -> Poly:
+    """The coefficient of the first power of an atom."""
+    return Poly({tuple(f for f in m if f[0] != atom): w for m, w in poly.terms.items() if (atom, 1) in m})
 
 
 def _sign(facts: Facts, poly: Poly) -> int:

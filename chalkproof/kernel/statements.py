@@ -11,7 +11,7 @@ from ..notation.scope import fresh as fresh_symbol
 from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
 from . import algebra, analysis, matrices, rewrite, sums
-from .formulas import TRUE, All, Definite, Either, Formula, Given, Literal, Whole, every, negate
+from .formulas import All, Definite, Either, Formula, Given, Literal, Whole, every, negate
 from .terms import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, ONE, POSITIVE, fresh
 
 if TYPE_CHECKING:
@@ -32,17 +32,16 @@ def lower(scope: Lowering, expr: Expr) -> Formula:
             return _property(scope, expr)
         case t.Not(statement):
             return negate(lower(scope, statement))
-        case t.And((first, *rest)) if rest:
-            formula = lower(scope, first)
-            return All((formula, _supposing(scope, formula, first, t.And(tuple(rest)))))
-        case t.Or((first, *rest)) if rest:
-            formula = lower(scope, first)
-            others = _supposing(scope, negate(formula), t.Not(first), t.Or(tuple(rest)))
-            return Either((formula, *(others.parts if isinstance(others, Either) else [others])))
-        case t.And((only,)) | t.Or((only,)):
-            return lower(scope, only)
-        case t.And() | t.Or():
-            return TRUE if isinstance(expr, t.And) else negate(TRUE)
+        case t.And(parts) | t.Or(parts):
+            # A part matters only where those before it have not settled the answer.
+            joined, formulas = All if isinstance(expr, t.And) else Either, []
+            for position, part in enumerate(parts):
+                before, guard = type(expr)(parts[:position]) if position != 1 else parts[0], joined(tuple(formulas))
+                if joined is Either:
+                    before, guard = t.Not(before), negate(guard)
+                formula = _supposing(scope, guard, before, part) if position else lower(scope, part)
+                formulas += formula.parts if isinstance(formula, joined) else [formula]
+            return formulas[0] if len(formulas) == 1 else joined(tuple(formulas))
         case t.Implies(premise, conclusion):
             formula = lower(scope, premise)
             return Given(formula, _supposing(scope, formula, premise, conclusion))
@@ -53,9 +52,11 @@ def lower(scope: Lowering, expr: Expr) -> Formula:
 
 def _supposing(scope: Lowering, guard: Formula, condition: Expr, expr: Expr) -> Formula:
     """The formula of a statement that matters only where the guard holds."""
+    if guard == TRUE:
+        return lower(scope, expr)
     plain = scope.inner()
     formula = lower(plain, expr)
-    if all(obligation.kink for obligation, _ in plain.obligations):
+    if all(obligation.kink or obligation.source is None for obligation, _ in plain.obligations):
         scope.absorb(plain, lambda own: own, lambda own: own)
         return formula
     inner = scope.inner(guard=guard)
@@ -71,8 +72,8 @@ def _relation(scope: Lowering, expr: t.Relation) -> Formula:
     if dimensions != SCALAR:
         axes = tuple(axis for axis in scope.axes(dimensions) if axis)
         scope.kink(sums.total(scope.facts, axes, gap * gap) if scope.moving else gap, expr)
-        if expr.op == "=":
-            return every(axes, Literal(gap, NIL))
+        if expr.op != "!=":
+            return every(axes, Literal(gap, SIGNS[expr.op]))
         return Literal(sums.total(scope.facts, axes, gap * gap), POSITIVE)
     scope.kink(gap, t.Relation("!=", expr.left, expr.right))
     formula = Literal(gap, SIGNS[expr.op])
@@ -87,7 +88,7 @@ def _property(scope: Lowering, expr: t.Property) -> Formula:
         raise Unsupported(f"the condition {expr} under a derivative")
     match expr.name:
         case "integer":
-            return Whole(scope.term(operand))
+            return every(tuple(axis for axis in scope.axes((rows, columns)) if axis), Whole(scope.term(operand)))
         case "symmetric":
             return lower(scope, t.Relation("=", operand, operand.T))
         case "invertible":

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from . import algebra, binders, rewrite, signs
 from .factoring import factor
 from .formulas import All, Literal
-from .matching import slots, solve
+from .matching import solve
 from .terms import (
     NONNEGATIVE,
     POSITIVE,
@@ -129,7 +129,7 @@ def summands(facts: Facts, poly: Poly, choose: Callable[[Names, Poly], list[Name
 
 def offset(name: Name, names: Names, body: Poly) -> Poly:
     """The least subscript that the index reaches at 0."""
-    subscripts = [arg for atom in body.atoms for _, arg in slots(atom) if name in arg.free]
+    subscripts = [arg for atom in body.atoms for _, arg in atom.slots if name in arg.free]
     starts = [arg - name.value for arg in subscripts if (arg - name.value).free.isdisjoint(names)]
     return min(starts, key=lambda start: ((start - start.offset).key, start.offset), default=ZERO)
 
@@ -234,11 +234,11 @@ def _connected(facts: Facts, names: Names, body: Poly) -> Poly:
         return _power_sum(count(facts, names[0]), int(monomial[0][1]))
     forms = [body]
     name = names[0]
-    subscripts = (arg for atom in body.atoms for _, arg in slots(atom) if name in arg.free)
+    subscripts = (arg for atom in body.atoms for _, arg in atom.slots if name in arg.free)
     if len(names) == 1 and any(coefficient(arg, name) == -1 for arg in subscripts):
         mirrored = rewrite.substitute(facts, body, {name: name.extent - 1 - name.value})
         if len(mirrored.terms) == 1:
-            forwards = all(coefficient(arg, name) != -1 for atom in mirrored.atoms for _, arg in slots(atom))
+            forwards = all(coefficient(arg, name) != -1 for atom in mirrored.atoms for _, arg in atom.slots)
             forms = [mirrored] if forwards else [body, mirrored]
     order = binders.ordered(facts, names, monomial) if len(names) > 1 else names
     bound, closed = min((binders.close(facts, order, form) for form in forms), key=lambda pair: pair[1].key)

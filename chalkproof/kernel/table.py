@@ -51,4 +51,6 @@ def _scope(facts: Facts, args: tuple[Poly, ...]) -> tuple[Any, list[Symbol]]:
     from .lowering import Lowering  # which itself builds its terms with these rows
 
     symbols = [Symbol(f"argument {position}") for position in range(len(args))]
-    return Lowering(facts, dict(zip(symbols, args, strict=True))), symbols
+    scope = Lowering(facts, dict(zip(symbols, args, strict=True)))
+    scope.with_bounds = False
+    return scope, symbols

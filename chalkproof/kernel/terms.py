@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property
 from hashlib import blake2b
 from math import floor
 from typing import Any, Literal
 
+from ..notation.expr import lazy
 from .work import OutOfBudget, current, spend
 
 Rational = int | Fraction
@@ -62,12 +62,12 @@ class Name(bytes):
     def __new__(
         cls, label: str, integer: bool = False, signs: int = ANY, size: Poly | None = None, source: Any = None
     ) -> Name:
-        name = super().__new__(cls, digest(label.encode(), b"" if size is None else size.key))
+        name = super().__new__(cls, digest(label.encode(), bytes((integer, signs)), b"" if size is None else size.key))
         name.label, name.size, name.source = label, size, source
         name.integer, name.signs = (integer, signs) if size is None else (True, NONNEGATIVE)
         return name
 
-    @cached_property
+    @lazy
     def value(self) -> Poly:
         return Atom("var", head=self).value
 
@@ -119,9 +119,16 @@ class Atom(bytes):
             atom.free |= body.free.difference(bound).union(*[name.size.free for name in bound if name.size])
         return atom
 
-    @cached_property
+    @lazy
     def value(self) -> Poly:
         return Poly({((self, 1),): 1})
+
+    @lazy
+    def slots(self) -> tuple[tuple[Name, Poly], ...]:
+        """Each subscript or argument in the atom that is not bound there, with what it is a subscript of."""
+        own = [(self.head, arg) for arg in self.args] if self.kind in ("var", "fn", "inv", "matpow") else []
+        inner = [slot for part in self.parts for child in part.atoms for slot in child.slots]
+        return tuple(dict.fromkeys([*own, *(slot for slot in inner if slot[1].free.isdisjoint(self.bound))]))
 
     def __repr__(self) -> str:
         name = f"{self.head.label or self.kind}{list(self.orders) if any(self.orders) else ''}"
@@ -139,7 +146,7 @@ class Poly:
     def __init__(self, terms: dict[Monomial, Rational]) -> None:
         self.terms = terms
 
-    @cached_property
+    @lazy
     def key(self) -> bytes:
         rows = [
             b"".join([b"%b%a," % (atom, exponent) for atom, exponent in monomial]) + b"=%a" % exact(weight)
@@ -147,15 +154,15 @@ class Poly:
         ]
         return digest(*sorted(rows))
 
-    @cached_property
+    @lazy
     def atoms(self) -> tuple[Atom, ...]:
         return tuple({atom: None for monomial in self.terms for atom, _ in monomial})
 
-    @cached_property
+    @lazy
     def free(self) -> frozenset[Name]:
         return frozenset().union(*[atom.free for atom in self.atoms])
 
-    @cached_property
+    @lazy
     def height(self) -> int:
         return max([atom.height for atom in self.atoms], default=0)
 

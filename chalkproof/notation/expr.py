@@ -5,10 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from math import isfinite
 from numbers import Rational
-from typing import Any, NoReturn
+from typing import Any, Generic, NoReturn, TypeVar
+
+
+Value = TypeVar("Value")
+
+
+class lazy(Generic[Value]):
+    """`functools.cached_property` without the lock that makes it slow on Python 3.11."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self.compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, instance: Any, owner: type) -> Value:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = instance.__dict__[self.compute.__name__] = self.compute(instance)
+        return value
 
 
 class NotationError(Exception):
@@ -26,16 +41,16 @@ class Expr:
     _op_priority = 1000.0  # above every SymPy class, so that a mixed line is recorded too
     __iter__ = None
 
-    @cached_property
+    @lazy
     def parts(self) -> tuple[Any, ...]:
         """The constructor's arguments."""
         return tuple(getattr(self, name) for name in self.__match_args__)  # type: ignore[var-annotated]
 
-    @cached_property
+    @lazy
     def children(self) -> tuple[Expr, ...]:
         return tuple(_expressions(self.parts))
 
-    @cached_property
+    @lazy
     def _hash(self) -> int:
         return hash((type(self), self.parts))
 

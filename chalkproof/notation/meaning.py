@@ -8,7 +8,7 @@ from . import tree as t
 from .expr import Expr, Unsupported
 from .functions import SQRT
 from .scope import fresh, substitute
-from .shapes import is_infinite
+from .shapes import SCALAR, is_infinite, shape
 
 
 def meaning(expr: Expr) -> Expr | None:
@@ -71,6 +71,8 @@ def _optimum(node: t.Optimum) -> Expr:
     (best, feasible), (other, allowed) = _at(node, node.point), _at(node, rival)
     low, high = (best, other) if node.sense == "min" else (other, best)
     wins = t.Implies(t.Relation("!=", rival, node.point), low < high) if node.unique else low <= high
+    if shape(node.variable) != SCALAR and (node.variable.sign or node.variable.integer):
+        raise Unsupported("an optimum over a matrix that declares a sign or integer entries: state that as a condition")
     return t.And((declared(node.variable, node.point), feasible, t.ForAll(t.Implies(allowed, wins), rival)))
 
 

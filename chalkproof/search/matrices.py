@@ -9,7 +9,7 @@ from ..kernel import matrices, rewrite, rules, sums, theorems
 from ..kernel.facts import Facts
 from ..kernel.formulas import Definite, Literal
 from ..kernel.matrices import Matrix
-from ..kernel.terms import ONE, POSITIVE, Atom, Monomial, Poly, descend, fresh, partition
+from ..kernel.terms import ONE, POSITIVE, Atom, Monomial, Poly, descend, fresh, partition, term
 from .embedding import embeddings, opened
 from .moves import Moves, bulk, ground_atoms
 
@@ -72,7 +72,8 @@ def by_extrema(facts: Facts, goal: Literal) -> Moves:
 
 
 def _cauchy_schwarz(facts: Facts, metric: Definite, atom: Atom) -> Moves:
-    target = opened(facts, ((atom, 1),))
+    """For a sum that is uᵀMv or, if it is just uᵀw, with v = M⁻¹w."""
+    target, matrix = opened(facts, ((atom, 1),)), (metric.names, metric.poly)
     for found in embeddings(facts, metric.names, max(metric.poly.terms, key=bulk), target, loose=False):
         pair = [index for name in metric.names for index in found.indices if index.value == found.values[name]]
         view = sums.total(facts, tuple(index for index in found.indices if index not in pair), found.cofactor)
@@ -81,12 +82,18 @@ def _cauchy_schwarz(facts: Facts, metric: Definite, atom: Atom) -> Moves:
             yield (
                 rules.theorem,
                 theorems.cauchy_schwarz,
-                (metric.names, metric.poly),
+                matrix,
                 pair[0],
                 u,
                 rewrite.substitute(facts, v, {pair[1]: pair[0]}),
             )
             return
+    if len(target.indices) == 1 and target.indices[0].size == metric.names[0].size and metric.strict:
+        (index,), other = target.indices, fresh(size=metric.names[0].size)
+        for factor, k in target.factors.items():
+            w = rewrite.substitute(facts, term({**target.factors, factor: k - 1}), {index: other})
+            v = sums.total(facts, (other,), matrices.inverse(facts, matrix, index.value, other.value) * w)
+            yield rules.theorem, theorems.cauchy_schwarz, matrix, index, factor.value, v
 
 
 def _matrices(poly: Poly, *kinds: str) -> list[Matrix]:
@@ -115,8 +122,3 @@ def _factorisations(facts: Facts, names: sums.Names, monomial: Monomial) -> Iter
             rest, right = partition(*view.terms, (column,))
             if row not in right.free and row in rest.free:
                 yield ((row, link), rest * next(iter(view.terms.values()))), ((link, column), right)
-    diagonal = [atom for atom, _ in monomial if column not in atom.free and row in atom.free]
-    if diagonal and (scaling := Poly({tuple(f for f in monomial if f[0] in diagonal): 1})) != Poly({monomial: 1}):
-        link = fresh(size=row.size)
-        rest = rewrite.substitute(facts, Poly({tuple(f for f in monomial if f[0] not in diagonal): 1}), {row: link})
-        yield ((row, link), scaling * matrices.delta(facts, row.value, link.value)), ((link, column), rest)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice, product
 
-from ..kernel import algebra, rules, signs, sums
+from ..kernel import algebra, rewrite, rules, signs, sums
 from ..kernel.facts import Facts
 from ..kernel.formulas import Literal, polys
-from ..kernel.matching import slots
 from ..kernel.sums import Names
-from ..kernel.terms import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Name, Poly, descend
+from ..kernel.terms import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Name, Poly, add, descend, multiply
 from .moves import Moves
 
 Choice = Callable[[Names, Poly], list[Names]]
@@ -30,8 +30,13 @@ def by_terms(facts: Facts, goal: Literal) -> Moves:
         if goal.signs == POSITIVE and len(groups) > 1:
             yield rules.pointwise, dict(reversed(groups.items()))
         widest = max(groups, key=len)
-        if len(groups) > 1 and (merged := _merged(facts, groups, widest)) is not None:
-            yield rules.pointwise, {widest: merged}
+        if len(groups) > 1 and all(set(names) <= set(widest) for names in groups):
+            for shares in islice(product(*(_shares(facts, name) for name in widest)), 3):
+                spread = (
+                    body * multiply(share for name, share in zip(widest, shares, strict=True) if name not in names)
+                    for names, body in groups.items()
+                )
+                yield rules.pointwise, {widest: add(spread)}
 
 
 def by_cutting(facts: Facts, goal: Literal) -> Moves:
@@ -39,7 +44,7 @@ def by_cutting(facts: Facts, goal: Literal) -> Moves:
     own = _ranges(goal.poly)
     ranges = list(dict.fromkeys([*own, *(r for c in facts.clauses for poly in polys(c.fact) for r in _ranges(poly))]))
     ends = list(dict.fromkeys(end for pair in ranges for end in pair))
-    lone = [arg for atom in goal.poly.atoms for _, arg in slots(atom) if signs.is_integer(facts, arg)]
+    lone = [arg for atom in goal.poly.atoms for _, arg in atom.slots if signs.is_integer(facts, arg)]
     near = [arg + step for arg in lone for step in (0, 1) if any((arg - end).is_constant for end in ends)]
 
     def inside(cut: Poly) -> bool:
@@ -104,13 +109,13 @@ def _all(names: Names, body: Poly) -> list[Names]:
     return [names if len(names) <= 2 else ()]
 
 
-def _merged(facts: Facts, groups: dict[Names, Poly], widest: Names) -> Poly | None:
-    """Every group spread evenly over the widest one's indices."""
-    merged = ZERO
-    for names, body in groups.items():
-        if not set(names) <= set(widest):
-            return None
-        for name in (name for name in widest if name not in names):
-            body *= algebra.reciprocal(facts, name.extent)
-        merged += body
-    return merged
+def _shares(facts: Facts, name: Name) -> Iterator[Poly]:
+    """Weights that add up to 1 over the index: those that a fact gives, and even ones."""
+    for atom, value, _ in (rule for group in facts.rules.values() for rule in group):
+        if (
+            atom.kind == "sum"
+            and [index.size for index in atom.bound] == [name.size]
+            and signs.is_nonzero(facts, value)
+        ):
+            yield rewrite.substitute(facts, atom.body, {atom.bound[0]: name}) * algebra.reciprocal(facts, value)
+    yield algebra.reciprocal(facts, name.extent)
