@@ -11,7 +11,7 @@ from ..notation.scope import fresh as fresh_symbol
 from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
 from . import algebra, analysis, matrices, rewrite, sums
-from .formulas import All, Definite, Either, Formula, Given, Literal, Whole, every, negate
+from .formulas import TRUE, All, Definite, Either, Formula, Given, Literal, Whole, every, negate
 from .terms import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, ONE, POSITIVE, fresh
 
 if TYPE_CHECKING:
