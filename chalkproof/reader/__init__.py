@@ -4,7 +4,7 @@ The stages, each feeding the next:
 
 - text: `sources`, `markup`, `spans`, `macros`, `tokens`, `formulas`
 - structure: `chains`, `parser`, `syntax`
-- what the document says: `phrases`, `roles`, `usage`, `knowledge`, `setting`
+- what the document says: `phrases`, `links`, `roles`, `declarations`, `usage`, `knowledge`, `setting`
 - notation, once for each reading: `readings`, `translator` and its parts, `assumptions`
 - verdicts: `judging`, `alarms`, `excuses`, `slips`, `checking`
 """

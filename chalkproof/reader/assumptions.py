@@ -109,7 +109,7 @@ def as_givens(reader: Translator, claim: Expr, fact: Fact, always: bool = False)
 
 @lru_cache(maxsize=256)
 def _is_identity(given: Expr) -> bool:
-    """Such as Σp = 1 once p is defined as a softmax. It says nothing, and no rounded point could be shown to meet it."""
+    """Such as Σp = 1 for a softmax p. It says nothing, and no rounded point could be shown to meet it."""
     is_equation = isinstance(given, t.Relation) and given.op == "="
     return is_equation and not probe(given, ()).counterexample and judge(given, ()).status == Status.PROVED
 
@@ -136,7 +136,8 @@ def _for_all_indices(reader: Translator, statement: Node) -> Expr:
 
 def _statement(reader: Translator, statement: Node) -> Expr:
     if statement.kind == "range":
-        return t.Between(*map(reader.term, statement.parts), integer=True)  # type: ignore[arg-type]
+        index, lower, upper = map(reader.term, statement.parts)
+        return t.Between(index, lower, upper, integer=True)
     if statement.kind == "quality":
         return _quality(reader, statement.text, reader.term(statement.parts[0]))
     lists = [number for number, side in enumerate(statement.parts) if side.kind == "list"]

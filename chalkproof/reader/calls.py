@@ -21,8 +21,8 @@ from .ranges import OUTCOME
 from .sizes import Learnt
 from .symbols import plain_name
 from .syntax import Key, Node, run
-from .vocabulary import PROBABILITIES
 from .usage import expectation, usage
+from .vocabulary import PROBABILITIES
 
 if TYPE_CHECKING:
     from .translator import Translator
@@ -59,6 +59,10 @@ class Calls:
         """A name with no arguments after it."""
         meaning = self.meaning(name)
         if meaning is not None and self.is_expanded(meaning):
+            excuse = f"{plain_name(name.text)} is held fixed in the derivative"
+            may_be_data = self.setting.usage.variables and not meaning.parameters
+            if may_be_data and self.reader.choices.depart("held fixed", meaning, excuse=excuse):
+                return self.reader.symbols.value(name)
             return self.applied(meaning, name, meaning.parameters, name)
         if meaning is None and (constant := self.constant(name)) is not None:
             return constant

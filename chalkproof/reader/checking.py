@@ -10,15 +10,15 @@ from itertools import groupby
 from pathlib import Path
 
 from . import sources
-from .alarms import is_restatement
 from .chains import SEPARATORS, Side, find_chains
 from .document import Document, Step
 from .formulas import Formula, read_formulas
 from .judging import Outcome, judge_link
 from .knowledge import Fact, Knowledge
+from .links import EQUALS, Link, letters_of
 from .macros import PIECE, Macro, find_macros
 from .markup import Markup, strip_markup
-from .roles import EQUALS, Link, as_statement, letters_of, study
+from .roles import study
 from .sources import Source
 
 UNDELIMITED = 3  # LaTeX commands in the prose before the document gets a note
@@ -102,20 +102,14 @@ class _Checker:
                     left, outcome = sound, resumed
             sound = (sound or left) if outcome.is_mistake and link.relation in EQUALS else None
             if link.relation in EQUALS and not outcome.holds and not outcome.is_mistake:
-                if is_restatement(link):
+                if link.is_restatement:
                     continue
                 self.remember(link)
             yield self.step(link, left, outcome)
 
     def remember(self, link: Link) -> None:
         """An equation that was not settled may be a condition that later steps lean on."""
-        statement = as_statement(link)
-        fact = Fact(
-            link.chain,
-            link.chain.place.position,
-            statement and type(statement)("relation", "=", statement.parts),
-            letters_of(*link.sides),
-        )
+        fact = Fact(link.chain, link.chain.place.position, link.equation, letters_of(*link.sides))
         self.knowledge.unsettled.add(None, fact)
 
     def step(self, link: Link, left: Side, outcome: Outcome) -> Step:

@@ -61,7 +61,7 @@ def read_formulas(source: Source, markup: Markup, shared: Mapping[str, Macro], p
         try:
             formula.tokens = tokenize(expand(span.latex, span.inside, macros), lone)
         except MacroLimit as error:
-            raise DocumentError(f"{source.path}: {source.describe(span.start)}: {error}") from None
+            raise DocumentError(f"{source.address(span.start)}: {error}") from None
         except Unreadable as error:
             formula.problem = str(error)
         contents.formulas.append(formula)

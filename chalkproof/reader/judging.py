@@ -13,12 +13,12 @@ from ..notation.scope import walk
 from ..refuter import hunt, probe
 from ..verdict import Status, Verdict
 from ..verifier import judge
-from .alarms import doubt_in_form, doubt_in_words, doubt_without_slip, is_calculation
+from .alarms import doubt_in_form, doubt_in_words, doubt_without_slip
 from .chains import Side
 from .excuses import distinct_indices, excuses
 from .knowledge import Knowledge
+from .links import EQUALS, Link
 from .readings import DeclaredMisfit, Reading, Readings
-from .roles import EQUALS, Link
 
 HARD_TRIES = 2  # readings of one step that may each take the verifier's whole budget
 
@@ -63,13 +63,13 @@ def judge_link(knowledge: Knowledge, link: Link, left: Side) -> Outcome:
             break
     if unsettled:
         return unsettled[0]
-    if not refuted and isinstance(readings.error, DeclaredMisfit) and is_calculation(link) and not doubt_in_words(link):
+    if not refuted and isinstance(readings.error, DeclaredMisfit) and link.is_calculation and not doubt_in_words(link):
         return Outcome(verdict=Verdict(Status.INVALID, f"{readings.error}, with the shapes as declared"))
     return _blamed(knowledge, link, readings, refuted, _rounding(left, right))
 
 
 def _judged(reading: Reading) -> Outcome | None:
-    """None if the reading is false. Equations among the givens are dear to meet, so a proof without them comes first."""
+    """None if the reading is false. Equations are dear to meet, so a proof without them is tried first."""
     claim = reading.claim
     plain = tuple(given for given in reading.given if not _is_dear(given))
     outcome = None

@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
 from .chains import Chain
+from .phrases import DEFINES
 from .syntax import Key, Node
 from .usage import Usage
 
+Kind = Literal["scalar", "vector", "row", "matrix"]
 NEARBY = 25  # chains over which a saying holds, and twice as many within its section
 RECALLED = 12  # sayings about one name that are considered
 
@@ -47,13 +49,16 @@ class Meaning(Saying):
         return self.body is not None and not self.body.letters
 
     def holds_at(self, chain: Chain) -> bool:
-        """A formula lasts, but a number from an example does not."""
+        """A formula lasts, but a number from an example does not. A solution does not define what came before it."""
+        if self.position > chain.place.position:
+            is_announced = self.chain.formula is chain.formula or DEFINES.search(self.chain.sentence)
+            return bool(is_announced and not self.chain.premise and not self.is_case)
         return not self.is_value or (self.is_beside(chain) if self.is_case else self.is_near(chain))
 
 
 @dataclass(frozen=True, eq=False)
 class Declaration(Saying):
-    kind: Literal["scalar", "vector", "row", "matrix"]
+    kind: Kind
     sides: tuple[Node, ...] = ()
 
 

@@ -42,7 +42,7 @@ def find_macros(text: str) -> Iterator[tuple[int, int, str, Macro]]:
     """The start, end, name and meaning of each definition."""
     position = 0
     while match := DEFINER.search(text, position):
-        depth, position = 0, min(match.end() + limits.SIDE_TOKENS, len(text))
+        depth, position = 0, min(match.end() + limits.MACRO_SIZE, len(text))
         for brace in BRACE.finditer(text, match.end(), position):
             depth += {"{": 1, "}": -1}.get(brace[0], 0)
             if depth == 0:
@@ -70,7 +70,7 @@ def expand(latex: str, offset: int, macros: Mapping[str, Macro]) -> list[Piece]:
     pending = [
         (Piece(match[0], offset + match.start()), 0) for match in PIECE.finditer(latex) if not _is_comment(match[0])
     ][::-1]
-    budget = limits.SIDE_TOKENS + limits.MACRO_GROWTH * len(pending)
+    budget = limits.MACRO_SIZE + limits.MACRO_GROWTH * len(pending)
     done = []
     while pending:
         piece, depth = pending.pop()

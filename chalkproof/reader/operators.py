@@ -13,8 +13,8 @@ from .arrays import is_scalar
 from .limits import Unreadable
 from .sizes import Range
 from .symbols import plain_name
-from .syntax import BIG_OPERATORS, DOTS, TRANSPOSES, Node, bound_indices, bracket, is_index, is_round, run, total
-from .usage import is_differential, usage
+from .syntax import DOTS, TRANSPOSES, Node, bound_indices, bracket, is_index, is_round, run, total
+from .usage import usage
 
 if TYPE_CHECKING:
     from .translator import Translator

@@ -35,6 +35,7 @@ argument: LBRACE (listing | SIGN) RBRACE
 row: listing (AMP listing)*
 %declare NAME BOLD NUMBER OP SIGN REL COMMA OPEN CLOSE LBRACE RBRACE SUB SUP PRIME BANG BINARY BEGIN END ROW AMP
 """
+TOO_DEEP = f"the formula is nested more than {limits.NESTING} deep"
 Terminals = tuple[tuple[str, str], ...]
 
 
@@ -47,15 +48,12 @@ def parse(tokens: Sequence[Token]) -> Node:
 def _meaningful(tokens: Sequence[Token]) -> list[Token]:
     """Without layout, and without the words and punctuation of a table of cases."""
     kept: list[Token] = []
-    depth = tables = scripts = 0
+    depth = tables = 0
     for token in tokens:
         depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
         tables += (token.kind == "BEGIN") - (token.kind == "END")
-        scripts = (scripts if depth else 0) + (token.kind in ("PRIME", "BANG", "SUB", "SUP") and not depth)
-        if token.kind not in ("PRIME", "BANG", "SUB", "SUP", "LBRACE", "RBRACE") and not depth:
-            scripts = 0
-        if max(depth, scripts) > limits.NESTING:
-            raise Unreadable(f"brackets or scripts are nested more than {limits.NESTING} deep")
+        if depth > limits.NESTING:
+            raise Unreadable(TOO_DEEP)
         if token.kind == "UNKNOWN":
             raise Unreadable(f"no meaning is known for {token.text}")
         if token.kind in ("AMP", "ROW", "END"):
@@ -79,17 +77,23 @@ def _parse(terminals: Terminals) -> Node:
         if error.token.type == "$END":
             raise Unreadable("the formula is incomplete, or a bracket is not closed") from None
         raise Unreadable(f"cannot read the formula at “{error.token}”") from None
+    except RecursionError:
+        raise Unreadable(TOO_DEEP) from None
     assert isinstance(node, Node)
-    if _height(node) > 3 * limits.NESTING:
-        raise Unreadable(f"the formula is nested more than {limits.NESTING} deep")
+    if _height(node) > 2 * limits.NESTING:
+        raise Unreadable(TOO_DEEP)
     return node
 
 
 def _height(node: Node) -> int:
-    height, level = 0, [node]
-    while level:
-        height, level = height + 1, [part for parent in level for part in parent.parts]
-    return height
+    """Each operator in a run counts as a level, since it may take in all that follows."""
+    highest, pending = 0, [(node, 1)]
+    while pending:
+        node, height = pending.pop()
+        height += sum(part.core.kind == "op" and not part.is_op(r"\cdot", r"\times") for part in node.parts)
+        highest = max(highest, height)
+        pending += ((part, height + 1) for part in node.parts)
+    return highest
 
 
 @cache

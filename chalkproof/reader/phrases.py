@@ -20,8 +20,13 @@ QUALIFIES = re.compile(
 ASSUMES = _any(
     r"(\b(let|assum\w+|suppos\w+|given|if|when|whenever|where|with|for|provided|such that|subject to|s\.\s?t\.?|"
     r"satisf\w+|obeys?|constraints?|conditions?|fix|take|requir\w+|so that|recall|has|have the property)\b"
-    r"|设|假定|若|如果|当|其中|满足|使得|约束|已知|对于)(?:(?!then|get|obtain|gives|we have|is\b|则|得)[^,，.;:□]){0,40}[:：]?\s*$"
+    r"|设|假定|若|如果|当|其中|满足|使得|约束|已知|对于)"
+    r"(?:(?!then|get|obtain|gives|we have|is\b|则|得)[^,，.;:□]){0,40}[:：]?\s*$"
 )
+ENDS_CLAUSE = re.compile(r"\b(then|so|we|get)\b|[.;。]|and (if|for)")
+PLURAL_VERB = _any(r"\s*(are|be|均|都)")
+BEFORE_SIZE = _any(r"\s*(is|be|are|has|为|是)[\w\s,-]{0,40}")
+AFTER_SIZE = _any(r"[\w\s-]{2,40}")
 JOINS = _any(r"^[\s,，、]*(and|且|并且|和)?\s*$")
 SOLVES = _any(
     r"\b(solv\w+|solutions?|roots?|set(ting)?|equat(e|es|ing)|iff|only if|only when|conditions?|requir\w+|must|want|"
@@ -31,7 +36,7 @@ SOLVES = _any(
 DEFINES = _any(
     r"\b(defin\w+|let|denot\w+|consider|example|suppose|instead|new|now|another|use|choose)\b|定义|记|令|设|例"
 )
-CONCLUDES = _any(
+REWRITES = _any(
     r"\b(rewrit\w+|written|expand\w*|simplif\w+|equivalently|multipl\w+ out|rearrang\w+|collect\w*|identity)\b"
     r"|展开|化简|写成|写为|改写|整理"
 )
@@ -71,10 +76,12 @@ QUALITIES = {
         "binary": r"\bbinary (labels?|variables?|targets?)\b",
     }.items()
 }
-_BREAK = r"[.,;:()，。；：、（）\n□]|\b(?:of|by|to|on|in|for|with|at|from|and|or|is|are|be|then|that|if|where|when|times|as)\b"
+_LINKING = "of|by|to|on|in|for|with|at|from|and|or|is|are|be|then|that|if|where|when|times|as"
+_BREAK = rf"[.,;:()，。；：、（）\n□]|\b(?:{_LINKING})\b"
 _BEFORE = _any(rf"(?:(?!{_BREAK}|的).){{0,50}}$")
 _AFTER = _any(
-    r"^\s*(?:is|are|be|has|have|均?为|都?是|表示|(?=可逆|正定|对称|半正定|an? |(?:invertible|symmetric|positive|non-?singular|real)\b(?! [a-z]+s\b)))"
+    r"^\s*(?:is|are|be|has|have|均?为|都?是|表示|"
+    r"(?=可逆|正定|对称|半正定|an? |(?:invertible|symmetric|positive|non-?singular|real)\b(?! [a-z]+s\b)))"
     r"((?:(?![.;，。；)）□]|\b(?:of|whose|that|which|then|so|if|for|to|in|we|the\s+\w+\s+is)\b)[\s\S]){0,70})"
 )
 _NOT_NEGATIONS = _any(r"non-?(negative|zero|singular|empty)|非负|非零|非奇异")

@@ -83,9 +83,10 @@ class Ranges:
             count, letter = self.count(index), index.latex or index.name
             listed = (ends for name, ends in self.listed.items() if self.sizes.unknown(name) == count)
             ends = setting.around.ranges.get(letter) or next(listed, None) or setting.section.ranges.get(letter)
-            if self.sizes.is_unknown(count) and ends and ends[0].kind == "number" and ends[1].is_letter:
-                if ends[1].key in setting.around.keys and ends[1].text != r"\infty":
-                    self.sizes.offer(count, self.reader.term(ends[0]), self.reader.symbols.dimension(ends[1]))
+            if not (ends and self.sizes.is_unknown(count) and ends[0].kind == "number" and ends[1].is_letter):
+                continue
+            if ends[1].key in setting.around.keys and ends[1].text != r"\infty":
+                self.sizes.offer(count, self.reader.term(ends[0]), self.reader.symbols.dimension(ends[1]))
         self.sizes.settle()
 
     def of_free_indices(self, claim: Expr) -> Iterator[Expr]:

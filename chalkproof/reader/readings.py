@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
-from ..notation.scope import free_symbols
+from ..notation.scope import free_symbols, walk
 from ..notation.shapes import ShapeError, check
 from . import limits
 from .assumptions import as_givens, earlier_equations, premise_of, stated_facts
@@ -22,8 +22,8 @@ from .setting import Setting
 from .sizes import Learnt, Misfit
 from .symbols import plain_name
 from .syntax import Key, Node
-from .usage import usage
 from .translator import Lessons, Translator
+from .usage import usage
 
 R = TypeVar("R")
 Taken = frozenset[Choice]
@@ -181,6 +181,11 @@ def _doubt_relatives(reader: Translator, claim: Expr) -> None:
     """Symbols that were read as unrelated, although the document may relate them."""
     setting, present = reader.setting, {symbol.latex for symbol in free_symbols(claim)}
     keys = [key for key in reader.symbols.made if key.template() in present]
+    is_open = any(isinstance(part, t.Reduce) and reader.sizes.is_unknown(part.upper) for part in walk(claim))
+    if is_open and any(
+        index.kind == "number" for name in setting.usage.names if name.kind == "name" for index in name.parts
+    ):
+        reader.doubt("the limits of a sum are not stated")
     for key in keys:
         if any(other != key and other.text == key.text for other in keys):
             reader.hesitate(f"{plain_name(key.text)} is written in more than one way")

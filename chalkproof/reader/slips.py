@@ -27,7 +27,7 @@ SEEDS = 6
 def is_slip(claim: t.Relation, given: tuple[Expr, ...], may_drop: bool) -> bool:
     """Without `may_drop`, a term or factor that is missing on one side does not count: it may be known to vanish."""
     point = _point(claim, given)
-    candidates = (changed for changed in _Changes(claim, may_drop).claims() if _may_hold(changed, point))
+    candidates = (changed for changed in _Changes(claim, given, may_drop).claims() if _may_hold(changed, point))
     survivors = (changed for changed in islice(candidates, PROBES) if not probe(changed, given).counterexample)
     findings = (hunt(changed, given) for changed in islice(survivors, HUNTS))
     return any(found.points and not found.counterexample for found in findings)
@@ -63,10 +63,11 @@ def _agree(left: Any, right: Any) -> bool:
 
 
 class _Changes:
-    def __init__(self, claim: t.Relation, may_drop: bool) -> None:
+    def __init__(self, claim: t.Relation, given: tuple[Expr, ...], may_drop: bool) -> None:
         self.claim, self.may_drop = claim, may_drop
         left, right = free_symbols(claim.left), free_symbols(claim.right)
-        new = [symbol for symbol in right if symbol not in left]
+        equations = t.And(tuple(each for each in given if isinstance(each, t.Relation) and each.op == "="))
+        new = [symbol for symbol in right if symbol not in left + free_symbols(equations)]
         self.only_symbols = bool(new)
         # A symbol that gives way to a new one is a substitution, not a slip; an index is never substituted.
         is_renamed = any(not symbol.integer for symbol in new)
@@ -84,7 +85,8 @@ class _Changes:
         """Copies of the term with one change each, from the outside in."""
         if isinstance(term, t.Symbol):
             yield from (other for other in self.symbols if other != term and _kind(other) == _kind(term))
-        if not (self.only_symbols or isinstance(term, t.Statement) or getattr(term, "slots", 0)):
+        is_family = isinstance(term, t.Symbol) and term.slots
+        if not (self.only_symbols or isinstance(term, t.Statement) or is_family):
             yield from self.at_top(term)
         for place, part in enumerate(() if isinstance(term, t.Named | t.Symbol) else term.children):
             if place != 1 or not isinstance(term, t.Binder | t.Derivative):  # not the variable

@@ -40,6 +40,10 @@ class Source:
         line, cell = self.locate(offset)
         return f"line {line}" if cell is None else f"cell {cell}, line {line}"
 
+    def address(self, offset: int) -> str:
+        line, cell = self.locate(offset)
+        return f"{self.path}:{line}" + (f": in cell {cell}" if cell else "")
+
     def pages(self) -> Iterator[tuple[int, int]]:
         """The stretches of text that no formula or code block can run out of."""
         starts = [start for start, _ in self.cells] or [0]

@@ -115,10 +115,14 @@ class Symbols:
         depart, name = self.reader.choices.depart, plain_name(key.text)
         if not self.looks_like_array(key):
             if key in self.reader.lessons.kinds:
-                return "scalar" if self.reader.all_scalar() else self.reader.lessons.kinds[key]
+                return "scalar" if self.reader.all_scalar(offer=False) else self.reader.lessons.kinds[key]
             return "vector" if depart("array", key, repair=True) else "scalar"
         is_evident = key.bold or key in self.setting.usage.arrays
-        if self.reader.all_scalar() or depart("scalar", key, repair=True, excuse=f"{name} is a scalar" * is_evident):
+        declared = (self.setting.declaration(other) for other in self.setting.usage.keys)
+        may_all_be = key.is_capital or not any(found and found.kind != "scalar" for found in declared)
+        if self.reader.all_scalar(offer=may_all_be) or depart(
+            "scalar", key, repair=True, excuse=f"{name} is a scalar" * is_evident
+        ):
             return "scalar"
         if key.is_capital == depart("other kind", key, repair=True):
             return "row" if depart("row", key, repair=True) else "vector"
@@ -167,14 +171,18 @@ class Symbols:
         if key in self.reader.lessons.families or key in used.arrays:
             return None
         declaration = self.setting.declaration(key)
+        vectors = {key._replace(lowered=1, bold=bold) for bold in (False, True)}
+        if key.lowered == 2 and vectors & used.keys and self.reader.choices.depart("columns", key):
+            name = replace(name, parts=(*name.parts[:-2], name.parts[-1], name.parts[-2]))  # x_{ij} is in x_j
         for parent, count in _parents(name):
-            is_about = (
-                parent.key in used.bare or parent in self.reader.local or count == 2 and self.is_matrix(parent.key)
-            )
+            whole_declared = self.setting.declaration(parent.key)
+            is_declared = whole_declared and whole_declared.kind == ("vector", "matrix")[count - 1]
+            is_declared = is_declared and all(index.kind in ("name", "number") for index in name.parts)
+            is_about = is_declared or parent.key in used.bare or parent in self.reader.local
             if not is_about or declaration and declaration.kind != "scalar":
                 continue
             is_local = parent in self.reader.local
-            if key.bold != self.reader.choices.depart("entry", key):
+            if key.bold != self.reader.choices.depart("entry", key, repair=not key.bold):
                 return None
             whole = self.reader.term(parent)
             if (

@@ -126,6 +126,7 @@ class Node:
 
 
 DOTS = Node("op", r"\dots")
+TWO = Node("number", "2")
 TRANSPOSES = (Node("name", "T"), Node("name", r"\top"), Node("name", "T", bold=True))
 CLOSING = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", "|": "|", r"\|": r"\|"}
 

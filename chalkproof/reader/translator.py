@@ -23,10 +23,8 @@ from .ranges import Ranges
 from .setting import Setting
 from .sizes import Sizes
 from .symbols import UNSHAPED, Symbols, plain_name
-from .syntax import DOTS, TRANSPOSES, Key, Node, is_index, is_round
+from .syntax import DOTS, TRANSPOSES, TWO, Key, Node, is_index, is_round
 from .usage import INVERSE, derivative_parts
-
-TWO = Node("number", "2")
 
 
 @lru_cache(maxsize=1 << 14)

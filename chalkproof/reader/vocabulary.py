@@ -16,10 +16,9 @@ LETTERS = commands(
     "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
     "varGamma varDelta varTheta varLambda varSigma varPhi varPsi varOmega ell hbar infty Pr"
 )
-FUNCTIONS = {
-    name: name
-    for name in "exp log sin cos tan cot sec csc sinh cosh tanh erf max min det tr diag sign sqrt lim sup inf arg argmin argmax".split()  # noqa: SIM905
-} | {"ln": "log", "Tr": "tr", "trace": "tr", "Trace": "tr", "sgn": "sign", "arctan": "atan", "Diag": "diag"}
+_FUNCTIONS = "exp log sin cos tan cot sec csc sinh cosh tanh erf max min det tr diag sign sqrt lim"
+FUNCTIONS = {name: name for name in f"{_FUNCTIONS} sup inf arg argmin argmax".split()}
+FUNCTIONS |= {"ln": "log", "Tr": "tr", "trace": "tr", "Trace": "tr", "sgn": "sign", "arctan": "atan", "Diag": "diag"}
 
 TOKENS = {
     **{letter: ("NAME", letter) for letter in LETTERS},
@@ -111,3 +110,4 @@ TABLES = {"matrix", "bmatrix", "pmatrix", "Bmatrix", "vmatrix", "smallmatrix", "
 # A subscript made of these is an index. Any other is a label, and part of the name.
 INDEX_LETTERS = frozenset("ijklmnstrpqdcNMKT") | {r"\ell", r"\tau", r"\iota"}
 PROBABILITIES = frozenset({"p", "q", "P", "Q", "N", r"\Pr", r"\mathrm{Pr}"})
+CONSTANTS = frozenset({"I", "0", "1", "e", r"\pi", r"\infty", r"\top"})

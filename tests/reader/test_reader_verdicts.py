@@ -1,0 +1,151 @@
+# ruff: noqa: E501
+"""Each document is written twice: «wrong¦right» marks where the two versions differ."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from chalkproof.reader import check_document
+
+SAMPLES = Path(__file__).parent / "samples"
+
+PAIRS = {
+    "lone identity": r"For vectors $u$ and $v$, $\|u - v\|^2 = \|u\|^2 «+¦-» 2u^Tv + \|v\|^2$.",
+    "definition after use": r"$$\sum_{i=1}^n (x_i - m)^2 = \sum_{i=1}^n x_i^2 - «¦n» m^2,$$ where $m = \frac1n \sum_i x_i$.",
+    "function definition": r"Let $s(x) = 1/(1+e^{-x})$. Then $1 - s(x) = s(«¦-»x)$.",
+    "primes": r"For $f(x) = x^4$ we have $f''(x) = 12 x«¦^2»$.",
+    "chain rule": r"Let $z = wx$ and $L = z^2$. $$\frac{dL}{dw} = \frac{dL}{dz} \frac{dz}{dw} = 2z«¦ x»$$",
+    "distinct indices": r"Let $p_i = e^{z_i} / \sum_{k=1}^K e^{z_k}$. For $i \ne j$, $\partial p_i/\partial z_j = «¦-»p_i p_j$.",
+    "assumed equation": r"Suppose $\sum_{i=1}^n w_i = 1$. $$\sum_{i=1}^n w_i (x_i + c) = «2¦»c + \sum_{i=1}^n w_i x_i$$",
+    "sum runs on": r"$$\frac{\partial}{\partial b} \sum_{i=1}^n b x_i + b y_i = \sum_{i=1}^n x_i «-¦+» y_i$$",
+    "sum over a set": r"$$\frac{1}{|B|} \sum_{i \in B} (x_i + c) = «2¦»c + \frac{1}{|B|} \sum_{i \in B} x_i$$",
+    "dots": r"$$1 + 2 + \cdots + n = \frac{n(n «-¦+» 1)}{2}$$",
+    "entries": r"For $x, y \in \mathbb{R}^2$, $$x^\top y = \sum_i x_i y_i = x_1 y_1 + x_2 «y_1¦y_2»$$",
+    "written matrices": r"$$\det\begin{pmatrix} 2 & 1 \\ 4 & 5 \end{pmatrix} = «14¦6»$$",
+    "gradient in two variables": r"Let $f(x, y) = x^2 y$. Then $\nabla f(x, y) = [2xy, «x¦x^2»]$.",
+    "integral": r"$$\int_0^1 x^2 \, dx = \left[ \frac{x^3}{3} \right]_0^1 = \frac{1}{«2¦3»}$$",
+    "expectation": r"$$\mathrm{Var}(X) = E[(X - E[X])^2] = E[X^2] «+¦-» E[X]^2$$",
+    "inequality": r"$$(a + b)^2 = a^2 + 2ab + b^2 «\geq¦\leq» 2a^2 + 2b^2$$",
+    "update": r"$$w \leftarrow w - \eta (g + \lambda w) = (1 - «¦\eta »\lambda) w - \eta g$$",
+    "declared shapes": r"Let $A \in \mathbb{R}^{m \times n}$, $x \in \mathbb{R}^n$. $$\nabla_x \|Ax\|^2 = 2 «A¦A^T» A x$$",
+    "members with their own shapes": (
+        r"Let $W^{(1)} \in \mathbb{R}^{h \times d}$, $W^{(2)} \in \mathbb{R}^{q \times h}$ and $x \in \mathbb{R}^d$."
+        r" $$\nabla_x \|W^{(2)} W^{(1)} x\|^2 = «¦2» (W^{(2)} W^{(1)})^T W^{(2)} W^{(1)} x$$"
+    ),
+    "prime as transpose": r"A prime is a transpose, and $A$ and $B$ are matrices. $(A + B)'(A + B) = A'A + A'B + B'A «-¦+» B'B$",
+    "Chinese": r"设 $\boldsymbol{x}\in\mathbb{R}^d$，求导可得 $\cfrac{\partial \boldsymbol{x}^{\mathrm{T}}\boldsymbol{x}}{\partial \boldsymbol{x}}=«¦2»\boldsymbol{x}$",
+    "Unicode": "Note that $(α − β)² = α² − 2αβ «−¦+» β²$.",
+}
+
+NOT_MISTAKES = [
+    r"Solve $x^2 + 2x = 3x + 6$.",
+    r"$$(x-1)^2 + y^2 = (x+1)^2 - y^2$$",
+    r"A matrix is normal if $A^TA = AA^T$, and two matrices commute when $AB = BA$.",
+    r"A linear map has $f(x + y) = f(x) + f(y)$.",
+    r"$$\theta := \theta - \alpha g, \qquad x = x + 1$$",
+    r"$$e^x \approx 1 + x$$",
+    r"$$\frac{1}{3} + \frac{1}{3} = 0.67$$",
+    r"Dropping the constant, $$(x - 1)^2 = x^2 - 2x + 1 = x^2 - 2x$$",
+    r"$$\sum_{i=1}^n p_i (c + x_i) = \sum_{i=1}^n p_i c + \sum_{i=1}^n p_i x_i = c + \sum_{i=1}^n p_i x_i$$",
+    r"Let $L(w) = (w - a)^2$. At the minimum $$\frac{dL}{dw} = 2(w - a) = 0.$$",
+    r"Let $f(x) = x^2$. Now let $f(x) = x^3$.",
+    r"$$\nabla_x x^T A x = 2Ax$$",
+    r"$$\sqrt{s^2} = \sqrt{s s} = s$$",
+    r"$$\frac{\partial L}{\partial w} = \frac{\partial L}{\partial y} x$$",
+    r"$X$ and $Y$ are independent. $$E[(X + Y)^2] = E[X^2] + 2E[XY] + E[Y^2] = E[X^2] + 2E[X]E[Y] + E[Y^2]$$",
+    r"$$v_t = \beta v_{t-1} + g_t = \beta^2 v_{t-2} + \beta g_{t-1} + g_t$$",
+    r"$$3 \text{ km} = 3000 \text{ m}$$",
+    r"It is a common mistake to write $(a + b)^2 = a^2 + b^2$.",
+    "<!-- chalkproof: skip -->\n$$1 + 1 = 3$$",
+]
+
+NEVER_PROVED = [
+    r"$$(AB)^T = A^T B^T$$",
+    r"$A$ and $B$ are matrices, and $AB + A = BA + A$.",
+    r"$$x^T x + 0 = x x^T$$",
+    r"$$\frac{\partial L}{\partial w} = 0$$",
+    r"Let $y = \sup_t g(w, t)$. $$\frac{d}{dw} (w y) = y$$",
+    r"$$E[X] + 0 = X$$",
+    r"$$\sum_{x \in S} x = \frac{|S| (|S| + 1)}{2}$$",
+    r"At $x = 1$ the curves meet. Elsewhere too, $$x^2 + x = x^3 + x$$",
+    r"$$\sum_x p_x = \sum_x p_x + \sum_x (p_x - p_y)$$",
+]
+
+
+def versions(text):
+    return [re.sub("«(.*?)¦(.*?)»", group, text) for group in (r"\1", r"\2")]
+
+
+@pytest.mark.parametrize("topic", PAIRS)
+def test_one_mistake_is_found_and_the_right_version_is_proved(check, topic):
+    wrong, right = (check(text) for text in versions(PAIRS[topic]))
+    assert sum(step.is_mistake for step in wrong.steps) == 1
+    assert {step.status for step in right.steps} == {"proved"}
+
+
+@pytest.mark.parametrize("text", NOT_MISTAKES)
+def test_what_is_not_meant_as_an_identity_raises_no_alarm(check, text):
+    steps = check(text).steps
+    assert not any(step.is_mistake for step in steps)
+    assert all(step.reason for step in steps)
+
+
+@pytest.mark.parametrize("text", NEVER_PROVED)
+def test_a_convenient_reading_proves_nothing(statuses, text):
+    found = statuses(text)
+    assert found
+    assert not {"proved", "conditional"} & set(found)
+
+
+def test_a_wrong_line_in_a_chain_is_one_mistake():
+    document = check_document(SAMPLES / "ridge.md", SAMPLES)
+    assert document.title == "Ridge regression"
+    found = [(step.line, step.status) for step in document.steps]
+    assert found == [(8, "proved"), (9, "refuted"), (10, "proved"), (14, "proved"), (14, "skipped")]
+    wrong = document.steps[1]
+    assert wrong.verdict.counterexample
+    assert wrong.latex.endswith(r"= w^\top (X^\top X + \lambda I) w + 2 y^\top X w + y^\top y")
+    assert document.text[: wrong.end].endswith("\\end{aligned}\n$$")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("moments.tex", [(8, "proved"), (9, "proved")]),
+        ("logistic_zh.txt", [(5, "proved"), (7, "refuted"), (9, "proved")]),
+    ],
+)
+def test_samples(name, expected):
+    assert [(step.line, step.status) for step in check_document(SAMPLES / name, SAMPLES).steps] == expected
+
+
+def test_an_unstated_domain_is_neither_a_proof_nor_a_mistake(check):
+    (step,) = check(r"$$\log(ab) = \log a + \log b$$").steps
+    assert (step.status, step.is_mistake) == ("conditional", False)
+    (step,) = check(r"For $a, b > 0$, $$\log(ab) = \log a + \log b$$").steps
+    assert step.status == "proved"
+
+
+def test_a_skip_names_what_would_settle_it(check):
+    (step,) = check(r"The Hessian is $H \in \mathbb{R}^{n \times n}$. $$\nabla_x x^T H x = 2Hx$$").steps
+    assert "symmetric" in step.reason
+
+
+def test_an_implication_is_checked_under_its_premise(statuses):
+    assert statuses(r"$$2x + a = 7 \Rightarrow x = \frac{7 - a}{2}$$")[-1] == "proved"
+    assert statuses(r"$$2x + a = 7 \Rightarrow x = \frac{7 + a}{2}$$")[-1] == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("name", "comment"),
+    [("notes.md", "<!-- chalkproof: $A$ is symmetric -->"), ("notes.tex", "% chalkproof: $A$ is symmetric")],
+)
+def test_declarations_in_a_comment(statuses, name, comment):
+    assert statuses(comment + "\n$$\\nabla_x x^T A x = 2Ax$$", name) == ["proved"]
+
+
+@pytest.mark.parametrize("beside", ["notes.md.chalk", "declarations.chalk"])
+def test_declarations_beside_the_document(statuses, tmp_path, beside):
+    (tmp_path / beside).write_text(r"$W^T W = I$")
+    assert statuses(r"$$\|Wx\|^2 = \|x\|^2$$") == ["proved"]
