@@ -6,7 +6,9 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
+from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
+from ..notation.scope import walk
 from ..notation.shapes import check, shape
 from ..script.definitions import is_statement
 from ..script.recorder import Line, join, relate
@@ -127,7 +129,7 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
                 blocked = replace(alone, remarks=(*alone.remarks, f"{reason}: {', '.join(map(str, unmet))}"))
             return blocked, line.assumptions
         given = tuple(dict.fromkeys((*given, *fact.statements)))
-    verdict = judge(claim, given)
+    verdict = _from_facts(claim, given, line.assumptions)
     if verdict.status not in (Status.PROVED, Status.REFUTED):
         # Extra givens can hide a counterexample from the search, and a false one contradicts the others.
         alone = judge(claim, line.assumptions)
@@ -139,8 +141,24 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
     return verdict, given
 
 
-def _follows(need: Expr, *contexts: tuple[Expr, ...]) -> bool:
-    return any(judge(need, given).status == Status.PROVED for given in dict.fromkeys(reversed(contexts)))
+def _follows(need: Expr, given: tuple[Expr, ...], assumptions: tuple[Expr, ...]) -> bool:
+    return any(_from_facts(need, known, assumptions).status == Status.PROVED for known in (assumptions, given))
+
+
+def _from_facts(claim: Expr, given: tuple[Expr, ...], assumptions: tuple[Expr, ...]) -> Verdict:
+    """No point can be shown to meet a fact about every real value. As a premise of the claim it needs none."""
+    facts = t.And(given[len(assumptions) :])
+    if facts == t.TRUE:
+        return judge(claim, given)
+    if not any(map(_is_universal, walk(facts))) and (verdict := judge(claim, given)).status != Status.UNDECIDED:
+        return verdict
+    verdict = judge(t.Implies(facts, claim), assumptions)
+    return verdict if verdict.status == Status.PROVED else judge(claim, given)
+
+
+def _is_universal(node: Expr) -> bool:
+    shorthand = isinstance(node, t.Optimum | t.Optimisers | t.Convex | t.Monotone)
+    return shorthand or (isinstance(node, t.ForAll) and node.lower is None)
 
 
 def _misfit(line: Expr | None) -> str:

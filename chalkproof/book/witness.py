@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..notation import tree as t
-from ..notation.expr import Expr, NotationError
+from ..notation.expr import Expr, NotationError, lift
 from ..notation.meaning import declared
 from ..script.values import UndefinedHere, brief, value_at
 from ..script.vocabulary import variable
@@ -34,7 +34,9 @@ def witness(claim: Expr, given: tuple[Expr, ...], values: Mapping[Any, Any]) -> 
 
 
 def _number(value: Any) -> Any:
-    """A formula such as log(2), as a number."""
+    """Decimals are exact, as in a line. A formula such as log(2) is rounded."""
+    if isinstance(value, float):
+        value = lift(value)
     if isinstance(value, list | tuple):
         return list(map(_number, value))
     if isinstance(value, t.Number):

@@ -37,7 +37,8 @@ class Defined(Definition):
         except ShapeError:
             # The verifier rejects the line, as an erratum may intend.
             return t.Named(self, arguments, t.Add((*arguments, self.body)))
-        if len(shapes) == 1 and shapes != [SCALAR] and shape(self.parameters[0]) == shape(self.body) == SCALAR:
+        scalar = not is_statement(self.body) and shape(self.body) == SCALAR
+        if scalar and len(shapes) == 1 and shape(self.parameters[0]) == SCALAR != shapes[0]:
             value: Expr = t.Elementwise(self.body, self.parameters[0], arguments[0])
         else:
             value = super().__call__(*arguments).value

@@ -51,6 +51,11 @@ def test_a_witness_is_recomputed(book, point, ok):
     assert ("25" in item.steps[0].witness) == ok
 
 
+def test_decimals_in_a_witness_are_exact(book):
+    written = "d.written(u[1] >= u[n], witness={u: [0.1, 0.2, 0.7]})"
+    assert erratum(book, "gap", "d.assume(Eq(Sum(u[i], (i, 1, n)), 1))", written).ok
+
+
 TIED = """
 import numpy as np
 J = define("J", theta, norm(X * theta - y) ** 2 / 2)

@@ -33,6 +33,7 @@ def wrong(d):
     d.show(Eq(exp(a), 1 + a))
 outside = theorem(sin(a) >= 2 * a / pi, assuming=[a >= 0, a <= pi / 2], title="Jordan")
 """
+EVERY = "\nbound = theorem(convex(exp(a), a) & (sin(1) >= 2 / pi), title='Two facts')"
 
 
 def test_a_result_at_other_arguments(book):
@@ -164,6 +165,16 @@ def test_a_definition_is_differentiated_through_and_is_an_edge(book):
     assert (item.standing, item.uses) == ("proved", ("one.f",))
     report = book.check()
     assert [user.id for user in report.used_by(report.items["one.r"])] == ["one.f"]
+
+
+def test_a_statement_can_be_defined(book):
+    before = "\nupper = define('upper', u, for_all(u[i] > 0, (i, 1, n)))"
+    assert book.derive("d.assume(upper(theta))", "d.show(theta[1] > 0)", before=before).standing == "proved"
+
+
+def test_a_fact_about_every_value_can_be_named(book):
+    item = book.derive("d.show(sin(1) >= 2 / pi, by=bound)", "d.show(sin(1) >= 1, by=bound)", before=EVERY)
+    assert [step.status for step in item.steps] == ["proved", "refuted"]
 
 
 def test_a_definition_has_no_free_index(book):
