@@ -1,16 +1,15 @@
-"""How a chain is set: which lines share a row, and where a long line may break."""
+"""The formulas that an item shows, and which lines of a chain share a row."""
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..book.report import Assumption, Chain, Definition, Derivation, Item, Step
+from ..book.report import Assumption, Chain, Definition, Derivation, Item, Report, Step
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.latex import latex, latex_pieces
-from . import katex
+from ..notation.latex import latex
+from .breaking import Pieces, enlarged, pieces, width
 
 LINKS = {
     "=": "=",
@@ -22,13 +21,7 @@ LINKS = {
     "iff": r"\Longleftrightarrow\;",
 }
 # Widths in ems.
-_LEAD, _LEAD_ON_A_PHONE, _UNBROKEN = 8.5, 3.2, 11
-
-_CLAUSE = re.compile(r"\\(?:implies|iff|text|quad)\b")
-_RELATION = re.compile(r"[=<>]|\\(?:le|ge|ne|in)\b")
-_TERM = re.compile(r"[-+]")
-
-Pieces = str | list["Pieces"]  # TeX, nested so that a line breaks at the outermost place that serves
+_LEAD, _LEAD_ON_A_PHONE = 10, 3.2
 
 
 @dataclass(frozen=True)
@@ -39,15 +32,15 @@ class Row:
 
     @property
     def long_lead(self) -> bool:
-        return bool(self.lead) and _width(self.lead) > _LEAD_ON_A_PHONE
+        return bool(self.lead) and width(self.lead) > _LEAD_ON_A_PHONE
 
 
 def rows(chain: Chain) -> list[Row]:
     found = [Row(step, _line(step)) for step in chain.lines]
     first = chain.lines[0]
     is_bare = first.expr is not None and not (first.status or first.reason or first.role or first.remarks)
-    if is_bare and len(found) > 1 and not isinstance(first.expr, t.Statement) and _width(lead := tex(first)) <= _LEAD:
-        found[:2] = [Row(found[1].step, found[1].pieces, lead)]
+    if is_bare and len(found) > 1 and not isinstance(first.expr, t.Statement) and width(lead := tex(first)) <= _LEAD:
+        found[:2] = [Row(found[1].step, found[1].pieces, enlarged(lead))]
     return found
 
 
@@ -65,6 +58,13 @@ def stated(item: Item) -> tuple[Expr, ...]:
     return item.conclusions if isinstance(item, Derivation) else ()
 
 
+def inherited(item: Derivation, report: Report) -> list[Item]:
+    """What a result rests on, apart from hypotheses that it shows as its own."""
+    beneath = (report.items[name] for name in item.inherited if name in report.items)
+    own = set(item.assumptions)
+    return [it for it in beneath if not (isinstance(it, Assumption) and it.statements and own >= set(it.statements))]
+
+
 def assignment(name: Expr, value: Expr) -> str:
     """Part of a counterexample, in which a column lies flat."""
     if isinstance(value, t.Grid) and all(len(row) == 1 for row in value.rows):
@@ -78,36 +78,6 @@ def printed(expr: Expr) -> str:
     return latex(expr)
 
 
-@lru_cache(maxsize=20_000)
-def pieces(expr: Expr, before: str = "") -> Pieces:
-    whole = f"{before} {printed(expr)}"
-    if _width(whole) <= _UNBROKEN:
-        return whole
-    first, *rest = latex_pieces(expr)
-    return _nested([f"{before} {first}", *("{}" + piece for piece in rest)], [_CLAUSE, _RELATION, _TERM])
-
-
 def _line(step: Step) -> Pieces:
     link = "{}" + LINKS[step.link] if step.link else ""
     return f"{link} {step.quoted}" if step.expr is None else pieces(step.expr, link)
-
-
-def _nested(parts: list[str], signs: list[re.Pattern[str]]) -> Pieces:
-    if len(parts) == 1 or sum(map(_width, parts)) <= _UNBROKEN / 2:
-        return " ".join([parts[0], *(part.removeprefix("{}") for part in parts[1:])])
-    if not signs:
-        return list(parts)
-    groups = [[parts[0]]]
-    for part in parts[1:]:
-        if signs[0].match(part.removeprefix("{}").removeprefix(r"\,").lstrip()):
-            groups.append([])
-        groups[-1].append(part)
-    nested = [_nested(group, signs[1:]) for group in groups]
-    return nested if len(nested) > 1 else nested[0]
-
-
-def _width(formula: str) -> float:
-    try:
-        return katex.width(formula)
-    except katex.TexError:  # it is reported where it is shown
-        return 0

@@ -123,7 +123,7 @@ def _prepare() -> None:
 def _note_read(event: str, arguments: tuple[Any, ...]) -> None:
     if _drawing and event in ("open", "os.listdir", "os.scandir") and isinstance(arguments[0], str | os.PathLike):
         file = os.path.abspath(arguments[0])
-        if "site-packages" not in file and not file.endswith((".py", ".pyc")):
+        if "site-packages" not in file and not file.endswith((".py", ".pyc")) and not file.startswith("/proc/"):
             _read.add(file)
 
 

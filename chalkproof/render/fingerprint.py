@@ -15,20 +15,23 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import _lru_cache_wrapper, cached_property
+from fractions import Fraction
+from functools import _lru_cache_wrapper, cached_property, lru_cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from numpy.random import BitGenerator
 
-from ..script.entries import Entry, Sheet
+from ..book.layout import FOLDER
+from ..notation.expr import Expr
+from ..script.entries import Deferred, Entry, Sheet
 
 _PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
-_REFLECTION = frozenset(
-    {"globals", "eval", "exec", "__import__", "import_module", "modules", "environ", "getenv", "__doc__"}
-)
+_REFLECTION = frozenset({"globals", "eval", "exec", "modules", "environ", "getenv", "__doc__"})
+_IMPORTERS = frozenset({"__import__", "import_module"})
 _BOOKKEEPING = frozenset({"__builtins__", "__spec__", "__loader__", "__cached__", "__path__", "__dict__", "__weakref__",
                           "_abc_impl", "__dataclass_fields__", "__dataclass_params__", "__firstlineno__",
                           "__annotations__", "__slotnames__", "__warningregistry__"})  # fmt: skip
@@ -55,10 +58,15 @@ class _Describer(pickle.Pickler):
     def __init__(self, stream: io.BytesIO, root: Path) -> None:
         super().__init__(stream)
         self._root = f"{root}{os.sep}"
+        self._formulas: dict[Expr, int] = {}
         self.found = Fingerprint()
 
-    def persistent_id(self, value: Any) -> bytes | None:
-        # Whether two equal strings are one object varies from run to run, and would show in the pickle.
+    def persistent_id(self, value: Any) -> bytes | int | None:
+        # Whether two equal strings or formulas are one object varies from run to run, and would show in the pickle.
+        if isinstance(value, Expr):
+            if value in self._formulas:
+                return self._formulas[value]
+            self._formulas[value] = len(self._formulas)
         return value.encode(errors="surrogatepass") if type(value) is str else None
 
     def reducer_override(self, value: Any) -> Any:
@@ -68,6 +76,10 @@ class _Describer(pickle.Pickler):
     def _describe(self, value: Any) -> Any:
         if isinstance(value, Sheet | ModuleSpec | SourceFileLoader):  # where a thing was declared is no part of it
             return ()
+        if isinstance(value, Expr):
+            return type(value), _unshared(value.parts)
+        if isinstance(value, Deferred):
+            return (value.function,)
         if isinstance(value, Entry):
             return type(value), [member for member in _members(value) if member[0] not in ("line", "prose")]
         if isinstance(value, BitGenerator):
@@ -78,7 +90,7 @@ class _Describer(pickle.Pickler):
         if isinstance(value, ModuleType):
             return _members(value) if self._is_own(value) else _library(value.__name__)
         if isinstance(value, CodeType):
-            loaded = {step.arg for step in dis.get_instructions(value) if step.opcode in dis.hasconst}  # no docstring
+            loaded = {step.arg for step in _instructions(value) if step.opcode in dis.hasconst}  # no docstring
             constants = [item for place, item in enumerate(value.co_consts) if place in loaded]
             constants = [sorted(map(repr, item)) if type(item) is frozenset else item for item in constants]
             signature = value.co_argcount, value.co_kwonlyargcount, value.co_flags, value.co_varnames
@@ -102,17 +114,32 @@ class _Describer(pickle.Pickler):
         if function.__globals__.get("__file__") and not self._is_own_file(function.__globals__["__file__"]):
             return _library(function.__globals__["__name__"]), function.__qualname__, bound
         names: set[str] = set()
-        libraries = []
+        imports = []
         for code in _codes(function.__code__):
             names.update(code.co_names)
-            libraries += [step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME"]
-        if names & _REFLECTION or any(map(self._may_be_own, libraries)):
+            imports += _imports(code)
+        own = [name for name in imports if not name or self._has_module(name)]
+        imports_code = bool(own or names & _IMPORTERS)
+        if names & _REFLECTION or FOLDER in own or (imports_code and self._is_script(function, own)):
             raise pickle.PicklingError("the function finds its dependencies as it runs")
         used = [(name, function.__globals__[name]) for name in sorted(names & function.__globals__.keys())]
-        return function.__code__, function.__name__, bound, used, list(map(_library, libraries))
+        libraries = [_dates(getattr(find_spec(name), "origin", None)) for name in imports if name not in own]
+        return function.__code__, function.__name__, bound, used, libraries, imports_code and self._sources
 
-    def _may_be_own(self, name: str) -> bool:
-        return name not in sys.modules or self._is_own(sys.modules[name])
+    def _has_module(self, name: str) -> bool:
+        return name != "chalkproof" and any(os.path.exists(self._root + name + suffix) for suffix in ("", ".py"))
+
+    def _is_script(self, function: FunctionType, own: list[str]) -> bool:
+        """Whether an import that names no package could be of a chapter."""
+        return function.__code__.co_filename.startswith(f"{self._root}{FOLDER}") and not (own and all(own))
+
+    @cached_property
+    def _sources(self) -> list[bytes]:
+        """All the code beside the chapters: an import in a function's body may reach any of it."""
+        root = Path(self._root)
+        packages = [path for path in root.iterdir() if path.name != FOLDER and any(path.glob("*.py"))]
+        files = [*root.glob("*.py"), *(file for package in packages for file in package.rglob("*.py"))]
+        return [file.read_bytes() for file in sorted(files) if self._is_own_file(str(file))]
 
     def _is_own(self, module: ModuleType | None) -> bool:
         if module is None:  # a script that was run without being imported
@@ -125,13 +152,34 @@ class _Describer(pickle.Pickler):
         return file.startswith(self._root) and "site-packages" not in file and not file.startswith(_PACKAGE)
 
 
+def _unshared(part: Any) -> Any:
+    if isinstance(part, tuple):
+        return list(map(_unshared, part))
+    return str(part) if isinstance(part, Fraction) else part
+
+
 def _members(namespace: Any) -> list[tuple[str, Any]]:
     return [(name, value) for name, value in sorted(vars(namespace).items()) if name not in _BOOKKEEPING]
 
 
 def _library(name: str) -> tuple[str, list[int]]:
-    files = (getattr(sys.modules.get(part), "__file__", None) for part in (name, name.partition(".")[0]))
-    return name, [os.stat(file).st_mtime_ns for file in files if file]
+    return name, _dates(*(getattr(sys.modules.get(part), "__file__", None) for part in (name, name.partition(".")[0])))
+
+
+def _dates(*files: str | None) -> list[int]:
+    return [os.stat(file).st_mtime_ns for file in files if file and os.path.isabs(file)]
+
+
+@lru_cache(maxsize=10_000)
+def _instructions(code: CodeType) -> list[dis.Instruction]:
+    return list(dis.get_instructions(code))
+
+
+def _imports(code: CodeType) -> list[str]:
+    """The top package of each import statement; empty for a relative one."""
+    steps = [step for step in _instructions(code) if step.opname != "EXTENDED_ARG"]
+    places = (place for place, step in enumerate(steps) if step.opname == "IMPORT_NAME")
+    return ["" if steps[place - 2].argval else steps[place].argval.partition(".")[0] for place in places]
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

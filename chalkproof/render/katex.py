@@ -22,6 +22,7 @@ _SCRIPTS = {
     "munderover": "{}<sub>{}</sub><sup>{}</sup>",
     "mover": "{0}",
 }
+_ONE = r"{\html@mathml{\mathrm{1\kern-0.25em l}}{\mathbb{1}}}"  # KaTeX's fonts have no double-struck 1
 _RAISED = {"T": "ᵀ", "⊤": "ᵀ", "2": "²", "−1": "⁻¹", "(i)": "⁽ⁱ⁾", "′": "′"}
 _SPACED = frozenset("=≠<>≤≥≈∈→⇒⇔∼")
 _threads = threading.local()  # a QuickJS context belongs to the thread that made it
@@ -34,7 +35,7 @@ class TexError(Exception):
 @lru_cache(maxsize=50_000)
 def typeset(tex: str, display: bool = False) -> str:
     """HTML for the eye with MathML for screen readers. KaTeX escapes all text and makes no links."""
-    markup = _renderer()(tex, display)
+    markup = _renderer()(tex.replace(r"\mathbb{1}", _ONE), display)
     if markup.startswith("!"):
         raise TexError(markup[1:])
     return markup

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -30,6 +31,7 @@ def environment() -> Environment:
         hold=lambda markup, writer: writer.inserts.block(markup),
         plain=lambda value: f"{value:.4g}".replace("-", "−") if isinstance(value, float) else str(value),
         sentence=sentence,
+        signed=lambda words: re.sub(r"(?<![a-zA-Z])-", "−", words),
         small=small,
     )
     return made

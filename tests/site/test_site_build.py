@@ -66,7 +66,7 @@ def test_the_home_page_counts_the_book_and_shows_a_caught_error(built):
 
 def test_a_markdown_chapter_has_its_verdicts_in_place(built):
     text = words(page(built, "book/squares").split("<article")[1])
-    assert text.index("For real") < text.index("2 steps proved") < text.index("That is all.")
+    assert text.index("For real") < text.rindex("2 steps proved") < text.index("That is all.")
 
 
 def test_search_holds_results_by_name_and_no_markup(built):

@@ -105,9 +105,20 @@ def test_a_figure_does_not_depend_on_which_others_were_drawn(root, draw, edit):
 
 
 def test_a_figure_that_finds_its_code_as_it_runs_is_always_drawn(root, draw, edit):
-    edit(root / "derivations/plots.py", "    zs = np", "    import shapes\n    zs = np")
+    edit(root / "derivations/plots.py", "+ SHIFT", "+ eval('SHIFT')")
     draw()
     assert draw()[1] == {"curve"}
+
+
+@pytest.mark.parametrize("late", ["from .late import LIFT", "LIFT = __import__('shapes.late').late.LIFT"])
+def test_an_import_in_a_body_is_followed(root, draw, edit, late):
+    (root / "shapes/late.py").write_text("LIFT = 3")
+    edit(root / "shapes/bend.py", "return values**power + 3", f"{late}; return values**power + LIFT")
+    draw()
+    before, _ = draw()
+    assert not draw()[1]
+    edit(root / "shapes/late.py", "3", "4")
+    assert draw()[0]["curve"] != before["curve"]
 
 
 def test_a_damaged_cache_is_drawn_again(root, draw):

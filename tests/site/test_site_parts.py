@@ -7,7 +7,7 @@ import pytest
 from chalkproof import exp, symbols
 from chalkproof.book.report import Chain, Step
 from chalkproof.notation.latex import latex
-from chalkproof.render import chains, katex, layout, prose
+from chalkproof.render import breaking, chains, katex, layout, prose
 from chalkproof.render.inserts import Inserts
 from chalkproof.render.templating import small
 
@@ -43,9 +43,22 @@ def flattened(pieces):
 def test_a_long_line_breaks_before_its_terms_and_loses_nothing():
     a, b, c = symbols("a b c")
     line = a * b * c * exp(a + b) - 3 * a**2 * b * c + a / (b + c) * (a + b + c) - (a - b) * (b - c) * (c - a)
-    pieces = chains.pieces(line)
+    pieces = breaking.pieces(line)
     assert [flattened(piece)[:3] for piece in pieces[1:]] == ["{}-", "{}+", "{}-"]
     assert re.sub(r"\{\}| ", "", flattened(pieces)) == latex(line).replace(" ", "")
+
+
+@pytest.mark.parametrize("tall", [False, True])
+def test_a_long_bracket_breaks_into_pieces_that_can_be_set_alone(tall):
+    a, b = symbols("a b")
+    pieces = breaking.pieces(((a / b if tall else a) + a * b * (a - b) * (a + b) - 3 * a * b * (a - 2 * b)) ** 2)
+    assert len(pieces) == 3 and all(map(katex.typeset, pieces))
+    assert pieces[1] == "{} + a b (a - b) (a + b)"
+
+
+def test_only_the_outer_bracket_of_a_sum_is_enlarged():
+    assert breaking.enlarged("(y (1 - g(z)) - y) x") == r"\bigl(y (1 - g(z)) - y\bigr) x"
+    assert breaking.enlarged("(x^{(i)} - y) e^{(1 - g(z))}") == "(x^{(i)} - y) e^{(1 - g(z))}"
 
 
 def test_only_a_short_first_line_stands_left_of_the_link():
