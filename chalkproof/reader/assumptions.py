@@ -10,9 +10,7 @@ from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols, walk
 from ..notation.shapes import check, shape
-from ..refuter import probe
-from ..verdict import Status
-from ..verifier import judge
+from ..refuter import hunt
 from .arrays import is_scalar, squared
 from .chains import Chain
 from .knowledge import Fact
@@ -111,7 +109,7 @@ def as_givens(reader: Translator, claim: Expr, fact: Fact, always: bool = False)
 def _is_identity(given: Expr) -> bool:
     """Such as Σp = 1 for a softmax p. It says nothing, and no rounded point could be shown to meet it."""
     is_equation = isinstance(given, t.Relation) and given.op == "="
-    return is_equation and not probe(given, ()).counterexample and judge(given, ()).status == Status.PROVED
+    return is_equation and bool((findings := hunt(given, ())).points) and not findings.counterexample
 
 
 def _for_all_indices(reader: Translator, statement: Node) -> Expr:

@@ -37,7 +37,7 @@ def excuses(reading: Reading, rounding: Fraction) -> Iterator[Excuse]:
         yield text(unequal), claim, (unequal,)
         yield f"{text(first)} = {text(second)}", claim, (t.Relation("=", first, second),)
     for unknown, letter in product(symbols, symbols):
-        if unknown.integer and not unknown.latex and letter.latex in SIZE_LETTERS:
+        if unknown.integer and not unknown.latex and letter.latex in SIZE_LETTERS and letter.shape == SCALAR:
             yield f"{text(letter)} is {unknown.name}", substitute(claim, {letter: unknown}), ()
     for symbol in scalars[:6]:
         if symbol not in stated and (symbol.name == "y" or "labels" in reading.topics):

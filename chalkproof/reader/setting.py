@@ -113,5 +113,6 @@ class Setting:
             if function.parameters and meaning in self._reached(function.body, self.expanded):
                 varying |= {parameter.text for parameter in function.parameters}
         is_one_sided = not all(meaning in side for side in reached) and name not in varying | used.variables
+        is_one_sided = is_one_sided and meaning.is_near(self.chain)
         is_current = meaning.is_near(self.chain) or meaning.chain.place.section == self.chain.place.section
         return bool(meaning.parameters or is_one_sided or (is_current and self.depends_on(meaning) & varying - {name}))

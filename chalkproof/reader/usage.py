@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from .syntax import BIG_OPERATORS, TRANSPOSES, Key, Node, bound_indices, is_round, run
+from .vocabulary import CONSTANTS
 
 EXPECTATIONS = {"E": "mean", "V": "variance", "Var": "variance", "var": "variance", "Cov": "covariance"}
 EXPECTATIONS |= {"cov": "covariance", "Corr": "", "corr": ""}
@@ -119,6 +120,8 @@ def _name(item: Node, arguments: Node | None, found: Usage, averaged: bool) -> N
         (found.averaged if averaged else found.unaveraged).add(name.key)
     if not arguments or item.script("sup") in TRANSPOSES:
         found.bare.add(name.key)
+    if name.text in CONSTANTS:  # the n of I_n is a size
+        return
     found.member_indices.update(index.key for index in name.parts if index.kind == "name" and index.parts)
     found.indices.update(
         letter for index in name.parts if not index.parts or index.kind != "name" for letter in index.letters
