@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
-from ..notation.scope import walk
 from ..notation.shapes import check, shape
 from ..script.definitions import is_statement
 from ..script.recorder import Line, join, relate
@@ -117,8 +116,6 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
     given = line.assumptions
     if name := legibility.namesakes(claim, *given):
         return Verdict(Status.INVALID, f"two different symbols are called {name}: declare it once"), given
-    if not line.by:
-        return judge(claim, given), given
     for fact in line.by:
         unmet = tuple(need for need in fact.needs if need not in given and not _follows(need, given, line.assumptions))
         if unmet:
@@ -130,12 +127,7 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
             return blocked, line.assumptions
         given = tuple(dict.fromkeys((*given, *fact.statements)))
     verdict = _from_facts(claim, given, line.assumptions)
-    if verdict.status not in (Status.PROVED, Status.REFUTED):
-        # Extra givens can hide a counterexample from the search, and a false one contradicts the others.
-        alone = judge(claim, line.assumptions)
-        if alone.status in (Status.PROVED, Status.REFUTED) or verdict.status in (Status.INVALID, Status.UNDECIDED):
-            verdict, given = alone, line.assumptions
-    if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *given, *line.by[-1].statements)):
+    if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *given)):
         remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"
         verdict = replace(verdict, remarks=(*verdict.remarks, remark))
     return verdict, given
@@ -146,19 +138,16 @@ def _follows(need: Expr, given: tuple[Expr, ...], assumptions: tuple[Expr, ...])
 
 
 def _from_facts(claim: Expr, given: tuple[Expr, ...], assumptions: tuple[Expr, ...]) -> Verdict:
-    """No point can be shown to meet a fact about every real value. As a premise of the claim it needs none."""
+    """Facts go in as a premise first: as givens they need a point that meets them, which is slow or hopeless."""
     facts = t.And(given[len(assumptions) :])
     if facts == t.TRUE:
         return judge(claim, given)
-    if not any(map(_is_universal, walk(facts))) and (verdict := judge(claim, given)).status != Status.UNDECIDED:
+    if (verdict := judge(t.Implies(facts, claim), assumptions)).status == Status.PROVED:
         return verdict
-    verdict = judge(t.Implies(facts, claim), assumptions)
-    return verdict if verdict.status == Status.PROVED else judge(claim, given)
-
-
-def _is_universal(node: Expr) -> bool:
-    shorthand = isinstance(node, t.Optimum | t.Optimisers | t.Convex | t.Monotone)
-    return shorthand or (isinstance(node, t.ForAll) and node.lower is None)
+    if (alone := judge(claim, assumptions)).status in (Status.PROVED, Status.REFUTED):
+        return alone
+    verdict = judge(claim, given)  # as givens they need not be shown again to be defined
+    return verdict if verdict.status in (Status.PROVED, Status.CONDITIONAL) else alone
 
 
 def _misfit(line: Expr | None) -> str:

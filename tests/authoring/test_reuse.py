@@ -103,6 +103,13 @@ def test_a_size_that_must_be_positive_is_an_assumption(book):
     assert [str(each) for each in book.check().items["one.short"].assumptions] == ["n ≥ 2"]
 
 
+def test_a_result_about_a_namesake_says_nothing_of_this_symbol(book):
+    before = "\n@derivation\ndef other(d):\n    d.show(symbols('a', positive=True) > 0)"
+    (step,) = book.derive("d.show(a > 0, by=other)", before=before).steps
+    assert step.status == "refuted"
+    assert "another a" in step.remarks[0]
+
+
 def test_a_local_assumption_is_not_generalised(book):
     item = book.derive("d.assume(a > 0)", "fact = d.show(a + 1 > 1)", "d.show(b + 1 > 1, by=fact.at({a: b}))")
     assert [step.status for step in item.steps] == ["proved", "refuted"]
