@@ -1,0 +1,61 @@
+"""Claims that are false or undefined somewhere, and that a plausible shortcut in the kernel would prove."""
+
+import pytest
+from kernel_vocabulary import *
+
+from chalkproof.notation.functions import ABS, EXP, LOG, SQRT
+
+positive_v, integer_v = t.Symbol("v", sign="positive", shape=(n, one)), t.Symbol("v", integer=True, shape=(n, one))
+
+
+def nonnegative_up_to_one(point):
+    return (1 - point) * (a + b) ** 2 + (1 - point) * (f(point) + c) ** 2 + (f(point) - a) ** 2
+
+
+# Each is a claim, followed by its givens.
+UNSOUND = {
+    "a real power may have a negative base": (a > 0, a**b > 1),
+    "so may one in a definition": (c > 0, eq(c, a**b)),
+    "so may a positive power": (a >= 0, a**r > 1),
+    "a matrix power may be negative": (k >= 0, eq(tr(A**k), 1)),
+    "a root may stay at zero": (ne(b, 0), eq(D(SQRT(b * a), a), 0)),
+    "a series of zeros converges": (a < 1, eq(total(b * a**i, i, 0, oo), 0)),
+    "an integral of zero converges": (a > 0, eq(integral(b * EXP(-a * z), 0, oo), 0)),
+    "a given slope may lie on a join": (ne(a, 0), eq(D(cases((a, ne(a, 0)), 0), a), 1)),
+    "a singular determinant has slopes": (ne(det(A), 0), eq(D(det(A), A[1, 1]), 1)),
+    "an integral's ends may tend to a pole": (eq(limit(integral(EXP(-z) / z, c, 2 * c), 0, "+", c), 0),),
+    "an integral is not followed from a pole": (integral(EXP(-z) / z, r, 2 * r) <= 0,),
+    "a positive vector is more than nonzero": (
+        t.Optimum((positive_v + u).T * (positive_v + u), positive_v, -u),
+        ne(u, 0),
+    ),
+    "an integer vector has integer entries": (t.Optimum((integer_v + u).T * (integer_v + u), integer_v, -u),),
+    "what holds near a limit stays there": (
+        (limit(0 * SQRT(1 - z) + 0 * SQRT(nonnegative_up_to_one(z)), 0, "+") >= 0)
+        & (nonnegative_up_to_one(5 * one) >= 0),
+    ),
+    "what holds in an integral's range stays there": (
+        eq(integral(0 * LOG(f(z)) + ABS(f(2)), 0, 1), f(2)),
+        t.ForAll(t.Implies((z > 0) & (z < 1), f(z) >= EXP(z) - z), z),
+    ),
+    "a square under a sum stays there": (
+        (total(SQRT(a) ** 2, i, 1, count) >= 0) & (a >= 0),
+        t.Implies(count > 0, a >= 0),
+    ),
+    "a square under a premise stays there": (t.Implies(a >= 0, total(SQRT(a) ** 2) >= 0) & (a >= 0),),
+    "an identity has a whole size": (eq(tr(t.Identity(r)), r),),
+    "a filled matrix has a whole size": (eq(t.Norm(t.Filled(one, (r, one))) ** 2, r),),
+    "a stack has a whole size": (eq(t.Norm(t.Stack(one, i, one, r)) ** 2, r),),
+    "a matrix keeps its size": (eq(at(det(A), n, 1), A[1, 1]),),
+}
+
+
+@pytest.mark.parametrize("name", UNSOUND)
+def test_is_not_proved(name):
+    assert not proves(*UNSOUND[name])
+
+
+def test_a_symbol_does_not_inherit_the_sign_of_an_earlier_namesake():
+    given = t.ForAll(t.Implies(z > 0, f(z) > 0), z)
+    assert proves(f(t.Symbol("a", sign="positive")) > 0, given)
+    assert not proves(f(a) > 0, given)

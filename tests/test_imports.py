@@ -1,0 +1,52 @@
+"""Imports go one way, so that nothing outside the kernel can take part in a proof."""
+
+import ast
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+import chalkproof
+
+ROOT = Path(chalkproof.__file__).parent
+MAY_IMPORT = {
+    "notation": set(),
+    "verdict": {"notation"},
+    "kernel": {"notation"},
+    "search": {"notation", "kernel"},
+    "refuter": {"notation", "verdict"},
+    "verifier": {"notation", "verdict", "kernel", "search", "refuter"},
+}
+
+
+def imports(part):
+    """The full name of everything that a part imports, inside functions too."""
+    paths = [*(ROOT / part).rglob("*.py"), *ROOT.glob(f"{part}.py")]
+    assert paths
+    for path in paths:
+        package = ".".join(path.relative_to(ROOT.parent).parts[:-1])
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                module = resolve_name("." * node.level + (node.module or ""), package)
+                yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def parts_imported(part):
+    return {name.split(".")[1] for name in imports(part) if name.startswith("chalkproof.")} - {part}
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_the_verifier_is_layered(part):
+    assert parts_imported(part) <= MAY_IMPORT[part]
+
+
+@pytest.mark.parametrize("part", ["script", "book", "reader"])
+def test_checking_needs_no_rendering(part):
+    assert "render" not in parts_imported(part)
+
+
+@pytest.mark.parametrize("part", ["kernel", "refuter"])
+def test_sympy_is_not_a_judge(part):
+    assert not [name for name in imports(part) if name.split(".")[0] == "sympy" or "_sympy" in name]
