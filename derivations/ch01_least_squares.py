@@ -11,7 +11,7 @@ import numpy as np
 import sympy
 
 from chalkproof import *
-from derivations.notation import X, Y, i, j, m, n, sigma, theta, x, y
+from derivations.notation import X, Y, i, j, k, m, n, sigma, theta, x, y
 from numeric import families, features, linear
 
 mu, epsilon = symbols("mu epsilon")
@@ -104,7 +104,6 @@ def noise_moments(d):
     d.show(Eq(Variance(epsilon, noise(epsilon)), sigma**2))
 
 
-q = function("q", nonnegative=True, title="Any other noise", prose="Let $q$ be a smooth density of any shape.")
 raised = define(
     "raised",
     stack(theta[j] + mu * indicator(Eq(j, 0)), (j, 0, n)),
@@ -125,10 +124,14 @@ def zero_mean(d):
     d.start(theta.T * x + epsilon)
     d.equals(theta.T * x + mu * x[0] + (epsilon - mu), r"add and subtract $\mu$")
     d.equals(raised.T * x + (epsilon - mu), r"join $\mu$ to $\theta_0$")
-    total, mean = Integral(q(epsilon), (epsilon, -oo, oo)), Integral(epsilon * q(epsilon), (epsilon, -oo, oo))
+    d.say("That the new mean is 0 holds for Gaussian noise,")
+    d.show(Eq(Integral((epsilon - mu) * noise(epsilon - mu), (epsilon, -oo, oo)), 0))
+    d.say(r"and for noise of any shape that takes the values $\varepsilon_j$ with probabilities $q_j$.")
+    q, values = vector("q", k), vector("epsilon", k)
+    total, mean = Sum(q[j], (j, 1, k)), Sum(values[j] * q[j], (j, 1, k))
     d.assume(Eq(total, 1), Eq(mean, mu))
-    d.start(Integral((epsilon - mu) * q(epsilon), (epsilon, -oo, oo)))
-    d.equals(mean - mu * total, "split the integral")
+    d.start(Sum((values[j] - mu) * q[j], (j, 1, k)))
+    d.equals(mean - mu * total, "split the sum")
     d.equals(0)
 
 

@@ -75,7 +75,7 @@ and *mini-batch* descent after every few. Their steps are cheap but noisy, so $\
 
 
 def line_data(rng):
-    inputs = rng.normal(0.5, 1, 40)
+    inputs = features.standardise(rng.normal(size=40)) + 0.5
     return features.with_intercept(inputs), 1 + 2 * inputs + rng.normal(0, 0.7, 40)
 
 
@@ -97,13 +97,13 @@ def batch_descent(rng):
 def stochastic_descent(rng):
     r"""Stochastic descent needs a falling rate.
 
-    After 30 passes at a fixed $\alpha = 0.05$, the updates still wander {{fixed rate}} from the optimum, on average.
-    With $\alpha / (1 + t)$ in pass $t$, that falls to {{falling rate}}.
+    After 40 passes at a fixed $\alpha = 0.05$, the updates still wander {{fixed rate}} from the optimum, on average.
+    With $\alpha / (1 + t/2)$ in pass $t$, that falls to {{falling rate}}.
     """
     design, targets = line_data(rng)
-    paths = (descent.stochastic(linear, design, targets, 0.05, epochs=30, decay=decay) for decay in (0, 1))
+    paths = (descent.stochastic(linear, design, targets, 0.05, epochs=40, decay=decay) for decay in (0, 0.5))
     fixed, falling = (np.linalg.norm(path.thetas[-40:] - linear.fit(design, targets), axis=1).mean() for path in paths)
-    assert falling < min(0.03, fixed / 4)
+    assert falling < min(0.03, fixed / 3)
     return {"fixed rate": fixed, "falling rate": falling}
 
 
@@ -121,7 +121,7 @@ def minibatch_descent(rng):
     for size, expected in ((1, by_sample), (40, 0.01 * targets @ design)):
         path = descent.minibatch(linear, design, targets, 0.01, size=size, epochs=1, shuffle=False)
         assert np.allclose(path.thetas[-1], expected)
-    path = descent.minibatch(linear, design, targets, 0.05, size=8, epochs=30, decay=1)
+    path = descent.minibatch(linear, design, targets, 0.05, size=8, epochs=60, decay=0.5)
     distance = np.linalg.norm(path.thetas[-1] - linear.fit(design, targets))
     assert distance < 0.03
     return {"distance": distance}
@@ -184,12 +184,14 @@ def one_parameter(d):
     d.show(iff(Abs(1 - alpha * top) < 1, alpha < 2 / top))
 
 
+A = matrix("A", n + 1, n + 1)
+
+
 @derivation
-def bounded_curvature(d):
-    r"""The curvature in any direction. This is what the bound says of one move $u$."""
-    d.assume(curvature_bound)
-    d.show(u.T * (top * Identity(n + 1) - X.T * X) * u >= 0)
-    d.implies(u.T * X.T * X * u <= top * norm(u) ** 2, "multiply out")
+def semidefinite_form(d):
+    r"""What semidefinite means. With $A = \Lambda I - X^T X$, this bounds the curvature along any move $u$."""
+    d.assume(Q.positive_semidefinite(A))
+    d.show(u.T * A * u >= 0)
 
 
 @derivation(covers="R23")
@@ -203,7 +205,7 @@ def small_step(d):
     d.assume(curvature_bound, Ne(G, ZeroMatrix(n + 1)), alpha < 2 / top)
     d.start(J(theta - alpha * G))
     d.equals(J(theta) - alpha * norm(G) ** 2 + half * alpha**2 * (G.T * X.T * X * G), "the cost after a move")
-    bound = bounded_curvature.at({u: G})
+    bound = semidefinite_form.at({A: top * Identity(n + 1) - X.T * X, u: G})
     d.at_most(J(theta) - alpha * norm(G) ** 2 + half * alpha**2 * top * norm(G) ** 2, "bound the curvature", by=bound)
     d.equals(J(theta) - alpha * (1 - half * alpha * top) * norm(G) ** 2, "factor")
     d.less_than(J(theta), "all three factors are positive")

@@ -10,7 +10,7 @@ import sympy
 
 from chalkproof import *
 from derivations.ch01_least_squares import xs, ys
-from derivations.notation import X, Y, i, j, lam, m, n, theta, x, y, z
+from derivations.notation import X, Y, i, j, lam, m, n, s, theta, x, y, z
 from numeric import descent, features, logistic, signed, special, svm
 
 half = Rational(1, 2)
@@ -319,13 +319,13 @@ def signed_loss(d):
 def signed_likelihood(d):
     """The switches work. Each factor is the probability of the label that was seen."""
     d.assume(signs)
-    d.show(Eq(L_signed(theta), Product(Piecewise((p_(i), Eq(ys(i), 1)), (1 - p_(i), Eq(ys(i), -1))), (i, 1, m))))
+    d.show(Eq(L_signed(theta), Product(Piecewise((p_(i), Eq(ys(i), 1)), (1 - p_(i), True)), (i, 1, m))))
 
 
 @erratum("false", covers="E12")
 def sunken_one(d):
     """The −1 slips into a subscript. Lines 172 and 174 thereby use the previous sample's label."""
-    seen = Piecewise((p_(i), Eq(ys(i), 1)), (1 - p_(i), Eq(ys(i), -1)))
+    seen = Piecewise((p_(i), Eq(ys(i), 1)), (1 - p_(i), True))
     d.assume(signs, between(i, 1, m))
     d.corrected(Eq(seen, p_(i) ** on * (1 - p_(i)) ** off))
     d.say("As written, the first sample has no predecessor, and the later ones get the wrong factor.")
@@ -366,7 +366,7 @@ def case_outside_sum(d):
     """A case on an index that is summed. Lines 180 and 182 fix one label and then sum over all. Cases go inside."""
     d.assume(signs)
     d.quote(r"y_i = 1: \quad \sum_{i=1}^m \log(1 + e^{-f_i})")
-    cases = Piecewise((if_one, Eq(ys(i), 1)), (if_other, Eq(ys(i), -1)))
+    cases = Piecewise((if_one, Eq(ys(i), 1)), (if_other, True))
     d.corrected(Eq(margin_loss(theta), Sum(cases, (i, 1, m))))
 
 
@@ -414,14 +414,23 @@ def separable(d):
     d.corrected(margin_loss(theta + u) < margin_loss(theta), "every margin grows")
 
 
+terms = vector("t", m, positive=True)
+
+
+@derivation
+def one_term(d):
+    """One positive term is at most the sum."""
+    d.assume(between(j, 1, m))
+    d.show(terms[j] <= Sum(terms[s], (s, 1, m)))
+
+
 @derivation
 def small_loss(d):
     r"""A loss below $\log 2$ means separation. One sample on the wrong side, or on the boundary, would cost that much."""
     d.assume(margin_loss(theta) < log(2), between(j, 1, m))
-    own = log(1 + exp(-ys(j) * f(j)))
-    d.start(own)
-    d.at_most(own + Sum(log(1 + exp(-ys(i) * f(i))), (i, 1, m), where=Ne(i, j)), "the other terms are positive")
-    d.equals(margin_loss(theta))
+    each = stack(log(1 + exp(-ys(i) * f(i))), (i, 1, m))
+    d.start(log(1 + exp(-ys(j) * f(j))))
+    d.at_most(margin_loss(theta), by=one_term.at({terms: each}))
     cheap = d.less_than(log(2))
     d.show(ys(j) * f(j) > 0, by=cheap)
 

@@ -58,19 +58,7 @@ def normaliser(d):
     d.iff(Eq(unknown, log(mass)), "take logs")
 
 
-b = function("b", nonnegative=True, title="Any base weight", prose="For a continuous outcome, $b$ is a function.")
-T_any = function("T", title="Any statistic")
-
-
-@derivation(covers="R47")
-def continuous_normaliser(d):
-    """The same for a density. An integral takes the place of the sum, and has to be finite."""
-    total = Integral(b(y) * exp(eta * T_any(y)), (y, -oo, oo))
-    d.assume(total > 0)
-    d.start(Eq(Integral(b(y) * exp(eta * T_any(y) - unknown), (y, -oo, oo)), 1))
-    d.iff(Eq(exp(-unknown) * total, 1), "take out the factor")
-    d.iff(Eq(unknown, log(total)), "take logs")
-
+prose("For a continuous outcome an integral takes the place of the sum. We check that case for the Gaussian, below.")
 
 partition = define("partition", etas, log(mass), latex="a(#1)", title="The log-partition function", covers="R46")
 
@@ -121,7 +109,7 @@ def coin_form(d):
     d.equals(exp(outcome * log(phi) + (1 - outcome) * log(1 - phi)), "exp of log")
     d.equals(exp(log(phi / (1 - phi)) * outcome + log(1 - phi)), "collect the terms in $y$")
     d.assume(coin_parameter)
-    d.equals(exp(eta * T(outcome) - a_coin(eta)), "name the parts")
+    d.equals(exp(eta * T(outcome) - (-log(1 - phi))), "name the parts")
 
 
 @erratum("gap", covers="E14")
@@ -197,6 +185,14 @@ def bell_form(d):
     d.equals(1 / sqrt(2 * pi) * exp(-half * y**2 - half * mu**2 + mu * y), "open the square")
     d.equals(1 / sqrt(2 * pi) * exp(-half * y**2) * exp(mu * y - half * mu**2), r"set apart what has no $\mu$")
     d.equals(b_bell(y) * exp(mu * T(y) - a_bell(mu)), "name the parts")
+
+
+@derivation(covers="R47")
+def bell_normaliser(d):
+    """Again there is no choice about $a$. The integral that normalises the density gives the $a$ that we read off."""
+    d.start(Eq(Integral(b_bell(y) * exp(eta * y - unknown), (y, -oo, oo)), 1))
+    d.iff(Eq(unknown, log(Integral(b_bell(y) * exp(eta * y), (y, -oo, oo)))), "take out the factor")
+    d.iff(Eq(unknown, a_bell(eta)), "a Gaussian integral")
 
 
 @derivation

@@ -409,7 +409,7 @@ def last_class(d):
     """
     d.assume(possible, total, between(j, 1, k - 1), for_all(phi[j] >= phi[i], (i, 1, k - 1)))
     claim = for_all(phi[j] >= phi[i], (i, 1, k))
-    d.written(claim, witness={k: 3, j: 2, phi: [Rational(part, 10) for part in (1, 2, 7)]})
+    d.written(claim, witness={k: 3, j: 2, phi: [0.1, 0.2, 0.7]})
     d.assume(phi[j] >= 1 - Sum(phi[i], (i, 1, k - 1)))
     d.corrected(claim, by=last_probability)
 
