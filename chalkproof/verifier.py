@@ -10,6 +10,7 @@ from typing import Any
 
 from . import refuter
 from .kernel import claim as kernel
+from .kernel.analysis import Infinite
 from .kernel.formulas import Every, Literal
 from .kernel.goal import Goal
 from .kernel.lowering import Lowering
@@ -19,7 +20,7 @@ from .notation import tree as t
 from .notation.conventions import make_explicit
 from .notation.expr import Expr, NotationError, Unsupported, lift
 from .notation.scope import free_symbols
-from .notation.shapes import SCALAR, check, shape
+from .notation.shapes import SCALAR, check, is_infinite, shape
 from .notation.text import text
 from .search.antiderivatives import antiderivative
 from .search.prover import prove
@@ -43,12 +44,12 @@ def verify(claim: Any, given: Iterable[Any] = ()) -> Verdict:
     )
 
 
-def judge(claim: Expr, given: tuple[Expr, ...] = ()) -> Verdict:
-    """Judge a claim in notation. Nothing is inferred."""
+def judge(claim: Expr, given: tuple[Expr, ...] = (), known: tuple[Expr, ...] = ()) -> Verdict:
+    """Judge a claim in notation. Nothing is inferred. `known` has been proved from the givens, so needs no witness."""
     try:
-        for statement in (claim, *given):
+        for statement in (claim, *given, *known):
             check(statement)
-        return _judge(claim, given)
+        return _judge(claim, given, known)
     except (NotationError, Unsupported, RecursionError) as error:
         return _refusal(error)
 
@@ -80,7 +81,7 @@ def attempt(
     return outcome, "", tuple(own for position, own in enumerate(needed) if position not in work.consulted)
 
 
-def _judge(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
+def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Verdict:
     found = refuter.probe(claim, given)
     if found.counterexample:
         return _refuted(found)
@@ -91,8 +92,8 @@ def _judge(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
             return _hunt(claim, given, conditions, hunt).counterexample is not None
         return hunt(statement, (*given, *conditions)).counterexample is not None
 
-    outcome, obstacle, idle = attempt(claim, given, is_false)
-    if outcome and outcome.impossible and not (found.witness and not outcome.conditions):
+    outcome, obstacle, idle = attempt(claim, given + known, is_false)
+    if outcome and outcome.impossible:
         reason = (
             "the claim is undefined wherever the givens hold"
             if outcome.conditions
@@ -101,7 +102,9 @@ def _judge(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
         return Verdict(Status.INVALID, reason, conditions=outcome.conditions)
     if outcome and outcome.proved and not outcome.conditions and found.witness and not found.undefined:
         remarks = (f"the givens were met only at {found.special_sizes}",) if found.special_sizes else ()
-        return Verdict(Status.PROVED, _method(outcome.goal), unused=_unused(claim, given, idle), remarks=remarks)
+        return Verdict(
+            Status.PROVED, _method(outcome.goal), unused=_unused(claim, given + known, idle), remarks=remarks
+        )
 
     found = _hunt(claim, given, outcome.conditions, hunt) if outcome and not outcome.proved else hunt(claim, given)
     if found.counterexample:
@@ -186,11 +189,24 @@ def _hunt(
     given = (*given, *conditions)
     with working(BUDGET, antiderivative), suppress(OutOfBudget, Unsupported):
         scope = Lowering(kernel.assumed(claim, given))
-        found = hunt(t.Relation(claim.op, raised(scope.term(claim.left)), raised(scope.term(claim.right))), given)
+        left, right = (_closed_form(scope, side) for side in (claim.left, claim.right))
+        if not is_infinite(left) and not is_infinite(right):
+            found = hunt(t.Relation(claim.op, left, right), given)
+        elif claim.op == "=" and left != right and (point := hunt(t.FALSE, given)).counterexample:
+            found = replace(point, counterexample=replace(point.counterexample, left=text(left), right=text(right)))
     if found.counterexample:
         note = "integrals, series and limits were evaluated by their proved closed forms"
         return replace(found, counterexample=replace(found.counterexample, note=note))
     return found
+
+
+def _closed_form(scope: Lowering, side: Expr) -> Expr:
+    try:
+        return side if is_infinite(side) else raised(scope.term(side))
+    except Infinite as error:
+        if error.limit != side:
+            raise
+        return t.INFINITY if error.direction > 0 else -t.INFINITY
 
 
 def _leftover(goal: Goal) -> Expr | None:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
-from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import check, shape
 from ..script.definitions import is_statement
@@ -126,7 +125,7 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
                 blocked = replace(alone, remarks=(*alone.remarks, f"{reason}: {', '.join(map(str, unmet))}"))
             return blocked, line.assumptions
         given = tuple(dict.fromkeys((*given, *fact.statements)))
-    verdict = _from_facts(claim, given, line.assumptions)
+    verdict = judge(claim, line.assumptions, given[len(line.assumptions) :])
     if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *given)):
         remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"
         verdict = replace(verdict, remarks=(*verdict.remarks, remark))
@@ -134,20 +133,7 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
 
 
 def _follows(need: Expr, given: tuple[Expr, ...], assumptions: tuple[Expr, ...]) -> bool:
-    return any(_from_facts(need, known, assumptions).status == Status.PROVED for known in (assumptions, given))
-
-
-def _from_facts(claim: Expr, given: tuple[Expr, ...], assumptions: tuple[Expr, ...]) -> Verdict:
-    """Facts go in as a premise first: as givens they need a point that meets them, which is slow or hopeless."""
-    facts = t.And(given[len(assumptions) :])
-    if facts == t.TRUE:
-        return judge(claim, given)
-    if (verdict := judge(t.Implies(facts, claim), assumptions)).status == Status.PROVED:
-        return verdict
-    if (alone := judge(claim, assumptions)).status in (Status.PROVED, Status.REFUTED):
-        return alone
-    verdict = judge(claim, given)  # as givens they need not be shown again to be defined
-    return verdict if verdict.status in (Status.PROVED, Status.CONDITIONAL) else alone
+    return any(judge(need, assumptions, known).status == Status.PROVED for known in ((), given[len(assumptions) :]))
 
 
 def _misfit(line: Expr | None) -> str:

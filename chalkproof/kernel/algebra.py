@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from flint import fmpz
 
+from ..notation.definitions import Definition
 from ..notation.expr import Unsupported
 from ..notation.functions import DIGAMMA, GAMMA, Function
 from . import signs, sums, table
-from .factoring import factor, oriented, primitive
+from .factoring import content, divide, factor, oriented, primitive
 from .formulas import All, Either, Formula, Given, Literal, negate
 from .terms import (
     ANY,
@@ -173,7 +174,16 @@ def indicator(facts: Facts, formula: Formula) -> Poly:
     raise Unsupported("a condition inside a term must be made of comparisons of scalars")
 
 
-def function_name(function: Function) -> Name:
+def hold(facts: Facts, head: Name, poly: Poly) -> Poly:
+    """Keep the value of a definition in one piece, so that algebra in such values stays small."""
+    if facts.released is None or head in facts.released or len(poly.terms) < 2:
+        return poly
+    scale, rest = primitive(poly)
+    common = {atom: k for atom, k in content(rest).items() if atom.kind != "held"}
+    return term(common) * scale * Atom("held", (divide(rest, common),), head).value
+
+
+def function_name(function: Function | Definition) -> Name:
     names = current().names
     if function not in names:
         names[function] = fresh(source=function)

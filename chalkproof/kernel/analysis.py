@@ -21,6 +21,12 @@ if TYPE_CHECKING:
     from .lowering import Lowering
 
 
+class Infinite(Unsupported):
+    def __init__(self, limit: Expr, direction: int) -> None:
+        super().__init__(f"{limit} is infinite")
+        self.limit, self.direction = limit, direction
+
+
 def lower(scope: Lowering, expr: t.Derivative | t.Reduce | t.Integral | t.Limit) -> Poly:
     if isinstance(expr, t.Derivative):
         return _derivative(scope, expr)
@@ -29,7 +35,7 @@ def lower(scope: Lowering, expr: t.Derivative | t.Reduce | t.Integral | t.Limit)
     else:
         value = _integral(scope, expr) if isinstance(expr, t.Integral) else _series(scope, expr)
     if isinstance(value, int):
-        raise Unsupported(f"{expr} is infinite")
+        raise Infinite(expr, value)
     if not all(is_smooth(scope.facts, value, name) for name in scope.moving):
         raise Unsupported(f"{expr} may have no derivative")
     return value
@@ -62,7 +68,7 @@ def _derivative(scope: Lowering, expr: t.Derivative) -> Poly:
     known = signs.sign(scope.facts, point.value if isinstance(point, Name) else point) if not place else ANY  # type: ignore[arg-type]
     known = point.signs if place and isinstance(point, Name) else known
     copy = fresh(signs=ANY if known & NIL or not known else known, source=symbol)
-    inner = scope.inner({symbol: copy})
+    inner = _inside(scope, {symbol: copy})
     inner.moving, inner.written = (*scope.moving, copy), {}
     body = inner.term(expr.body)
     slope = derivative(inner.facts, body, copy, place)
@@ -88,6 +94,12 @@ def _derivative(scope: Lowering, expr: t.Derivative) -> Poly:
         (along,), (across,) = own.values(), (axis for axis in scope.axes(shape(expr.body)) if axis)
         values[along], values[across] = scope.axes(shape(expr))  # type: ignore[assignment]
     return rewrite.refresh(scope.facts, slope, values)
+
+
+def _inside(scope: Lowering, bindings: dict[t.Symbol, rewrite.Value], guard: Formula | None = None) -> Lowering:
+    inner = scope.inner(bindings, guard)
+    inner.holds_names = False
+    return inner
 
 
 def _excuse(scope: Lowering, inner: Lowering, body: Poly, place: tuple[Poly, ...], axes: tuple[Name, ...]) -> Formula:
@@ -134,7 +146,7 @@ def _integral(scope: Lowering, expr: t.Integral) -> Poly:
         )
     name = fresh(source=expr.variable)
     guard = integrals.between(name, low, high)
-    inner = scope.inner({expr.variable: name}, guard)
+    inner = _inside(scope, {expr.variable: name}, guard)
     body = inner.term(expr.body)
     _leave(scope, inner, name, guard, expr.variable, t.Between(expr.variable, expr.lower, expr.upper, (True, True)))
     value, conditions = integrals.integrate(scope.facts, body, name, low, high)
@@ -146,7 +158,7 @@ def _series(scope: Lowering, expr: t.Reduce) -> Poly:
     if is_infinite(expr.lower) or expr.upper != t.INFINITY or expr.where is not None:
         raise Unsupported("an infinite sum must run upwards from an integer, with no condition")
     name = fresh(integer=True, signs=NONNEGATIVE)
-    inner = scope.inner({expr.variable: scope.integer(expr.lower) + name.value})
+    inner = _inside(scope, {expr.variable: scope.integer(expr.lower) + name.value})
     body = inner.term(expr.body)
     _leave(scope, inner, name, TRUE, expr.variable, expr.variable >= expr.lower)
     value, conditions = series.infinite(scope.facts, name, scope.adopt(inner, body))
@@ -157,7 +169,7 @@ def _series(scope: Lowering, expr: t.Reduce) -> Poly:
 def _limit(scope: Lowering, expr: t.Limit) -> limits.Extended:
     if shape(expr.variable) != SCALAR:
         name = fresh(source=expr.variable)
-        inner = scope.inner({expr.variable: name})
+        inner = _inside(scope, {expr.variable: name})
         body, point = inner.term(expr.body), scope._as_binding(expr.point)
         _leave(scope, inner, name, TRUE, expr.variable, t.TRUE)
         if not is_smooth(scope.facts, body := scope.adopt(inner, body), name, point):
@@ -177,7 +189,7 @@ def _limit(scope: Lowering, expr: t.Limit) -> limits.Extended:
 def _one_sided(scope: Lowering, expr: t.Limit, side: int) -> limits.Extended:
     name, far = fresh(signs=POSITIVE), is_infinite(expr.point)
     centre = ZERO if far else scope.term(expr.point)
-    inner = scope.inner({expr.variable: centre + name.value * side})
+    inner = _inside(scope, {expr.variable: centre + name.value * side})
     body = inner.term(expr.body)
     inner.obligations = [
         (own, before) for own, before in inner.obligations if not limits.eventually(before, own.formula, name, far)

@@ -30,7 +30,7 @@ class Outcome:
 
 def assumed(claim: Expr, given: tuple[Expr, ...]) -> Facts:
     """The givens as facts, with the sizes of matrices taken to be counting numbers."""
-    facts = Facts()
+    facts = Facts() if _is_equation(claim) else Facts().assume(released=frozenset())
     symbols = dict.fromkeys(symbol for expr in (claim, *given) for symbol in free_symbols(expr))
     sizes = dict.fromkeys(side for symbol in symbols for side in symbol.shape if side in symbols)
     for size in (size for size in sizes if isinstance(size, t.Symbol) and not (size.integer and size.sign)):
@@ -86,6 +86,13 @@ def settle(facts: Facts, claim: Expr, search: Search) -> Outcome:
     goal = Goal(final, formula)
     search([goal], claim, tuple(conditions))
     return Outcome(goal, goal.is_proved, tuple(dict.fromkeys(conditions)), final.absurd)
+
+
+def _is_equation(statement: Expr) -> bool:
+    match statement:
+        case t.ForAll(inner) | t.Named(value=inner):
+            return _is_equation(inner)
+    return isinstance(statement, t.Relation) and statement.op == "=" and not isinstance(statement.left, t.Optimisers)
 
 
 def _defines(statement: Expr) -> bool:

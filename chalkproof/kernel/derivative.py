@@ -67,7 +67,7 @@ def derivative(facts: Facts, poly: Poly, name: Name, place: tuple[Poly, ...] = (
                 return add(_partial(facts, atom, k) * slope for k, slope in enumerate(slopes) if slope)
             case "log":
                 return slopes[0] * algebra.reciprocal(facts, atom.args[0])
-            case "base":
+            case "base" | "held":
                 return slopes[0]
             case "recip":
                 return -slopes[0] * atom.value**2

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
@@ -10,7 +11,21 @@ from typing import Any
 from ..notation.expr import lazy
 from . import matrices, rewrite, signs
 from .factoring import factor
-from .formulas import FALSE, All, Definite, Either, Every, Formula, Given, Literal, Some, Whole, negate, polys
+from .formulas import (
+    FALSE,
+    All,
+    Definite,
+    Either,
+    Every,
+    Formula,
+    Given,
+    Literal,
+    Some,
+    Whole,
+    free_names,
+    negate,
+    polys,
+)
 from .matching import Values, guesses, silhouette, solve
 from .terms import (
     ANY,
@@ -45,6 +60,17 @@ class Clause:
         return tuple(atom for poly in polys(self.fact) for atom in poly.atoms)
 
     @lazy
+    def free(self) -> frozenset[Name]:
+        return free_names(self.formula)
+
+    @lazy
+    def _hash(self) -> int:
+        return hash((self.names, self.guards, self.fact))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @lazy
     def silhouettes(self) -> frozenset[Any]:
         return frozenset(silhouette(monomial) for poly in polys(self.fact) for monomial in poly.terms if monomial)
 
@@ -53,7 +79,7 @@ class Clause:
         inner = descend(*polys(self.fact))
         return bool(self.guards) or isinstance(self.fact, Either) or any(atom.kind in UNSETTLED for atom in inner)
 
-    @property
+    @lazy
     def formula(self) -> Formula:
         body = Given(All(self.guards), self.fact) if self.guards else self.fact
         return Every(self.names, body) if self.names else body
@@ -65,29 +91,37 @@ class Facts:
     def __init__(self) -> None:
         self.clauses: dict[Clause, None] = {}
         self.rules: dict[bytes, tuple[tuple[Atom, Poly, Clause], ...]] = {}  # equations, as rewrites
+        self.ruled: frozenset[Name] = frozenset()  # no rule applies to an atom with none of these
         self.symmetric: frozenset[Name] = frozenset()
         self.cuts: tuple[Poly, ...] = ()  # subscripts at which every sum is split
+        self.released: frozenset[Name] | None = None  # the definitions that are multiplied out; None for all
         self.subject: Name | None = None
         self.absurd = False
-        self.rewriting: set[Atom] = set()  # so that equations which go round in a circle stop
+        self.rewriting: set[Clause] = set()  # so that equations which go round in a circle stop
         self.memo: dict[Any, Any] = {}
         self.pending: dict[Any, Any] = {}  # answers found while an earlier question is open, and so maybe weak
 
-    def assume(
-        self, *formulas: Formula, origin: int = -1, cuts: tuple[Poly, ...] = (), subject: Name | None = None
-    ) -> Facts:
-        """`subject` is the name that a new equation should be solved for, if there is a choice."""
-        new = Facts()
-        new.subject = subject
-        new.clauses, new.rules, new.symmetric = dict(self.clauses), dict(self.rules), self.symmetric
-        new.cuts, new.absurd = self.cuts + cuts, self.absurd
+    def assume(self, *formulas: Formula, origin: int = -1, subject: Name | None = None, **settings: Any) -> Facts:
+        """`subject` is the name that an equation should be solved for. `settings` are new `cuts` or `released`."""
+        new = copy(self)
+        vars(new).update(settings, clauses=dict(self.clauses), rules=dict(self.rules), subject=subject)
+        new.memo, new.pending, new.rewriting = {}, {}, set()
         for formula in formulas:
             new._add(Clause((), (), formula, origin))
-        rewritten = cuts or new.rules != self.rules
-        for clause in list(new.clauses):
-            if rewritten or clause.unsettled:
-                new._add(Clause((), (), rewrite.restate(new, clause.formula), clause.origin))
+        new._revisit(self, bool(settings))
         return new
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a question is open, so that what is found now may be weaker than it could be."""
+        return bool(self.pending or self.rewriting)
+
+    def remembered(self, key: Any, find: Callable[[], Any]) -> Any:
+        if (found := self.memo.get(key)) is None:
+            found = find()
+            if not self.is_busy:
+                self.memo[key] = found
+        return found
 
     def holds(self, formula: Formula) -> bool:
         """True only if it does, for all values of the indices in it. False means "not evidently"."""
@@ -120,7 +154,7 @@ class Facts:
             if not self.admits(clause, values):
                 return None
             fact = rewrite.restate(self, clause.fact, values) if values else clause.fact
-            if self.pending:
+            if self.is_busy:
                 return fact
             self.memo[key] = fact
         current().consulted.add(clause.origin)
@@ -130,7 +164,10 @@ class Facts:
         spend(3)
         for name in clause.names:
             value = values[name]
-            if name.size is not None:
+            if isinstance(value, Name):
+                if name.size is not None or value.integer < name.integer or value.signs & ~name.signs:
+                    return False
+            elif name.size is not None:
                 if not signs.within(self, value, rewrite.substitute(self, name.size, values)):
                     return False
             elif not self.holds(Literal(value, name.signs)) or (name.integer and not signs.is_integer(self, value)):
@@ -156,12 +193,13 @@ class Facts:
             if values is None or (values and value.atom and value.atom.head == atom.head and _in_order(atom)):
                 continue
             same = [rewrite.substitute(self, arg, values) for arg in pattern.args] == list(atom.args)
-            if same and pattern.orders == atom.orders and atom not in self.rewriting and self.admits(clause, values):
-                self.rewriting.add(atom)
+            if same and pattern.orders == atom.orders and clause not in self.rewriting:
+                self.rewriting.add(clause)
                 try:
-                    return rewrite.refresh(self, value, values)
+                    if self.admits(clause, values):
+                        return rewrite.refresh(self, value, values)
                 finally:
-                    self.rewriting.remove(atom)
+                    self.rewriting.remove(clause)
         return atom.value
 
     def _add(self, clause: Clause, rephrasings: int = MAX_REPHRASINGS) -> None:
@@ -215,6 +253,22 @@ class Facts:
             case Whole() | Some():
                 self._store(clause)
 
+    def _revisit(self, before: Facts, everything: bool) -> None:
+        """Simplify the clauses that what is new may bear on. Forgetting the old form of one loses nothing."""
+        news = frozenset().union(*(clause.free for clause in self.clauses if clause not in before.clauses))
+        rules = [rule for key, own in self.rules.items() if own != before.rules.get(key) for rule in own]
+        changed = frozenset().union(*([atom.head] if atom.kind == "var" else atom.free for atom, _, _ in rules))
+        for clause in list(self.clauses):
+            if everything or not clause.free.isdisjoint(news if clause.unsettled else changed):
+                formula = rewrite.restate(self, clause.formula)
+                if formula != clause.formula or clause.guards or isinstance(clause.fact, Either):
+                    self._add(Clause((), (), formula, clause.origin))
+                if formula != clause.formula and not self.is_rewrite(clause) and isinstance(clause.fact, Literal):
+                    self.clauses.pop(clause, None)
+
+    def is_rewrite(self, clause: Clause) -> bool:
+        return any(rule[2] == clause for group in self.rules.values() for rule in group)
+
     def _store(self, clause: Clause) -> bool:
         if clause in self.clauses:
             return False
@@ -256,6 +310,7 @@ class Facts:
             elif not self._defines(atom, value, clause):
                 continue
             key = _rule_key(atom)
+            self.ruled |= {atom.head} if atom.kind == "var" else atom.free.difference(clause.names)
             self.rules[key] = (*self.rules.get(key, ()), (atom, value, clause))
             self.memo = {}
             self._add(replace(clause, fact=Literal(value, signs.intrinsic(self, atom))), 1)
@@ -265,7 +320,12 @@ class Facts:
         if atom.kind not in ("var", "fn"):
             simpler = all(other.kind != atom.kind or atom.kind == "det" for other in descend(value))
             return atom.kind in ("sum", "det", "max") and not clause.names and simpler and atom not in descend(value)
-        if atom.head in clause.names or atom.head.size is not None or _line_up(clause.names, atom, atom) is None:
+        if (
+            any(name.layout for name in clause.names)
+            or atom.head.size is not None
+            or atom.head in clause.names
+            or _line_up(clause.names, atom, atom) is None
+        ):
             return False
         kin = [other for other in descend(value) if other.head == atom.head]
         if kin and (clause.names or atom in kin or value.height or any(a not in value.atoms for a in kin)):

@@ -78,11 +78,13 @@ def square(facts: Facts, poly: Poly) -> Known:
 
 
 def instance(facts: Facts, clause: Clause, values: Values) -> Known:
-    values = {name: rewrite.refresh(facts, value) for name, value in values.items()}
+    values = {
+        name: value if isinstance(value, Name) else rewrite.refresh(facts, value) for name, value in values.items()
+    }
     fact = facts.instance(clause, values) if clause in facts.clauses else None
     if not isinstance(fact, Literal):
         raise Refused
-    return _made(facts, fact.poly, fact.signs, *values.values())
+    return _made(facts, fact.poly, fact.signs, *(value for value in values.values() if isinstance(value, Poly)))
 
 
 def form(facts: Facts, clause: Clause, index: Name, vector: Poly) -> Known:

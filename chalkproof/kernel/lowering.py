@@ -17,7 +17,7 @@ from . import algebra, analysis, matrices, rewrite, signs, statements, sums, tab
 from .facts import Facts
 from .formulas import All, Either, Formula, Literal, Whole, every
 from .obligations import Obligation, Scope
-from .terms import NONNEGATIVE, NONZERO, ONE, PI, POSITIVE, ZERO, Name, Poly, add, constant, fresh, is_natural
+from .terms import NEGATIVE, NONNEGATIVE, NONZERO, ONE, PI, POSITIVE, ZERO, Name, Poly, add, constant, fresh, is_natural
 from .work import current, spend
 
 Axes = tuple[Name | None, Name | None]
@@ -26,6 +26,8 @@ Axes = tuple[Name | None, Name | None]
 class Lowering(Scope):
     with_bounds = True  # whether to record what the function table says of each value
 
+    holds_names = True  # false under calculus, which has to see inside
+
     def statement(self, expr: Expr) -> Formula:
         return statements.lower(self, expr)
 
@@ -33,7 +35,12 @@ class Lowering(Scope):
         if expr not in self.done:
             spend(2)
             written_out = meaning(expr)
-            self.done[expr] = self._term(expr) if written_out is None else self.term(written_out)
+            value = self._term(expr) if written_out is None else self.term(written_out)
+            if isinstance(expr, t.Named) and self.holds_names and shape(expr) == SCALAR:
+                value = self.keeping_sign(
+                    value, algebra.hold(self.facts, algebra.function_name(expr.definition), value)
+                )
+            self.done[expr] = value
         return self.done[expr]
 
     def binding(self, symbol: t.Symbol) -> rewrite.Value:
@@ -77,7 +84,7 @@ class Lowering(Scope):
             return ZERO
         value = lower(inner)
         self.leave_guard(inner, guard, condition)
-        return algebra.indicator(self.facts, guard) * self.adopt(inner, value)
+        return self.note(algebra.indicator(self.facts, guard) * self.adopt(inner, value), "if", [value, inner])
 
     def _length(self, side: Expr) -> Poly:
         """A size without the help of facts, so that one shape has the same axes in every scope."""
@@ -301,7 +308,10 @@ class Lowering(Scope):
         self.leave_binder(inner, index, expr.variable, expr.lower, expr.upper)
         body = self.adopt(inner, body)
         if expr.kind == "sum":
-            return self.note(analysis.finite_sum(self.facts, index, body), "Σ", [body, index.size])
+            value = self.note(analysis.finite_sum(self.facts, index, body), "Σ", [body, index.size])
+            if self.facts.released is not None and len(body.terms) > 1 and not self.as_written(body) & NEGATIVE:
+                self.record(Obligation(every((index,), Literal(value - body, NONNEGATIVE)), None))
+            return value
         if positive:
             return algebra.exp(self.facts, sums.total(self.facts, (index,), body))
         if expr.kind == "product":

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
+from typing import Any
 
 from .terms import ZERO, Atom, Monomial, Name, Poly, coefficient
 
-Values = dict[Name, Poly]
+Values = dict[Name, Any]  # a polynomial or, for a matrix or a family, another name
 MAX_GUESSES = 36
 
 
@@ -22,6 +23,9 @@ def guesses(names: Sequence[Name], patterns: Sequence[Atom], targets: Sequence[A
     found = [slot for atom in targets for slot in atom.slots]
     choices = []
     for name in names:
+        if name.layout is not None:
+            choices.append(sorted({own for atom in targets for own in atom.free if own.layout == name.layout}))
+            continue
         own = [(head, arg) for head, arg in wanted if arg.free.intersection(names) == {name}]
         solved = (solve(name, arg, actual) for head, arg in own for other, actual in found if other == head)
         values = list(dict.fromkeys(value for value in solved if value is not None))

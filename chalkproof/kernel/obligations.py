@@ -60,6 +60,12 @@ class Scope:
         else:
             self.record(Obligation(formula, source, exact=exact))
 
+    def keeping_sign(self, poly: Poly, same: Poly) -> Poly:
+        """Another form of the polynomial, with the sign that showed in this one."""
+        if same is not poly and (known := self.as_written(poly)) != ANY:
+            self.record(Obligation(Literal(same, known), None))
+        return same
+
     def kink(self, poly: Poly, source: Expr) -> None:
         if not poly.free.isdisjoint(self.moving) and self.as_written(poly) & NIL:
             self.record(Obligation(Literal(poly, ANY), source, exact=False, kink=True))
@@ -98,10 +104,14 @@ class Scope:
     def as_written(self, poly: Poly) -> int:
         """The signs that show before multiplying out, such as that of a square."""
         known = signs.sign(self.facts, poly)
+        if known not in signs.DEFINITE and (held := {a: a.args[0] for a in poly.atoms if a.kind == "held"}):
+            known &= self.as_written(rewrite.exchange(self.facts, poly, held))
         if known in signs.DEFINITE or (entry := self.written.pop(id(poly), None)) is None:
             return known
         _, how, parts = entry
-        if how == "Σ":
+        if how == "if":
+            found = parts[1].as_written(parts[0]) | NIL
+        elif how == "Σ":
             inside, filled = self.as_written(parts[0]), signs.sign(self.facts, parts[1]) == POSITIVE
             found = signs.of_sum(inside, inside) | (0 if filled else NIL)
         elif how == "*" and len(parts) == 2 and parts[0] == parts[1]:

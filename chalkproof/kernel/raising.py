@@ -70,7 +70,7 @@ class _Raising:
                 return t.PI
             case "log":
                 return LOG(args[0] if atom.args[0].is_constant else ABS(args[0]))
-            case "base":
+            case "base" | "held":
                 return args[0]
             case "recip":
                 return t.Piecewise(((1 / args[0], t.Relation("!=", args[0], t.ZERO)), (t.ZERO, t.TRUE)))

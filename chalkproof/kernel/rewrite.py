@@ -93,14 +93,16 @@ class _Rewrite:
             return poly
         if poly.atom:
             return self.atom(poly.atom)
+        if poly.is_constant or (poly.is_polynomial and all(self.atom(atom).atom == atom for atom in poly.atoms)):
+            return poly
         terms = []
         for monomial, weight in poly.terms.items():
             kept, changed = [], []
             for atom, exponent in monomial:
                 new = self.atom(atom)
                 # An unchanged atom keeps a negative or fractional exponent only under the facts that allowed it.
-                touched = self.everywhere or new is not atom.value
-                if (is_natural(exponent) or atom.kind == "exp" or not touched) and new == atom.value:
+                touched = self.everywhere or not atom.free.isdisjoint(self.values)
+                if (is_natural(exponent) or atom.kind == "exp" or not touched) and new.atom == atom:
                     kept.append((atom, exponent))
                 else:
                     changed.append(algebra.power(self.facts, new, exponent))
@@ -110,15 +112,18 @@ class _Rewrite:
     def atom(self, atom: Atom) -> Poly:
         if atom not in self.done:
             live = [name for name in self.values if name in atom.free]
-            if not live and not self.everywhere:
+            if not live and (not self.everywhere or self.is_settled(atom)):
                 return atom.value
             key = (atom, self.everywhere, *[(name, self.values[name]) for name in live])
             if self.atoms or (new := self.facts.memo.get(key)) is None:
                 new = self.build(atom)
-                if not self.atoms and not self.facts.pending:
+                if not self.atoms and not self.facts.is_busy:
                     self.facts.memo[key] = new
             self.done[atom] = new
         return self.done[atom]
+
+    def is_settled(self, atom: Atom) -> bool:
+        return atom.is_plain and not self.atoms and not self.facts.cuts and atom.free.isdisjoint(self.facts.ruled)
 
     def enter(self, bound: tuple[Name, ...], rename: bool = False) -> tuple[tuple[Name, ...], _Rewrite]:
         """Go under a binder, renaming those of its names that would capture or whose range changes."""
@@ -153,6 +158,8 @@ class _Rewrite:
                 return algebra.log(facts, *args)
             case "base":
                 return args[0]
+            case "held":
+                return algebra.hold(facts, atom.head, *args)
             case "recip":
                 return algebra.reciprocal(facts, *args)
             case "abs":
@@ -173,7 +180,7 @@ def _own(atom: Atom) -> Poly:
 def _bind(facts: Facts, atom: Atom, names: tuple[Name, ...], body: Poly, args: tuple[Poly, ...]) -> Poly:
     match atom.kind:
         case "sum":
-            return sums.total(facts, names, body)
+            return sums.total_again(facts, atom, names, body)
         case "prod":
             return sums.product(facts, names[0], body)
         case "max":

@@ -212,14 +212,20 @@ def congruence(facts: Facts, formula: Formula, atom: Atom, parts: tuple[Poly, ..
     new = Atom(
         atom.kind, parts[: len(atom.args)], atom.head, atom.orders, atom.bound, parts[-1] if atom.bound else None
     )
-    rest = rewrite.exchange(facts, poly, {atom: rewrite.refresh(facts, new.value)})
+    rest = rewrite.exchange(facts, poly, {atom: rewrite.exchange(facts, new.value, {atom: atom.value})})
     return [(facts, All(tuple(gaps))), (facts, Literal(rest, allowed))]
 
 
 @rule
 def split_ranges(facts: Facts, formula: Formula, cuts: tuple[Poly, ...]) -> Goals:
     need(all(name.size is None for cut in cuts for name in cut.free))
-    return [(facts.assume(cuts=tuple(rewrite.refresh(facts, cut) for cut in cuts)), formula)]
+    return [(facts.assume(cuts=facts.cuts + tuple(rewrite.refresh(facts, cut) for cut in cuts)), formula)]
+
+
+@rule
+def release(facts: Facts, formula: Formula, heads: frozenset[Name] | None) -> Goals:
+    """Multiply out some definitions, or all."""
+    return [(facts.assume(released=heads), formula)]
 
 
 @rule

@@ -75,7 +75,7 @@ def is_integer(facts: Facts, poly: Poly) -> bool:
     def integral(atom: Atom) -> bool:
         if atom.kind in ("pos", "zero", "alt") or (atom.kind == "var" and atom.head.integer):
             return True
-        if atom.kind in ("sum", "prod", "max", "abs") and is_integer(facts, atom.parts[0]):
+        if atom.kind in ("sum", "prod", "max", "abs", "held") and is_integer(facts, atom.parts[0]):
             return True
         return _remembered(facts, ("whole", atom), False, lambda: Whole(atom.value) in facts.about(Whole, atom.value))
 
@@ -110,7 +110,7 @@ def intrinsic(facts: Facts, atom: Atom) -> int:
             return NONNEGATIVE
         case "alt":
             return NONZERO
-        case "base" | "recip":
+        case "base" | "held" | "recip":
             return sign(facts, atom.args[0])
         case "abs":
             return of_power(sign(facts, atom.args[0]), 2)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from math import comb
 from typing import TYPE_CHECKING
 
 from . import algebra, binders, rewrite, signs
-from .factoring import factor
+from .factoring import content, divide, factor, primitive
 from .formulas import All, Literal
 from .matching import solve
 from .terms import (
+    NEGATIVE,
     NONNEGATIVE,
     POSITIVE,
     ZERO,
@@ -28,8 +30,9 @@ from .terms import (
     is_natural,
     multiply,
     partition,
+    term,
 )
-from .work import spend
+from .work import current, spend
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -46,13 +49,16 @@ def total(facts: Facts, names: Names, body: Poly) -> Poly:
     parts = []
     for monomial, weight in body.terms.items():
         outside, inside = partition(monomial, names)
-        key = (names, *inside.terms)
-        if (found := facts.memo.get(key)) is None:
-            found = _total(facts, names, inside)
-            if not facts.pending:
-                facts.memo[key] = found
-        parts.append(outside * found * weight)
+        parts.append(outside * facts.remembered((names, *inside.terms), partial(_total, facts, names, inside)) * weight)
     return add(parts)
+
+
+def total_again(facts: Facts, atom: Atom, names: Names, body: Poly) -> Poly:
+    """As `total`, but quick where a sum that is already in order has not changed."""
+    unchanged = names == atom.bound and body == atom.body and (atom, facts.symmetric) in current().names
+    if unchanged and not facts.cuts and all(own.kind not in ("pos", "zero") for own in body.atoms):
+        return facts.value_of(atom)
+    return total(facts, names, body)
 
 
 def product(facts: Facts, name: Name, body: Poly) -> Poly:
@@ -63,7 +69,7 @@ def product(facts: Facts, name: Name, body: Poly) -> Poly:
     scale, factors = factor(body)
     parts = [algebra.general_power(facts, constant(scale), count(facts, name))]
     for part, k in factors:
-        if signs.sign(facts, part) == signs.NEGATIVE and k.denominator == 1:
+        if signs.sign(facts, part) == NEGATIVE and k.denominator == 1:
             part = -part
             parts.append(algebra.general_power(facts, constant(-1), count(facts, name) * k))
         if signs.sign(facts, part) == POSITIVE:
@@ -79,8 +85,12 @@ def product(facts: Facts, name: Name, body: Poly) -> Poly:
 
 def greatest(facts: Facts, name: Name, body: Poly) -> Poly:
     """The maximum, which is taken as 0 over an empty range."""
-    bound, closed = binders.close(facts, (name,), body)
-    return facts.value_of(Atom("max", bound=bound, body=closed))
+    common = {
+        a: k for a, k in content(body).items() if name not in a.free and not signs.sign(facts, a.value) & NEGATIVE
+    }
+    scale, rest = primitive(divide(body, common))
+    bound, closed = binders.close(facts, (name,), rest)
+    return term(common) * scale * facts.value_of(Atom("max", bound=bound, body=closed))
 
 
 def count(facts: Facts, name: Name) -> Poly:
@@ -245,7 +255,9 @@ def _connected(facts: Facts, names: Names, body: Poly) -> Poly:
     parts = []
     for own, weight in closed.terms.items():
         outside, inside = partition(own, bound)
-        parts.append(outside * weight * facts.value_of(Atom("sum", bound=bound, body=inside)))
+        atom = Atom("sum", bound=bound, body=inside)
+        current().names[atom, facts.symmetric] = True
+        parts.append(outside * weight * facts.value_of(atom))
     return add(parts)
 
 

@@ -13,6 +13,7 @@ from math import floor
 from typing import Any, Literal
 
 from ..notation.expr import lazy
+from ..notation.shapes import SCALAR
 from .work import OutOfBudget, current, spend
 
 Rational = int | Fraction
@@ -29,6 +30,7 @@ Kind = Literal[
     "exp",
     "log",  # log |u|
     "base",  # u itself, held together under a negative or fractional exponent
+    "held",  # u itself, not multiplied out until its head is released: the value of a definition
     "recip",  # 1/u, where u is not known to be nonzero
     "abs",
     "pos",  # 1 if u > 0, else 0
@@ -70,6 +72,12 @@ class Name(bytes):
     @lazy
     def value(self) -> Poly:
         return Atom("var", head=self).value
+
+    @lazy
+    def layout(self) -> object:
+        """What two matrices or families must share for one to stand in for the other. None for a scalar."""
+        shape, slots = getattr(self.source, "shape", SCALAR), getattr(self.source, "slots", 0)
+        return (shape, slots) if slots or shape != SCALAR else None
 
     @property
     def extent(self) -> Poly:
@@ -124,6 +132,12 @@ class Atom(bytes):
         return Poly({((self, 1),): 1})
 
     @lazy
+    def is_plain(self) -> bool:
+        """Whether it is built without any step that depends on a sign."""
+        inner = (part.is_polynomial and all(atom.is_plain for atom in part.atoms) for part in self.parts)
+        return self.kind in ("var", "sum") and all(inner)
+
+    @lazy
     def slots(self) -> tuple[tuple[Name, Poly], ...]:
         """Each subscript or argument in the atom that is not bound there, with what it is a subscript of."""
         own = [(self.head, arg) for arg in self.args] if self.kind in ("var", "fn", "inv", "matpow") else []
@@ -174,7 +188,11 @@ class Poly:
     def is_constant(self) -> bool:
         return not self.atoms
 
-    @property
+    @lazy
+    def is_polynomial(self) -> bool:
+        return all(is_natural(k) or atom.kind == "exp" for monomial in self.terms for atom, k in monomial)
+
+    @lazy
     def atom(self) -> Atom | None:
         """The atom that this is, if it is no more than one."""
         return self.atoms[0] if len(self.atoms) == 1 and self.terms == {((self.atoms[0], 1),): 1} else None

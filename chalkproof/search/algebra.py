@@ -7,8 +7,8 @@ from itertools import combinations, islice, product
 from ..kernel import rewrite, rules, signs
 from ..kernel.factoring import factor, over_one_denominator
 from ..kernel.facts import Facts
-from ..kernel.formulas import Literal
-from ..kernel.terms import NEGATIVE, NIL, NONPOSITIVE, NONZERO, POSITIVE, Poly, add
+from ..kernel.formulas import Formula, Literal, polys
+from ..kernel.terms import NEGATIVE, NIL, NONPOSITIVE, NONZERO, POSITIVE, Poly, add, descend
 from .moves import Moves, ground_atoms
 from .relations import Span
 
@@ -17,6 +17,20 @@ def by_direction(facts: Facts, goal: Literal) -> Moves:
     """Make every inequality a lower bound."""
     if goal.signs in (NEGATIVE, NONPOSITIVE):
         yield rules.restated, Literal(-goal.poly, signs.flipped(goal.signs))
+
+
+def by_releasing(facts: Facts, goal: Formula) -> Moves:
+    """Multiply out the outermost definitions; all at once if no fact says more of them than their signs."""
+    if facts.released is None:
+        return
+    stated = [poly for clause in facts.clauses for poly in polys(clause.fact) if len(poly.terms) > 1]
+    own, others = ([atom for atom in descend(*group) if atom.kind == "held"] for group in (polys(goal), stated))
+    held = [atom for atom in own or others if atom.head not in facts.released]
+    inner = {atom.head for atom in descend(*(atom.args[0] for atom in held))}
+    outermost = {atom.head for atom in held} - inner
+    if any(atom.head not in facts.released for atom in (*own, *others)):
+        related = own and not {atom.head for atom in own}.isdisjoint(atom.head for atom in others)
+        yield rules.release, facts.released | outermost if outermost and related else None
 
 
 def by_sign(facts: Facts, goal: Literal) -> Moves:

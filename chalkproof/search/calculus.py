@@ -21,7 +21,6 @@ from ..kernel.terms import (
     Atom,
     Name,
     Poly,
-    collect,
     descend,
     fresh,
 )
@@ -76,31 +75,40 @@ def along_a_ray(facts: Facts, goal: Literal) -> Moves:
                 yield rules.mean_value, curve, scale, ZERO, ONE
 
 
+def from_a_twin(facts: Facts, goal: Literal) -> Moves:
+    """Measure one point of a quantifier from the other, as in a claim of convexity."""
+    arrays = [(name, parameters) for name, parameters in _arrays(goal.poly) if name.layout is not None]
+    for (a, parameters), (b, _) in combinations(arrays, 2):
+        if (
+            a.layout == b.layout
+            and a.source.name != b.source.name
+            and a.source.name.rstrip("'") == b.source.name.rstrip("'")
+        ):
+            if a not in facts.rules and not any(
+                b in value.free for rules_ in facts.rules.values() for _, value, _ in rules_
+            ):
+                yield (
+                    rules.change_of_variable,
+                    a,
+                    Family(parameters, Atom("var", tuple(p.value for p in parameters), b).value),
+                )
+
+
 def by_centring(facts: Facts, goal: Literal) -> Moves:
-    """Measure a variable from another of its kind, or from the stationary point of a quadratic."""
-    arrays = [(name, parameters) for name, parameters in _arrays(goal.poly) if name not in facts.rules]
-    for (a, parameters), (b, others) in combinations(arrays, 2):
-        if None not in (a.source, b.source) and a.source.shape == b.source.shape and len(parameters) == len(others):
-            if a.source.name.rstrip("'") == b.source.name.rstrip("'"):
-                moved, centre = (a, b) if a.source.name > b.source.name else (b, a)
-                body = Atom("var", tuple(p.value for p in parameters), centre).value
-                yield rules.change_of_variable, moved, Family(parameters, body)
-    for name, _ in arrays:
-        if (stationary := _stationary(facts, goal.poly, name)) is not None:
-            yield rules.change_of_variable, name, stationary
+    """Measure the variable of a quadratic from its stationary point."""
+    if any(atom.kind == "inv" for atom in descend(goal.poly)) and all(atom.kind != "held" for atom in goal.poly.atoms):
+        for name, _ in _arrays(goal.poly):
+            if (stationary := _stationary(facts, goal.poly, name)) is not None and stationary.body:
+                yield rules.change_of_variable, name, stationary
+                return
 
 
 def _stationary(facts: Facts, poly: Poly, name: Name) -> Family | None:
     """w - H⁻¹∇, where the polynomial is quadratic in w and the inverse of its Hessian is already in play."""
-    if name.source is None or name.source.slots:
+    if name.layout is None or name.source.slots or UNIT not in name.source.shape:
         return None
-    sides = [side for side in name.source.shape if side != UNIT]
     inverses = [atom for atom in descend(poly) if atom.kind == "inv"]
-    if not sides:
-        parts = collect(poly, name)
-        if parts.keys() == {ONE, name.value, name.value**2} and signs.is_nonzero(facts, parts[name.value**2]):
-            return Family((), -parts[name.value] * algebra.reciprocal(facts, parts[name.value**2] * 2))
-    for size in dict.fromkeys(atom.bound[0].extent for atom in inverses) if len(sides) == 1 else ():
+    for size in dict.fromkeys(atom.bound[0].extent for atom in inverses if name not in atom.free):
         row, column = matrices.axes(size)
         gradient = derivative(facts, poly, name, (column.value,))
         hessian = derivative(facts, gradient, name, (row.value,))

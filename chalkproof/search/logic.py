@@ -21,8 +21,20 @@ from ..kernel.formulas import (
     polys,
 )
 from ..kernel.matching import guesses
-from ..kernel.terms import NEGATIVE, NIL, NONPOSITIVE, NONZERO, POSITIVE, Atom, Name, Poly, add, exposed, fresh
-from ..notation.shapes import SCALAR
+from ..kernel.terms import (
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    Atom,
+    Name,
+    Poly,
+    add,
+    exposed,
+    fresh,
+)
 from .moves import Moves, ground_atoms, ground_literals
 from .relations import alternatives
 
@@ -43,7 +55,12 @@ def by_structure(facts: Facts, goal: Formula) -> Moves:
 def on_switches(facts: Facts, goal: Literal) -> Moves:
     """Split on the sign of the innermost thing that an absolute value, an indicator or a power depends on."""
     for atom in reversed(ground_atoms(goal.poly, "abs", "pos", "zero", "power", "recip")):
-        masks = {"pos": (POSITIVE, NONPOSITIVE), "zero": (NIL, NONZERO), "recip": (NIL, NONZERO)}
+        masks = {
+            "pos": (POSITIVE, NONPOSITIVE),
+            "zero": (NIL, NONZERO),
+            "recip": (NIL, NONZERO),
+            "abs": (NEGATIVE, NONNEGATIVE),
+        }
         possible = signs.sign(facts, atom.args[0])
         sides = [mask for mask in masks.get(atom.kind, (NEGATIVE, NIL, POSITIVE)) if mask & possible]
         if len(sides) > 1:
@@ -67,16 +84,25 @@ def on_alternatives(facts: Facts, goal: Formula) -> Moves:
 
 
 def on_guards(facts: Facts, goal: Formula) -> Moves:
-    """Split on a condition that keeps a fact from applying, or on a sign that is known only not to be zero."""
-    atoms = [atom for poly in polys(goal) for atom in exposed(poly)]
+    """Split on what keeps a fact from applying: a guard, or an index that may be just past its range."""
+    atoms = [atom for poly in polys(goal) for atom in exposed(poly) if all(name.size is None for name in atom.free)]
     found: list[Formula] = []
     for clause in facts.clauses:
-        for values in guesses(clause.names, clause.atoms, atoms) if clause.guards else ():
+        for values in guesses(clause.names, clause.atoms, atoms) if clause.guards or clause.names else ():
             guards = [rewrite.restate(facts, guard, values) for guard in clause.guards]
+            for name in (name for name in clause.names if name.size is not None):
+                ends = values[name], rewrite.substitute(facts, name.extent, values) - 1 - values[name]
+                guards += [
+                    Literal(gap, NONNEGATIVE) if facts.holds(Literal(gap + 1, NONNEGATIVE)) else FALSE for gap in ends
+                ]
             if not any(facts.holds(negate(guard)) for guard in guards):
                 found += [guard for guard in guards if isinstance(guard, Literal) and not facts.holds(guard)][:1]
     for guard in list(dict.fromkeys(found))[:2]:
         yield rules.cases, guard, negate(guard)
+
+
+def on_unknown_signs(facts: Facts, goal: Formula) -> Moves:
+    """Split on a sign that is known only not to be zero."""
     unsigned = [c.fact.poly for c in ground_literals(facts) if signs.sign(facts, c.fact.poly) == NONZERO]  # type: ignore[union-attr]
     for poly in [poly for poly in unsigned if not poly.free.isdisjoint(free_names(goal)) or goal == FALSE][:2]:
         yield rules.cases, Literal(poly, NEGATIVE), Literal(poly, POSITIVE)
@@ -124,8 +150,8 @@ def _candidates(facts: Facts, goal: Formula, name: Name, clause: Clause | None =
     """Values worth trying for a quantified name: constants of its kind, and arguments in its place."""
     formulas = [goal, *(own.fact for own in facts.clauses if not own.names)]
     constants = [other for formula in formulas for other in sorted(free_names(formula))]
-    kind = _kind(name)
-    found: list[Poly | Name] = [other for other in constants if _kind(other) == kind and other.integer == name.integer]
+    kind = name.layout
+    found: list[Poly | Name] = [other for other in constants if other.layout == kind and other.integer == name.integer]
     if kind is not None:
         return list(dict.fromkeys(found))
     found = [other.value for other in found if isinstance(other, Name)]
@@ -139,9 +165,3 @@ def _candidates(facts: Facts, goal: Formula, name: Name, clause: Clause | None =
     return [
         value for value in dict.fromkeys(found) if isinstance(value, Poly) and all(n.size is None for n in value.free)
     ]
-
-
-def _kind(name: Name) -> object:
-    """The shape of a matrix or a family; None for a scalar."""
-    symbol = name.source
-    return None if symbol is None or (not symbol.slots and symbol.shape == SCALAR) else (symbol.shape, symbol.slots)

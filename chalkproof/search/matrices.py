@@ -7,11 +7,11 @@ from itertools import combinations, permutations
 
 from ..kernel import matrices, rewrite, rules, sums, theorems
 from ..kernel.facts import Facts
-from ..kernel.formulas import Definite, Literal
+from ..kernel.formulas import Definite, Every, Literal, polys
 from ..kernel.matrices import Matrix
-from ..kernel.terms import ONE, POSITIVE, Atom, Monomial, Poly, descend, fresh, partition, term
+from ..kernel.terms import NONNEGATIVE, NONZERO, ONE, Atom, Monomial, Poly, descend, fresh, partition, term
 from .embedding import embeddings, opened
-from .moves import Moves, bulk, ground_atoms
+from .moves import Moves, bulk, ground_atoms, ground_literals
 
 
 def by_definiteness(facts: Facts, goal: Literal) -> Moves:
@@ -20,7 +20,7 @@ def by_definiteness(facts: Facts, goal: Literal) -> Moves:
         inverse = _inverse(facts, matrix)
         if not matrices.same(facts, matrix, (matrix[0][::-1], matrix[1])) or facts.holds(Definite(*inverse, True)):
             continue
-        if facts.holds(Literal(matrices.determinant(facts, matrix), POSITIVE | 1)):
+        if facts.holds(Literal(matrices.determinant(facts, matrix), NONZERO)):
             yield rules.theorem, theorems.definite_inverse, matrix
         elif not facts.holds(Definite(*matrix, True)):
             yield rules.lemma, Definite(*matrix, True)
@@ -65,8 +65,9 @@ def by_matrix_bounds(facts: Facts, goal: Literal) -> Moves:
 
 
 def by_extrema(facts: Facts, goal: Literal) -> Moves:
-    for atom in ground_atoms(goal.poly, "max"):
-        if not any(atom in clause.atoms and clause.names for clause in facts.clauses):
+    stated = [poly for clause in ground_literals(facts) for poly in polys(clause.fact)]
+    for atom in dict.fromkeys(atom for poly in (goal.poly, *stated) for atom in ground_atoms(poly, "max")):
+        if not facts.holds(Every(atom.bound, Literal(rewrite.refresh(facts, atom.value) - atom.body, NONNEGATIVE))):
             yield rules.theorem, theorems.maximum_is_attained, atom
             return
 

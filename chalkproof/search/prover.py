@@ -20,34 +20,37 @@ EQUATION, BOUND = (NIL,), (NONNEGATIVE, POSITIVE)
 ANY_LITERAL = (*EQUATION, *BOUND, NONZERO)
 
 # These lose nothing, so the first that applies is the only one tried.
-SAFE: list[Tactic] = [algebra.by_direction, logic.on_switches]
+SAFE: list[Tactic] = [algebra.by_direction, matrices.by_extrema, logic.on_switches]
 
 FOR_LITERALS: list[tuple[Tactic, int, tuple[int, ...]]] = [
     (relations.by_relations, 0, EQUATION),
     (algebra.by_numerator, 0, EQUATION),
-    (ranges.by_cutting, 0, ANY_LITERAL),
+    (ranges.by_cutting, 0, EQUATION),
     (relations.by_multiplying, 0, EQUATION),
     (relations.by_exponents, 0, EQUATION),
+    (calculus.by_centring, 0, BOUND),
     (matrices.by_definiteness, 0, (*BOUND, NONZERO)),
-    (matrices.by_extrema, 0, ANY_LITERAL),
     (positivity.by_combination, 0, BOUND),
+    (algebra.by_releasing, 0, ANY_LITERAL),
+    (logic.on_guards, 1, ANY_LITERAL),
     (algebra.by_sign, 0, (NONZERO,)),
     (logic.on_alternatives, 1, ANY_LITERAL),
     (matrices.by_determinants, 1, ANY_LITERAL),
     (algebra.by_factors, 1, ANY_LITERAL),
     (algebra.by_equivalent, 1, ANY_LITERAL),
+    (ranges.by_cutting, 1, (*BOUND, NONZERO)),
     (ranges.by_terms, 1, (*EQUATION, *BOUND)),
-    (calculus.by_centring, 1, BOUND),
     (positivity.by_products, 1, BOUND),
     (algebra.by_squaring, 1, (*EQUATION, *BOUND)),
     (matrices.by_matrix_bounds, 1, BOUND),
+    (calculus.from_a_twin, 1, BOUND),
     (calculus.by_concavity, 1, BOUND),
     (calculus.by_mean_value, 1, (*EQUATION, *BOUND)),
     (logic.by_instances, 1, ANY_LITERAL),
     (algebra.by_congruence, 1, ANY_LITERAL),
     (relations.by_simplifying, 1, ANY_LITERAL),
     (ranges.on_sizes, 1, ANY_LITERAL),
-    (logic.on_guards, 1, ANY_LITERAL),
+    (logic.on_unknown_signs, 1, ANY_LITERAL),
     (relations.by_inserting_identities, 2, EQUATION),
     (ranges.by_induction, 2, ANY_LITERAL),
     (calculus.along_a_ray, 1, BOUND),
@@ -59,6 +62,8 @@ FOR_FALSE: list[tuple[Tactic, int]] = [
     (logic.on_alternatives, 1),
     (logic.by_instances, 1),
     (logic.on_guards, 1),
+    (logic.on_unknown_signs, 1),
+    (algebra.by_releasing, 0),
 ]
 
 
@@ -72,7 +77,7 @@ class _Node:
 
     def __init__(self, goal: Goal, ancestors: frozenset[object]) -> None:
         self.goal = goal
-        self.identity = goal.formula, len(goal.facts.clauses), goal.facts.cuts
+        self.identity = goal.formula, len(goal.facts.clauses), goal.facts.cuts, goal.facts.released
         self.ancestors = ancestors
         self.failed_at = MAX_DEPTH if self.identity in ancestors else -1
         self.made: dict[Tactic, tuple[list[list[_Node]], Iterator[list[_Node]]]] = {}

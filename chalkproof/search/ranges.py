@@ -41,6 +41,8 @@ def by_terms(facts: Facts, goal: Literal) -> Moves:
 
 def by_cutting(facts: Facts, goal: Literal) -> Moves:
     """Split every sum at the ends of the others, and around a term that stands alone next to an end."""
+    if any(atom.kind == "held" for atom in goal.poly.atoms):
+        return
     own = _ranges(goal.poly)
     ranges = list(dict.fromkeys([*own, *(r for c in facts.clauses for poly in polys(c.fact) for r in _ranges(poly))]))
     ends = list(dict.fromkeys(end for pair in ranges for end in pair))

@@ -158,7 +158,11 @@ def _rank(monomial: Monomial) -> tuple[object, ...]:
 
 def _relations(facts: Facts, target: Opened) -> Iterator[Relation]:
     for clause in facts.clauses:
-        if isinstance(clause.fact, Literal) and clause.fact.signs == NIL and not _is_rewrite(facts, clause):
+        if (
+            isinstance(clause.fact, Literal)
+            and clause.fact.signs == NIL
+            and not (facts.is_rewrite(clause) and not clause.guards and not clause.names)
+        ):
             yield clause.names, clause.fact.poly, partial(known.instance, facts, clause)
     for atom, exponent in target.factors.items():
         if atom.kind == "recip" or (atom.kind == "base" and exponent < 0):
@@ -169,11 +173,6 @@ def _relations(facts: Facts, target: Opened) -> Iterator[Relation]:
         if key not in facts.memo:
             facts.memo[key] = list(_inverse_relations(facts, matrix))
         yield from facts.memo[key]
-
-
-def _is_rewrite(facts: Facts, clause: object) -> bool:
-    """Whether the normal form has already used up this equation."""
-    return any(rule[2] == clause and not rule[2].guards for group in facts.rules.values() for rule in group)
 
 
 def _inverse_relations(facts: Facts, matrix: matrices.Matrix) -> Iterator[Relation]:

@@ -101,13 +101,15 @@ def _crosses(facts: Facts, diagonal: _Diagonal, scale: Rational, poly: Poly) -> 
 def _diagonals(facts: Facts, poly: Poly) -> Iterator[tuple[_Diagonal, Rational]]:
     """The terms with a positive coefficient that are squares, bulkiest first."""
     metrics = [clause for clause in facts.clauses if isinstance(clause.fact, Definite) and not clause.names]
-    for monomial in sorted((m for m, weight in poly.terms.items() if weight > 0), key=bulk, reverse=True):
-        for metric, count in product([*metrics, None], range(MAX_OUTER + 1)):
+    for monomial in sorted(poly.terms, key=bulk, reverse=True):
+        for metric, count in product([*metrics, *[None] * (poly.terms[monomial] > 0)], range(MAX_OUTER + 1)):
             for outer, (left, right), view in _views(facts, monomial, metric, count):
                 for weight, root in _roots(facts, view) if metric is None else _halves(facts, view, left, right):
                     with suppress(Refused):
                         diagonal = _Diagonal(outer, weight, root, metric, left)
-                        if scale := diagonal.square(facts, root).poly.terms.get(monomial):
+                        if (scale := diagonal.square(facts, root).poly.terms.get(monomial, 0)) * poly.terms[
+                            monomial
+                        ] > 0:
                             yield diagonal, Fraction(poly.terms[monomial]) / scale
 
 
