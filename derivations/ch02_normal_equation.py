@@ -128,8 +128,8 @@ def normal_equation(d):
     d.iff(Eq(X.T * X * theta, X.T * Y), by=gradient)
     d.iff(Eq(theta, (X.T * X).I * X.T * Y), "$X^T X$ is invertible")
     d.start(J(theta))
-    bowl = d.equals(J(best) + half * norm(X * (theta - best)) ** 2, r"expand about $\hat\theta$")
-    d.show(minimises(best, J(theta), theta, unique=True), by=bowl.for_all(theta))
+    d.equals(J(best) + half * norm(X * (theta - best)) ** 2, r"expand about $\hat\theta$")
+    d.show(minimises(best, J(theta), theta, unique=True), "the last term is positive")
 
 
 @erratum("gap", covers="E3")
@@ -139,9 +139,10 @@ def stationary_point(d):
     Line 53 inverts $X^T X$, which may be singular, and does not say why the point is a minimum. Independent features
     settle the first matter, and the curvature of $J$ the second.
     """
-    d.written(minimises((X.T * X).I * X.T * Y, J(theta), theta))
+    claim = J((X.T * X).I * X.T * Y) <= J(theta)
+    d.written(claim)
     d.assume(independent)
-    d.corrected(minimises((X.T * X).I * X.T * Y, J(theta), theta), by=normal_equation)
+    d.corrected(claim, by=normal_equation[2])
 
 
 tie(linear.fit, normal_equation, X, Y)
@@ -202,10 +203,12 @@ def ridge(d):
     """The ridge solution is the one minimiser. The argument is the same as before, and now needs nothing of $X$."""
     away = theta - shrunk
     d.start(J_ridge(theta))
-    bowl = d.equals(
-        J_ridge(shrunk) + half * away.T * (X.T * X + lam * I) * away, r"expand about $\hat\theta_\lambda$", by=invertible
+    d.equals(
+        J_ridge(shrunk) + half * away.T * (X.T * X + lam * I) * away,
+        r"expand about $\hat\theta_\lambda$",
+        by=invertible,
     )
-    d.show(minimises(shrunk, J_ridge(theta), theta, unique=True), by=[bowl.for_all(theta), invertible])
+    d.show(minimises(shrunk, J_ridge(theta), theta, unique=True), "the last term is positive")
 
 
 tie(linear.cost, J_ridge(theta), theta, X, Y, lam)

@@ -62,7 +62,7 @@ def one_for_all(d):
 
 @erratum("slip", covers="E6")
 def lost_index(d):
-    """The update loses its sample index. On lines 75 and 77, the feature must come from the same sample as the error."""
+    """The update loses its sample index. On lines 75 and 77, the feature must come from the error's own sample."""
     d.assume(between(j, 0, n))
     d.written(Eq(-diff(J(theta), theta[j]), Sum((ys(i) - h(theta, xs(i))) * x[j], (i, 1, m))))
     d.corrected(Eq(-diff(J(theta), theta[j]), Sum((ys(i) - h(theta, xs(i))) * xs(i)[j], (i, 1, m))))
@@ -129,7 +129,7 @@ def minibatch_descent(rng):
 
 @figure(covers="F19", alt="Three paths across elliptical contours to one point: smooth, jagged and in between")
 def three_paths(ax):
-    """Three ways down the same bowl. The fewer samples in a step, the more its path wanders across the contours of $J$."""
+    """Three ways down the same bowl. The fewer samples in a step, the more it wanders over the contours of $J$."""
     design, targets = line_data(np.random.default_rng(1))
     across, up = np.linspace(-2.3, 2.7, 45), np.linspace(-0.9, 3.2, 45)
     costs = [[linear.cost([a, b], design, targets) for a in across] for b in up]
@@ -166,7 +166,7 @@ top = symbols("Lambda", positive=True)
 curvature_bound = assumption(
     Q.positive_semidefinite(top * Identity(n + 1) - X.T * X),
     title="A bound on the curvature",
-    prose=r"No eigenvalue of $X^T X$ exceeds $\Lambda$. The best such bound is the largest eigenvalue, $\lambda_{\max}$.",
+    prose=r"No eigenvalue of $X^T X$ exceeds $\Lambda$. The best bound is the largest eigenvalue, $\lambda_{\max}$.",
 )
 
 
@@ -299,7 +299,7 @@ def squared_vector(d):
 
 @derivation(covers="R31")
 def weights_behave(d):
-    """How the weights behave. Every sample counts a little, nearer ones count more, and a wider band reaches further."""
+    """How the weights behave. Every sample counts, nearer ones count more, and a wider band reaches further."""
     d.show(Contains(bell(r), Interval.Lopen(0, 1)), "the exponent is at most 0")
     d.show(decreasing(bell(r), r))
     d.assume(r > 0)
@@ -342,8 +342,8 @@ def weighted_normal_equation(d):
     d.iff(Eq(theta, local_best))
     away = theta - local_best
     d.start(J_local(theta))
-    bowl = d.equals(J_local(local_best) + away.T * X.T * W * X * away, r"expand about $\hat\theta_w$")
-    d.show(minimises(local_best, J_local(theta), theta, unique=True), by=[bowl.for_all(theta), local_hessian[0]])
+    d.equals(J_local(local_best) + away.T * X.T * W * X * away, r"expand about $\hat\theta_w$")
+    d.show(minimises(local_best, J_local(theta), theta, unique=True), "the last term is positive")
 
 
 tie(local.weights, stack(bell(norm(xs(i) - x)), (i, 1, m)), X, x, tau)

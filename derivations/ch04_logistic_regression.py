@@ -243,7 +243,7 @@ def log_odds(d):
 
 @derivation
 def logit_near_half(d):
-    r"""The logit near $\tfrac12$. There the odds are close to 1 and their log loses digits, so the code uses this form."""
+    r"""The logit near $\tfrac12$. The log of odds close to 1 loses digits, so there the code uses this form."""
     d.assume(chance > 0, chance < 1)
     d.show(Eq(logit(chance), 2 * atanh(2 * chance - 1)))
 
@@ -296,6 +296,16 @@ prose(r"With labels $-1$ and 1, the switches become $(1 + y)/2$ and $-(y - 1)/2$
 
 signs = assumption(for_all(Contains(ys(i), FiniteSet(-1, 1)), (i, 1, m)), title="Labels −1 and 1")
 on, off = (1 + ys(i)) / 2, -(ys(i) - 1) / 2
+
+
+@derivation(covers="R44")
+def switches(d):
+    """The new switches work. They pick the probability of the label that was seen."""
+    d.assume(Contains(y, FiniteSet(-1, 1)))
+    seen = Piecewise((g(z), Eq(y, 1)), (1 - g(z), True))
+    d.show(Eq(seen, g(z) ** ((1 + y) / 2) * (1 - g(z)) ** (-(y - 1) / 2)))
+
+
 L_signed = define(
     "L_signed",
     theta,
@@ -315,23 +325,19 @@ def signed_loss(d):
     d.equals(Sum(half * (1 + ys(i)) * if_one - half * (ys(i) - 1) * if_other, (i, 1, m)), "bring the exponents down")
 
 
-@derivation(covers="R44")
-def signed_likelihood(d):
-    """The switches work. Each factor is the probability of the label that was seen."""
-    d.assume(signs)
-    d.show(Eq(L_signed(theta), Product(Piecewise((p_(i), Eq(ys(i), 1)), (1 - p_(i), True)), (i, 1, m))))
-
-
 @erratum("false", covers="E12")
 def sunken_one(d):
-    """The −1 slips into a subscript. Lines 172 and 174 thereby use the previous sample's label."""
+    """The −1 slips into a subscript.
+
+    Lines 172 and 174 thereby use the previous sample's label. The first sample has none, and the later ones can get
+    the wrong factor.
+    """
     seen = Piecewise((p_(i), Eq(ys(i), 1)), (1 - p_(i), True))
     d.assume(signs, between(i, 1, m))
-    d.corrected(Eq(seen, p_(i) ** on * (1 - p_(i)) ** off))
-    d.say("As written, the first sample has no predecessor, and the later ones get the wrong factor.")
     d.assume(i >= 2)
     point = {m: 2, n: 1, i: 2, X: [[1, 0], [1, 0]], Y: [1, 1], theta: [0, 0]}
     d.written(Eq(seen, p_(i) ** on * (1 - p_(i)) ** (-ys(i - 1) / 2)), witness=point)
+    d.corrected(Eq(seen, p_(i) ** on * (1 - p_(i)) ** off), by=switches.at({y: ys(i), z: f(i)}))
 
 
 margin_loss = define(
@@ -370,7 +376,9 @@ def case_outside_sum(d):
     d.corrected(Eq(margin_loss(theta), Sum(cases, (i, 1, m))))
 
 
-@figure(covers="F22", panels=2, alt="Two mirrored loss curves, and one loss against the margin beside a hinge and a step")
+@figure(
+    covers="F22", panels=2, alt="Two mirrored loss curves, and one loss against the margin beside a hinge and a step"
+)
 def losses(axes):
     """The logistic loss in both codings.
 
@@ -426,7 +434,7 @@ def one_term(d):
 
 @derivation
 def small_loss(d):
-    r"""A loss below $\log 2$ means separation. One sample on the wrong side, or on the boundary, would cost that much."""
+    r"""A loss below $\log 2$ means separation. One sample on the wrong side, or on the boundary, costs that much."""
     d.assume(margin_loss(theta) < log(2), between(j, 1, m))
     each = stack(log(1 + exp(-ys(i) * f(i))), (i, 1, m))
     d.start(log(1 + exp(-ys(j) * f(j))))

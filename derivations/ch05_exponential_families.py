@@ -115,7 +115,7 @@ def coin_form(d):
 @erratum("gap", covers="E14")
 def certain_coin(d):
     r"""A probability of zero has no $\eta$. Lines 200 to 204 take logs that a coin with a certain outcome lacks."""
-    d.assume(phi >= 0, phi <= 1)
+    d.assume(phi >= 0, phi <= 1, between(outcome, 0, 1))
     claim = Eq(coin(outcome, phi), exp(outcome * log(phi) + (1 - outcome) * log(1 - phi)))
     d.written(claim)
     d.assume(uncertain)
@@ -214,7 +214,7 @@ tie(gaussian.variance, bell_moments[1], eta, derivative_of=gaussian.mean, title=
 
 @figure(panels=2, alt="Two convex log-partition curves, and their slopes: a sigmoid and a straight line")
 def partitions(axes):
-    r"""Each family's $a(\eta)$, and its slope. The slope is the mean, and so is the curve that the model predicts with."""
+    r"""Each family's $a(\eta)$, and its slope. The slope is the mean, which is what a model will predict."""
     grid, (left, right) = np.linspace(-3, 3, 100), axes
     for each, style, label in ((bernoulli, "-", "Bernoulli"), (gaussian, "--", "Gaussian")):
         left.plot(grid, each.a(grid), style, label=label)
@@ -346,8 +346,22 @@ def both_models(d):
 
 arguments, coins, bells = (theta, X, Y, lam), glm.GLM(bernoulli), glm.GLM(gaussian)
 tie(coins.cost, coin_cost, *arguments, assuming=binary, title="GLM(bernoulli).cost")
-tie(coins.gradient, both_models[0], *arguments, derivative_of=coins.cost, assuming=binary, title="GLM(bernoulli).gradient")
-tie(coins.hessian, both_models[1], *arguments, derivative_of=coins.gradient, assuming=binary, title="GLM(bernoulli).hessian")
+tie(
+    coins.gradient,
+    both_models[0],
+    *arguments,
+    derivative_of=coins.cost,
+    assuming=binary,
+    title="GLM(bernoulli).gradient",
+)
+tie(
+    coins.hessian,
+    both_models[1],
+    *arguments,
+    derivative_of=coins.gradient,
+    assuming=binary,
+    title="GLM(bernoulli).hessian",
+)
 tie(bells.cost, bell_cost, *arguments, title="GLM(gaussian).cost")
 tie(bells.gradient, both_models[2], *arguments, derivative_of=bells.cost, title="GLM(gaussian).gradient")
 tie(bells.hessian, both_models[3], *arguments, derivative_of=bells.gradient, title="GLM(gaussian).hessian")
@@ -371,15 +385,17 @@ def newton_step(d):
     d.equals(theta - A.I * (A * theta - c), "differentiate")
     d.equals(A.I * c)
     away = theta - A.I * c
-    bowl = d.show(Eq(quadratic(theta), quadratic(A.I * c) + half * away.T * A * away), "complete the square")
-    d.show(minimises(A.I * c, quadratic(theta), theta, unique=True), by=bowl.for_all(theta))
+    d.show(Eq(quadratic(theta), quadratic(A.I * c) + half * away.T * A * away), "complete the square")
+    d.show(minimises(A.I * c, quadratic(theta), theta, unique=True), "the last term is positive")
 
 
 B, step, change = matrix("B", n + 1, n + 1), vector("s", n + 1), vector("gamma", n + 1)
 along = step.T * change
 updated = define(
     "updated",
-    B + (1 + change.T * B * change / along) * (step * step.T) / along - (step * change.T * B + B * change * step.T) / along,
+    B
+    + (1 + change.T * B * change / along) * (step * step.T) / along
+    - (step * change.T * B + B * change * step.T) / along,
     latex="B^+",
     title="The BFGS update",
     prose=r"""A Hessian is dear, so the code keeps an estimate $B$ of its inverse. After a step $s$ that changed the
@@ -389,7 +405,7 @@ updated = define(
 
 @derivation
 def secant(d):
-    r"""The corrected estimate explains the last step. A true inverse Hessian would take $\gamma$ to $s$, and so does it."""
+    r"""The corrected estimate explains the last step. Like a true inverse Hessian, it takes $\gamma$ to $s$."""
     d.assume(Ne(along, 0))
     d.show(Eq(updated * change, step))
     d.assume(Q.symmetric(B))
@@ -404,7 +420,7 @@ def same_answer(rng):
     r"""Descent and Newton's method agree.
 
     On 200 samples of two overlapping classes, gradient descent takes {{descent steps}} steps and Newton's method
-    {{Newton steps}}. Their answers are {{distance}} apart. For least squares, Newton's first step lands on the solution.
+    {{Newton steps}}. Their answers are {{distance}} apart. For least squares, Newton's first step is exact.
     """
     design, labels = overlapping_classes(rng, 200)
     slow, quick = descent.batch(coins, design, labels, 0.025), descent.newton(coins, design, labels)

@@ -52,7 +52,7 @@ T = define(
     Piecewise((column(Identity(k - 1), y), y < k), (ZeroMatrix(k - 1), True)),
     title="The statistic",
     prose=r"""Class numbers are only names, so $T$ turns them into columns of $k - 1$ entries: a column of the identity
-    for each class but the last, which gets zeros. Below, $\mathbb{1}\{\cdot\}$ is 1 if its condition holds, and else 0.""",
+    for each class but the last, which gets zeros. Below, $\mathbb{1}\{\cdot\}$ is 1 if true and 0 if false.""",
     covers="R58",
 )
 
@@ -120,7 +120,9 @@ def impossible_class(d):
     d.corrected(claim)
 
 
-typo(r"$\alpha(\eta)$", r"$a(\eta)$", prose=r"Lines 308 and 310. The letter $\alpha$ is the learning rate.", covers="E21")
+typo(
+    r"$\alpha(\eta)$", r"$a(\eta)$", prose=r"Lines 308 and 310. The letter $\alpha$ is the learning rate.", covers="E21"
+)
 
 prose(r"""
 ## The softmax function
@@ -130,7 +132,9 @@ A model will supply $\eta$, so we need the way back to $\varphi$. It is tidier t
 
 log_odds = assumption(for_all(Eq(eta[i], log(phi[i] / phi[k])), (i, 1, k)), title="Log-odds against the last class")
 Z = Sum(exp(eta[e]), (e, 1, k))
-soft = define("softmax", i, eta, exp(eta[i]) / Z, latex=r"\operatorname{softmax}_{#1}(#2)", title="The softmax function")
+soft = define(
+    "softmax", i, eta, exp(eta[i]) / Z, latex=r"\operatorname{softmax}_{#1}(#2)", title="The softmax function"
+)
 
 
 @derivation(covers="R62")
@@ -233,9 +237,9 @@ chance = define(
 @derivation(covers="R64")
 def model(d):
     """The probability of a class. Put the scores into the softmax function."""
-    d.assume(possible, total, log_odds, linear_scores)
-    scores = d.show(for_all(Eq(eta[i], theta[i].T * x), (i, 1, k)), "the last class too", by=inversion[0])
-    d.assume(between(i, 1, k))
+    d.assume(possible, total, log_odds, linear_scores, between(i, 1, k))
+    cases = d.show(Or(i < k, Eq(i, k)))
+    scores = d.show(Eq(eta[i], theta[i].T * x), "the last class too", by=[cases, inversion[0]]).for_all((i, 1, k))
     d.start(Probability(Eq(y, i), die(y, phi), latex=r"p(y = i \mid x; \theta)"))
     d.equals(phi[i])
     d.equals(exp(eta[i]) / Z, by=inversion[2])
@@ -280,7 +284,7 @@ L = define(
     Product(phis(ys[i], i), (i, 1, m)),
     latex=r"L(\theta)",
     title="The likelihood",
-    prose=r"The samples are independent, and $p(y^{(i)} \mid x^{(i)}; \theta)$ is the probability of the class that we saw.",
+    prose=r"Each factor is $p(y^{(i)} \mid x^{(i)}; \theta)$, the probability of the class that we saw.",
 )
 ell = define("ell", log(L), latex=r"\ell(\theta)", title="The log-likelihood")
 samples, own, other = (i, 1, m), is_class(ys[i], j), is_class(ys[i], s)
@@ -318,7 +322,7 @@ inner, twice = grad(theta[j].T * x, theta[j]), grad(exp(theta[j].T * x), theta[j
 
 @derivation
 def one_share(d):
-    """A share of a total. Raising one score $t$ raises both its weight and the total, while the rest, $r$, stays put."""
+    """A share of a total. Raising one score $t$ raises its weight and the total, while the rest, $r$, stays put."""
     t, rest = symbols("t"), symbols("r", positive=True)
     share = exp(t) / (exp(t) + rest)
     d.start(diff(share, t))
@@ -411,7 +415,7 @@ def last_class(d):
     claim = for_all(phi[j] >= phi[i], (i, 1, k))
     d.written(claim, witness={k: 3, j: 2, phi: [0.1, 0.2, 0.7]})
     d.assume(phi[j] >= 1 - Sum(phi[i], (i, 1, k - 1)))
-    d.corrected(claim, by=last_probability)
+    d.corrected(And(for_all(phi[j] >= phi[i], (i, 1, k - 1)), phi[j] >= phi[k]), by=last_probability)
 
 
 prose(r"""
@@ -443,7 +447,7 @@ def penalised(d):
 def centring(d):
     r"""The penalty centres the columns.
 
-    Taking one column $c$ from every $\theta_j$ changes no probability, so the penalty alone decides $c$, and it is least
+    Taking one column $c$ from every $\theta_j$ changes no probability, so the penalty alone decides $c$. It is least
     at the mean. The code can therefore hold $\theta_k = 0$, and charge for the centred columns.
     """
     c, mean = vector("c", n + 1, first=0), Sum(theta[s], (s, 1, k)) / k
@@ -470,7 +474,17 @@ tie(softmax.log_likelihood, ell, Theta, X, labels, assuming=classes)
 tie(softmax.cost, cost, *arguments, assuming=classes)
 columns = stack(penalised[0].right.T, (j, 1, k)).T
 tie(softmax.gradient, columns, *arguments, of=penalised, derivative_of=softmax.cost, assuming=classes)
-tie(softmax.hessian, penalised[1], theta[s], *arguments, j, s, call=one_block, derivative_of=softmax.gradient, assuming=classes)
+tie(
+    softmax.hessian,
+    penalised[1],
+    theta[s],
+    *arguments,
+    j,
+    s,
+    call=one_block,
+    derivative_of=softmax.gradient,
+    assuming=classes,
+)
 
 
 def three_clouds(rng, count):
