@@ -17,7 +17,7 @@ from ..verdict import Status
 from ..verifier import judge
 from . import phrases
 from .knowledge import Knowledge, Meaning
-from .links import Link
+from .links import Link, letters_of
 from .readings import Reading
 from .slips import is_slip
 from .symbols import plain_name
@@ -33,6 +33,10 @@ def doubt_in_words(link: Link) -> str:
     after = "" if chain.formula.ends_sentence else phrases.SENTENCE_END.split(chain.trail)[0]
     if found := phrases.LEANS.search(" ".join((chain.sentence, after, *(side.remark for side in link.sides)))):
         return f"the words around it (“{found[0]}”) say that it is not exact"
+    if any(phrases.CONSTANT.search(side.remark) for side in link.sides[1:]):
+        return "the remark beside it says that a constant is left out"
+    if any(side.node and side.node.text == "[]" and side.node.parts[0].kind != "list" for side in link.sides):
+        return "the square brackets may round"
     if link.relation == "=?":
         return "the note on its equals sign may justify it"
     if {"<", ">"} <= {relation.text for relation in chain.relations}:
@@ -63,7 +67,7 @@ def doubt_in_form(knowledge: Knowledge, link: Link, reading: Reading) -> str:
     return ""
 
 
-def doubt_without_slip(link: Link, reading: Reading) -> str:
+def doubt_without_slip(knowledge: Knowledge, link: Link, reading: Reading) -> str:
     """The doubt about a claim that is not plainly a calculation. One slip from a true claim, there is none."""
     claim = reading.claim
     left, right = _unknowns(claim.left), _unknowns(claim.right)
@@ -82,7 +86,7 @@ def doubt_without_slip(link: Link, reading: Reading) -> str:
         may_be_slip = len(new) == 1 and link.is_calculation
     elif link.is_restatement and not _rewrites(link):
         doubt, may_be_slip = NEW_DEFINITION, True
-    elif not left or _is_worked_out(link, claim, lost, right):
+    elif _is_worked_out(knowledge, link, reading, lost):
         return ""
     elif lost and right:
         doubt, may_be_slip = f"{text(lost[0])} stands on one side only; say what is known of it to settle it", True
@@ -91,14 +95,19 @@ def doubt_without_slip(link: Link, reading: Reading) -> str:
     return "" if may_be_slip and is_slip(claim, reading.given, may_drop=not reading.hesitations) else doubt
 
 
-def _is_worked_out(link: Link, claim: t.Relation, lost: list[t.Symbol], kept: list[t.Symbol]) -> bool:
-    """Whether the right side is plainly the left one evaluated. Only differentiating may lose symbols."""
-    parts = list(walk(claim.left))
-    if kept and any(isinstance(part, t.Derivative) for part in parts):
+def _is_worked_out(knowledge: Knowledge, link: Link, reading: Reading, lost: list[t.Symbol]) -> bool:
+    """Whether the right side is plainly the left one evaluated. Only differentiating may lose symbols.
+
+    Otherwise the reader must have followed the text: a symbol in an unsettled equation may have a meaning it missed.
+    """
+    parts = list(walk(reading.claim.left))
+    if _unknowns(reading.claim.right) and any(isinstance(part, t.Derivative) for part in parts):
         return not any(symbol.integer and not symbol.sign for symbol in lost)
-    return not lost and (
-        link.is_calculation or any(isinstance(part, t.Reduce | t.Integral | t.Named) for part in parts)
-    )
+    has_function = any(meaning.parameters for meaning in reading.meanings)
+    is_worked = link.is_calculation or has_function or any(isinstance(part, t.Reduce | t.Integral) for part in parts)
+    unsettled = (fact for fact in knowledge.unsettled.before(None, link.chain) if fact.is_near(link.chain))
+    is_followed = not any(fact.letters & letters_of(*link.sides) for fact in unsettled)
+    return is_followed and not lost and (is_worked or not _unknowns(reading.claim.left))
 
 
 def _holds_reversed(reading: Reading) -> bool:

@@ -131,7 +131,7 @@ class Declarer:
                 self._be_number(name, numbers[1], bool(numbers[2]), where.script("sup"))
             elif DOTS in values[1:-1] and all(value.kind != "name" or value.is_letter for value in values):
                 self.assume(Node("range", parts=(name, values[0], values[-1])))
-            elif values and DOTS not in values:
+            elif values and DOTS not in values and not any(re.fullmatch(r"\d{3}", value.text) for value in values[1:]):
                 self.assume(Node("relation", "in", (name, where)))
 
     def _be_number(self, name: Node, numbers: str, is_marked: bool, size: Node | None) -> None:

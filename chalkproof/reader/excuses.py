@@ -32,6 +32,9 @@ def excuses(reading: Reading, rounding: Fraction) -> Iterator[Excuse]:
     unsigned = [symbol for symbol in scalars if symbol not in signed]
     if unsigned and any(isinstance(part, t.Pow | t.Apply | t.Piecewise | t.Div) for part in walk(claim)):
         yield "its symbols are positive", claim, tuple(_of_members(symbol, lambda x: x > 0) for symbol in unsigned)
+    if counts := [symbol for symbol in scalars if symbol.latex in SIZE_LETTERS and not symbol.slots]:
+        whole = tuple(t.Between(symbol, t.ONE, t.INFINITY, integer=True) for symbol in counts)
+        yield f"{text(counts[0])} is a positive integer", claim, whole
     for unequal in distinct_indices(claim):
         first, second = unequal.left, unequal.right
         yield text(unequal), claim, (unequal,)

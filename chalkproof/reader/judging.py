@@ -64,7 +64,9 @@ def judge_link(knowledge: Knowledge, link: Link, left: Side) -> Outcome:
     if unsettled:
         return unsettled[0]
     if not refuted and isinstance(readings.error, DeclaredMisfit) and link.is_calculation and not doubt_in_words(link):
-        return Outcome(verdict=Verdict(Status.INVALID, f"{readings.error}, with the shapes as declared"))
+        fits_so_far = Readings(knowledge, link.chain, left.node, "=", left.node).error is None
+        if fits_so_far:  # otherwise the declarations are in doubt, and not the step
+            return Outcome(verdict=Verdict(Status.INVALID, f"{readings.error}, with the shapes as declared"))
     return _blamed(knowledge, link, readings, refuted, _rounding(left, right))
 
 
@@ -123,7 +125,7 @@ def _blamed(
         or doubt_in_form(knowledge, link, first)
         or next(filter(None, map(_excused_by, excused if refuted else chain([first], excused))), "")
         or _taken_for_granted(first, rounding)
-        or doubt_without_slip(link, first)
+        or doubt_without_slip(knowledge, link, first)
         or ("" if readings.are_all_tried else "it has too many readings to try them all")
     )
     if cause:

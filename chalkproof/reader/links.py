@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from .chains import Chain, Side
 from .syntax import TWO, Node, is_round
 from .usage import expectation, usage
-from .vocabulary import CONSTANTS, INDEX_LETTERS, PROBABILITIES
+from .vocabulary import CONSTANTS, INDEX_LETTERS
 
 ORDERINGS = ("<", "<=", ">", ">=", "!=")
 EQUALS = ("=", "=?", ":=", "=:")  # "=?" has a note above it
@@ -40,9 +40,8 @@ class Link:
     def is_restatement(self) -> bool:
         """Whether it gives a formula for a name, and so would be a definition if the name had none."""
         head = head_of(self.sides[0].node)
-        if head is None or self.number or self.is_inference or head[0].text.endswith("'"):
-            return False
-        return head[0].kind != "run" or head[0].parts[0].key.letter in PROBABILITIES
+        is_name = head is not None and head[0].kind != "run" and not head[0].text.endswith("'")
+        return is_name and self.number == 0 and not self.is_inference
 
     @property
     def is_calculation(self) -> bool:

@@ -45,6 +45,7 @@ LEANS = _any(
     r"first.order|taylor|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*|fallac\w+|false|not true|not hold|tempt\w+|"
     r"mod(ulo)?|abuse)\b|忽略|略去|去掉|省略|舍去|近似|泰勒|错误|不成立|无关"
 )
+CONSTANT = _any(r"\bconst|常数")
 ONE_CASE = _any(r"^[\s,]*(\([^()]*\)\s*)?(if|when|otherwise)\b")
 OPENS_CASE = _any(r"(\b(if|when|for|at|case)|当|若|如果)\s*$")
 OTHER_CASE = _any(r"\b(otherwise|else)[\s,]*$|否则[，,]?$")

@@ -100,6 +100,8 @@ def _factor(reader: Translator, items: Items) -> tuple[Expr, Items]:
         if name.kind == "name" and first.script("sub") is None and reader.calls.is_call(name, arguments):
             if first.script("sup") == INVERSE:
                 raise Unreadable("an inverse function")
+            if first.script("sup"):
+                reader.hesitate("the power of a function may mean applying it again")
             value = reader.scripted(first, reader.calls.call(name, arguments))
             return reader.scripted(rest[0], value), rest[1:]
     return reader.term(first), rest

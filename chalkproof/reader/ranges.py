@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import free_symbols
+from ..notation.scope import free_symbols, walk
 from ..notation.shapes import is_infinite, linear
 from .sizes import Range
 from .syntax import Node
@@ -28,7 +28,7 @@ class Ranges:
         self.stands_for: dict[Expr, Expr] = {}  # the index of a definition, and that of its use
         self.unwritten: dict[t.Symbol, None] = {}
         self.listed: dict[str, tuple[Node, ...]] = {}  # the ends of a list such as x_1, …, x_n, by the name of its size
-        self.implied: dict[Expr, None] = {}  # what has to hold for the formula to make sense
+        self.implied: dict[Range, None] = {}  # pairs that must be in order for the formula to make sense
 
     def is_bound(self, letter: str) -> bool:
         index = self.reader.local.get(Node("name", letter))
@@ -69,12 +69,8 @@ class Ranges:
             self.imply(index, self.sizes.range_of(side)[1])
 
     def imply(self, smaller: Expr, larger: Expr) -> None:
-        is_free = not set(free_symbols(smaller - larger)) & {*self.written, *self.stands_for}
-        gap = linear(larger - smaller)
-        grows = all(weight > 0 and getattr(part, "sign", None) for part, weight in gap.items() if part != t.ONE)
-        is_evident = grows and sum(gap.values()) >= 0 or set(gap) <= {t.ONE}
-        if is_free and not is_evident and not is_infinite(larger) and not is_infinite(smaller):
-            self.implied[t.Relation("<=", smaller, larger)] = None
+        if not {*free_symbols(smaller), *free_symbols(larger)} & {*self.written, *self.stands_for}:
+            self.implied[smaller, larger] = None
 
     def settle(self) -> None:
         self.sizes.settle()
@@ -95,6 +91,15 @@ class Ranges:
             count = self.count(index)
             if index in present and set(free_symbols(count)) <= set(present):
                 yield t.Between(index, *self.sizes.range_of(count), integer=True)
+
+    def implied_of(self, claim: Expr) -> Iterator[Expr]:
+        for smaller, larger in self.implied:
+            gap = linear(larger - smaller)
+            grows = all(weight > 0 and getattr(part, "sign", None) for part, weight in gap.items() if part != t.ONE)
+            is_evident = (grows and sum(gap.values()) >= 0) or set(gap) <= {t.ONE}
+            is_about = set(free_symbols(larger - smaller)) <= set(free_symbols(claim))
+            if is_about and not (is_evident or is_infinite(larger) or {t.INFINITY} & set(walk(smaller))):
+                yield t.Relation("<=", smaller, larger)
 
     def _actual(self, index: Expr) -> Expr:
         while index in self.stands_for:

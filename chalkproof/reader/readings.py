@@ -151,7 +151,7 @@ def _read(reader: Translator, relation: str) -> Reading:
             given += as_givens(reader, claim, fact)
     reader.ranges.settle()
     check(claim)
-    given += [*reader.ranges.of_free_indices(claim), *reader.ranges.implied]
+    given += [*reader.ranges.of_free_indices(claim), *reader.ranges.implied_of(claim)]
     _doubt_relatives(reader, claim)
     excuse = next((choice.excuse for choice in reader.choices.taken if choice.excuse), "")
     return Reading(
@@ -181,6 +181,13 @@ def _doubt_relatives(reader: Translator, claim: Expr) -> None:
     """Symbols that were read as unrelated, although the document may relate them."""
     setting, present = reader.setting, {symbol.latex for symbol in free_symbols(claim)}
     keys = [key for key in reader.symbols.made if key.template() in present]
+    if Key("i") in keys and "i" not in setting.around.indices:
+        reader.doubt("i may be the imaginary unit")
+    if operators := [key for key in keys if key.letter == "E" and not key.lowered and not setting.declaration(key)]:
+        reader.hesitate(f"{plain_name(operators[0].text)} may be an expectation")
+    for meaning in reader.calls.used:
+        if any(key.text == meaning.head.text and key != meaning.head.key for key in keys):
+            reader.hesitate(f"{plain_name(meaning.head.text)} is written in more than one way")
     is_open = any(isinstance(part, t.Reduce) and reader.sizes.is_unknown(part.upper) for part in walk(claim))
     if is_open and any(
         index.kind == "number" for name in setting.usage.names if name.kind == "name" for index in name.parts

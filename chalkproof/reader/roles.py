@@ -10,7 +10,7 @@ from .chains import Chain
 from .declarations import Declarer
 from .knowledge import Fact, Knowledge, Meaning, Saying
 from .links import EQUALS, ORDERINGS, Link, head_of, letters_of
-from .syntax import DOTS, Key, Node
+from .syntax import DOTS, Key, Node, is_round
 from .usage import expectation, merged, usage
 from .vocabulary import CONSTANTS, FUNCTIONS
 
@@ -85,7 +85,8 @@ class _Sorter:
         if left and (head := head_of(right)) and self.is_new_name(link, head[0], left):
             self.record(*head, left)
             return False
-        if link.relation in (":=", "=:") and link.number == 0:
+        is_tuple = left and is_round(left) and all(entry.kind == "name" for entry in left.parts[0].entries)
+        if link.number == 0 and (is_tuple or link.relation in (":=", "=:")):
             return False
         if not (self.chain.formula.pinned or self.is_assumption(link)):
             return True
@@ -100,7 +101,7 @@ class _Sorter:
         right = link.sides[1].node
         if link.is_inference or (expectation(head.items[0]) and right and usage(right).averaged):
             return True
-        if self.is_assumed or not (known and right and right.letters) or right.kind == "name":
+        if head.kind == "run" or self.is_assumed or not (known and right and right.letters) or right.kind == "name":
             return False
         return known.parameters == parameters and known.body not in (None, right) and known.is_near(self.chain)
 

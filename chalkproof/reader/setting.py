@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from . import limits
 from .chains import Chain
@@ -32,7 +33,8 @@ class Setting:
         self.section = knowledge.usage[chain.place.section]
         self.topics = knowledge.topics[chain.place.section]
         self.work: Work = sparing.work if sparing else Work()
-        self._meanings: dict[Node, Meaning | None] = {}
+        self.meaning = cache(partial(knowledge.meaning, chain=chain))
+        self.declaration = cache(self._declaration)
         self.expanded: list[Meaning] = []
         self.unexpanded: list[Meaning] = []
         self._choose_definitions(thorough=sparing is not None)
@@ -44,20 +46,17 @@ class Setting:
         """The same, with every definition written out."""
         return Setting(self.knowledge, self.chain, self.sides, sparing=self)
 
-    def meaning(self, use: Node) -> Meaning | None:
-        if use not in self._meanings:
-            self._meanings[use] = self.knowledge.meaning(use, self.chain)
-        return self._meanings[use]
-
-    def declaration(self, key: Key) -> Declaration | None:
+    def _declaration(self, key: Key) -> Declaration | None:
         found = self.knowledge.declarations.nearest(key, self.chain)
         is_lasting = found and (key.bold or key.is_capital) and found.chain.place.section == self.chain.place.section
         return found if found and (is_lasting or found.is_near(self.chain)) else None
 
     def stands_apart(self, member: Node) -> bool:
         """Whether a member has a shape of its own, as W⁽¹⁾ and W⁽²⁾ often do."""
+        if self.declaration(member.as_letter.key) is None:
+            return False
         shapes = {found.sides for found in self.knowledge.declarations.around(member.key, self.chain)}
-        return len(shapes) > 1 and self.declaration(member.as_letter.key) is not None
+        return len(shapes) > 1
 
     def depends_on(self, meaning: Meaning) -> set[str]:
         """The letters that a definition rests on, through any others."""

@@ -96,14 +96,14 @@ class _Changes:
         yield from (-term, 2 * term, term / 2)
         match term:
             case t.Symbol(integer=True):
-                yield from (term + 1, term - 1)
+                yield from (term + 1, term - 1, t.ONE, t.ZERO)
             case t.Number(value):
                 yield from (t.Number(other) for other in (value + 1, value - 1, value * value) if other != value)
             case t.Add(parts) | t.Mul(parts) if self.may_drop:
                 yield from (type(term)((*parts[:place], *parts[place + 1 :])) for place in range(len(parts)))
             case t.Div(above, below):
                 yield from (t.Div(below, above), above)
-            case t.Pow(base) | t.Transpose(base) | t.Inverse(base):
+            case t.Pow(base) | t.Transpose(base) | t.Inverse(base) | t.Apply(_, (base,)):
                 yield base
             case t.Indexed(indices=(first, second)):
                 yield replace(term, indices=(second, first))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..notation import tree as t
@@ -23,6 +24,7 @@ REMOTE = 20  # chains after which a declaration that does not fit may have been 
 UNSHAPED = "its symbols are scalars; declare their shapes to settle it"
 
 
+@lru_cache(maxsize=1 << 12)
 def plain_name(latex: str) -> str:
     """As the notation spells names: theta_hat for \\hat{\\theta}."""
     name = re.sub(r"\\(hat|bar|tilde)\{([^{}]*)\}", r"\2_\1", latex)
@@ -37,9 +39,9 @@ class Symbols:
         self.hidden: dict[t.Symbol, frozenset[str]] = {}  # those that stand for a formula, with the letters in it
 
     def value(self, name: Node) -> Expr:
-        twin = replace(name, bold=True)
-        if not name.bold and twin.key in self.setting.usage.keys and self.reader.choices.depart("bold", name.key):
-            return self.reader.term(twin)
+        has_twin = not name.bold and name.key._replace(bold=True) in self.setting.usage.keys
+        if has_twin and self.reader.choices.depart("bold", name.key):
+            return self.reader.term(replace(name, bold=True))
         if (entry := self.entry(name)) is not None:
             return entry
         symbol = self.symbol(name.key)
@@ -52,7 +54,7 @@ class Symbols:
         indices += self.reader.ranges.varying(labels, name)
         if set(labels) & self.setting.usage.variables:
             self.reader.doubt(f"{symbol.name} may depend on the variable in its subscript")
-        return t.Indexed(replace(symbol, slots=len(indices)), tuple(indices)) if indices else symbol
+        return t.Indexed(_family(symbol, len(indices)), tuple(indices)) if indices else symbol
 
     def symbol(self, key: Key) -> t.Symbol:
         if key not in self.made:
@@ -232,13 +234,21 @@ class Symbols:
         return next((symbol.name for symbol in free_symbols(term) if self.hidden.get(symbol, set()) & wanted), "")
 
 
-def _parents(name: Node) -> Iterator[tuple[Node, int]]:
+@lru_cache(maxsize=1 << 10)
+def _family(member: t.Symbol, slots: int) -> t.Symbol:
+    return replace(member, slots=slots)
+
+
+@lru_cache(maxsize=1 << 10)
+def _parents(name: Node) -> list[tuple[Node, int]]:
     """The names that this could be an entry of, each with the number of indices that would pick it."""
     capital = name.text.capitalize() if len(name.text) == 1 else "\\" + name.text[1:].capitalize()
-    for count in range(1, min(name.key.lowered, 2) + 1):
-        for text in (name.text, capital) if count == 2 else (name.text,):
-            for bold in (name.bold, not name.bold):
-                yield replace(name, text=text, parts=name.parts[:-count], bold=bold), count
+    return [
+        (replace(name, text=text, parts=name.parts[:-count], bold=bold), count)
+        for count in range(1, min(name.key.lowered, 2) + 1)
+        for text in (name.text, capital)[:count]
+        for bold in (name.bold, not name.bold)
+    ]
 
 
 def _renamed(node: Node, letters: dict[str, str]) -> Node:

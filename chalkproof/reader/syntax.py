@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from .vocabulary import INDEX_LETTERS
@@ -82,7 +82,7 @@ class Node:
     def is_letter(self) -> bool:
         return self.kind == "name" and not self.parts
 
-    @property
+    @cached_property
     def as_letter(self) -> Node:
         """A member such as W⁽¹⁾ as a name in its own right."""
         return Node("name", str(replace(self, bold=False)), bold=self.bold)
@@ -171,6 +171,7 @@ def bound_indices(operator: Node) -> tuple[Node, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=1 << 12)
 def _latex(node: Node) -> str:
     parts = [str(part) for part in node.parts]
     match node.kind:
