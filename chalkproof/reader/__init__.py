@@ -6,7 +6,7 @@ The stages, each feeding the next:
 - structure: `chains`, `parser`, `syntax`
 - what the document says: `phrases`, `links`, `roles`, `declarations`, `usage`, `knowledge`, `setting`
 - notation, once for each reading: `readings`, `translator` and its parts, `assumptions`
-- verdicts: `judging`, `alarms`, `excuses`, `slips`, `checking`
+- verdicts: `judging`, `alarms`, `excuses`, `slips`, `quoting`, `checking`
 """
 
 from __future__ import annotations

@@ -166,6 +166,8 @@ class Calls:
         return reader.symbols.phrase(use, frozenset().union(*hidden))
 
     def fits(self, meaning: Meaning, inside: Node) -> bool:
+        if meaning.head.key.letter == "p" and meaning.parameters and inside.kind == "name":
+            return inside.text == meaning.parameters[0].text  # p(x) and p(y) are different functions
         if meaning.parameters:
             return len(meaning.parameters) == len(inside.entries)
         return all(entry.kind == "name" and entry.text in self.setting.depends_on(meaning) for entry in inside.entries)

@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
 from . import sources
-from .chains import SEPARATORS, Side, find_chains
+from .chains import Side, find_chains
 from .document import Document, Step
-from .formulas import Formula, read_formulas
+from .formulas import Formula, formula_at, read_formulas
 from .judging import Outcome, judge_link
 from .knowledge import Fact, Knowledge
 from .links import EQUALS, Link, letters_of
-from .macros import PIECE, Macro, find_macros
+from .macros import Macro, find_macros
 from .markup import Markup, strip_markup
+from .quoting import Quoter
 from .roles import study
 from .sources import Source
 
 UNDELIMITED = 3  # LaTeX commands in the prose before the document gets a note
-STACKED = (r"\overset", r"\stackrel")
-LAYOUT = re.compile(
-    r"^=|%.*|\\(?:begin|end)\{(?!\w*matrix|array|d?cases)\w+\*?\}|\\(?:label|tag)\{[^{}]*\}|\\no(?:number|tag)"
-)
 SKIP = re.compile(r"\s*skip\b", re.I)
 
 
@@ -70,13 +66,9 @@ def _macros_in(text: str) -> dict[str, Macro]:
 class _Checker:
     def __init__(self, source: Source, markup: Markup, formulas: list[Formula], knowledge: Knowledge) -> None:
         self.source, self.knowledge, self.formulas = source, knowledge, formulas
-        kinds = (*SEPARATORS, "REL", "TEXT")
-        self.separators = sorted(token.at for formula in formulas for token in formula.tokens if token.kind in kinds)
+        self.quoter = Quoter(source.text, formulas)
         skips = (end for start, end in markup.directives if SKIP.match(source.text, start, end))
-        self.waived = {self.formula_at(end) + 1 for end in skips}
-
-    def formula_at(self, offset: int) -> int:
-        return bisect_right(self.formulas, offset, key=lambda formula: formula.span.start) - 1
+        self.waived = {formula_at(self.formulas, end) + 1 for end in skips}
 
     def steps(self, links: list[Link]) -> Iterator[Step]:
         unread = [formula for formula in self.formulas if formula.problem and not formula.pinned]
@@ -92,7 +84,7 @@ class _Checker:
         sound: Side | None = None  # the last side before a mistake
         for link in links:
             left = link.sides[0]
-            if self.formula_at(link.chain.relations[link.number].at) in self.waived:
+            if formula_at(self.formulas, link.chain.relations[link.number].at) in self.waived:
                 yield self.step(link, left, Outcome(cause="the document asks for it to be skipped"))
                 continue
             outcome = judge_link(self.knowledge, link, left)
@@ -115,24 +107,8 @@ class _Checker:
     def step(self, link: Link, left: Side, outcome: Outcome) -> Step:
         relation, right = link.chain.relations[link.number], link.sides[1]
         first, last = (right.tokens or [relation])[0], (right.tokens or [relation])[-1]
-        sign = self.source.text[relation.at : self.after(relation.at)]
-        latex = f"{self.typed(left)} {'=' if sign in STACKED else sign} {self.typed(right)}".strip()
-        end = self.formulas[self.formula_at(last.at)].span.end
+        latex = self.quoter.quote(left, relation, right)
+        end = self.formulas[formula_at(self.formulas, last.at)].span.end
         return Step(
             *self.source.locate(first.at), end, latex, outcome.claim, outcome.given, outcome.verdict, outcome.cause
         )
-
-    def after(self, offset: int) -> int:
-        piece = PIECE.match(self.source.text, offset)
-        return piece.end() if piece else offset
-
-    def typed(self, side: Side) -> str:
-        """The text between the separators on either side, without its layout."""
-        if not side.tokens:
-            return ""
-        first, last = min(token.at for token in side.tokens), max(token.at for token in side.tokens)
-        opening, closing = (self.formulas[self.formula_at(offset)].span for offset in (first, last))
-        before, after = bisect_left(self.separators, first), bisect_right(self.separators, last)
-        start = max(opening.inside, self.after(self.separators[before - 1]) if before else 0)
-        stop = min([closing.inside + len(closing.latex), *self.separators[after : after + 1]])
-        return " ".join(LAYOUT.sub("", self.source.text[start:stop]).split())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import merge
@@ -74,6 +74,11 @@ def read_formulas(source: Source, markup: Markup, shared: Mapping[str, Macro], p
         for formula in contents.formulas:
             formula.tokens = list(_transposed(formula.tokens))
     return contents
+
+
+def formula_at(formulas: Sequence[Formula], offset: int) -> int:
+    """The number of the last formula that starts at or before the offset."""
+    return bisect_right(formulas, offset, key=lambda formula: formula.span.start) - 1
 
 
 def starts_paragraph(formula: Formula) -> bool:

@@ -60,7 +60,8 @@ def head_of(node: Node | None) -> tuple[Node, tuple[Node, ...]] | None:
         return None
     name, inside = node.items[0], node.items[1].parts[0]
     is_plain = all(entry.kind == "name" for entry in inside.entries) and "|" not in inside.text
-    if is_plain and not expectation(name) and name.key.letter not in ("p", "P", r"\Pr"):
+    is_probability = name.key.letter in ("P", r"\Pr") or (name.key.letter == "p" and not inside.is_letter)
+    if is_plain and not expectation(name) and not is_probability:
         return name, inside.entries
     is_product = inside.kind == "sum" and not expectation(name)
     return None if is_product else (node, ())

@@ -115,5 +115,7 @@ TOPICS = {
     "labels": _any(r"\b(binary|one.hot|indicators?|bernoulli|dummy)\b|二分类|二值|独热"),
     "centring": _any(r"\b(cent(e?red|ring)|zero.mean|mean (of )?zero|residuals?|lagrang\w+|kkt)\b|中心化|拉格朗日"),
     "independence": _any(r"independen|uncorrelated|\bi\.?i\.?d\b|unbiased|noise|zero.mean|独立|不相关|噪声"),
+    "rows": _any(r"\b(has|have|with|whose|its|each|as)( \w+)? rows?\b(?! vector)|\bth row\b|每一?行"),
+    "columns": _any(r"\b(has|have|with|whose|its|each|as)( \w+)? columns?\b(?! (vector|rank))|\bth column\b|每一?列"),
     "sigmoid": _any(r"sigmoid|logistic"),
 }

@@ -101,7 +101,13 @@ class _Sorter:
         right = link.sides[1].node
         if link.is_inference or (expectation(head.items[0]) and right and usage(right).averaged):
             return True
-        if head.kind == "run" or self.is_assumed or not (known and right and right.letters) or right.kind == "name":
+        if (
+            head.kind == "run"
+            or head.text == "p"
+            or self.is_assumed
+            or not (known and right and right.letters)
+            or right.kind == "name"
+        ):
             return False
         return known.parameters == parameters and known.body not in (None, right) and known.is_near(self.chain)
 
@@ -140,7 +146,13 @@ class _Sorter:
 
     def define(self, link: Link, head: Node, parameters: tuple[Node, ...]) -> None:
         body = link.sides[1].node
-        if body and head.kind == "name" and head.key in usage(body).keys:  # an update, or a recurrence
+        is_numbered = bool(head.parts) and all(index.kind == "number" for index in head.parts)
+        recurs = (
+            body
+            and head.kind == "name"
+            and (head in usage(body).names if is_numbered else head.key in usage(body).keys)
+        )
+        if body and recurs:  # an update, or a recurrence
             if parameters or head not in usage(body).names:
                 self.knowledge.recurrences.add(head.key, Saying(self.chain, self.position))
         elif body and head.kind == "name" and head.parts and not body.letters and not _is_general(head, body, set()):

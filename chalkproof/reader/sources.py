@@ -111,7 +111,8 @@ def _read(path: Path) -> str:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise DocumentError(f"{path}:{line}: not UTF-8 text; save it as UTF-8") from None
     if "\0" in text:
-        raise DocumentError(f"{path}:1: not UTF-8 text; save it as UTF-8")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise DocumentError(f"{path}:{line}: has a NUL character, so it is not UTF-8 text; save it as UTF-8")
     return text
 
 

@@ -44,6 +44,8 @@ class Symbols:
             return self.reader.term(replace(name, bold=True))
         if (entry := self.entry(name)) is not None:
             return entry
+        if (line := self.line_of_matrix(name)) is not None:
+            return line
         symbol = self.symbol(name.key)
         indices = [self.reader.index(index) for index in name.parts]
         for slot, index in enumerate(indices):
@@ -201,6 +203,24 @@ class Symbols:
                     self.fit_entry(key, side, index)
                 return subscript(whole, indices)
         return None
+
+    def line_of_matrix(self, name: Node) -> Expr | None:
+        """The vector x_i as a row or a column of X, where the text speaks of its rows or columns."""
+        topics, capital = self.setting.topics, name.text.upper()
+        wholes = (Node("name", capital, bold=bold) for bold in (True, False))
+        whole = next((whole for whole in wholes if whole.key in self.setting.usage.bare), None)
+        if len(name.parts) != 1 or whole is None or not topics & {"rows", "columns"} or self.kind(name.key) != "vector":
+            return None
+        matrix, index = self.reader.term(whole), self.reader.index(name.parts[0])
+        if t.ONE in shape(matrix):
+            return None
+        is_row = "rows" in topics and not ("columns" in topics and self.reader.choices.depart("lines", name.key))
+        across, along = shape(matrix) if is_row else reversed(shape(matrix))
+        self.reader.ranges.along(across, index, is_entry=True)
+        other = replace(self.reader.fresh_symbol("j", t.ONE), integer=True)
+        entry = subscript(matrix, (index, other) if is_row else (other, index))
+        self.reader.hesitate(f"{plain_name(str(name))} was taken for a {'row' if is_row else 'column'} of {capital}")
+        return t.Stack(entry, other, *self.sizes.range_of(along))
 
     def fit_entry(self, key: Key, side: Expr, index: Expr) -> None:
         extent = self.reader.ranges.extent(index)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from .syntax import BIG_OPERATORS, TRANSPOSES, Key, Node, bound_indices, is_round, run
-from .vocabulary import CONSTANTS
+from .vocabulary import INDEX_LETTERS
 
 EXPECTATIONS = {"E": "mean", "V": "variance", "Var": "variance", "var": "variance", "Cov": "covariance"}
 EXPECTATIONS |= {"cov": "covariance", "Corr": "", "corr": ""}
@@ -120,7 +120,7 @@ def _name(item: Node, arguments: Node | None, found: Usage, averaged: bool) -> N
         (found.averaged if averaged else found.unaveraged).add(name.key)
     if not arguments or item.script("sup") in TRANSPOSES:
         found.bare.add(name.key)
-    if name.text in CONSTANTS:  # the n of I_n is a size
+    if name.text == "I":  # the n of I_n is a size
         return
     found.member_indices.update(index.key for index in name.parts if index.kind == "name" and index.parts)
     found.indices.update(
@@ -154,6 +154,8 @@ def _evidence(item: Node, later: Sequence[Node], found: Usage) -> None:
                 break
     elif above == INVERSE:
         found.arrays.update(key for key in _heads(core) if key.is_capital)
+    if item.kind == "bang" or core.kind == "binom":
+        found.indices.update(core.letters & INDEX_LETTERS)
     if core.kind == "bracket" and core.text.startswith((r"\|", r"\langle")):
         found.arrays.update(key for entry in core.parts[0].entries for key in _heads(entry))
     elif parts := derivative_parts(core):
