@@ -120,7 +120,7 @@ class _Latex(Printer):
         exposed = _outermost(template)
         level = Level.SUM if re.search(r".[-+]", exposed) else Level.NEGATION if exposed[:1] == "-" else Level.ATOM
         if level == Level.ATOM and re.search(r"#|/|\\(frac|cdot|times|log|sum|prod|nabla)", exposed):
-            level = Level.QUOTIENT
+            level = Level.OPERATOR if re.fullmatch(r"\\nabla ?[A-Za-z]", exposed) else Level.QUOTIENT
         if "#" not in template:
             return Printed(template, level)
         slots = ",".join(f"#{number}" for number in range(1, len(arguments) + 1))
@@ -195,6 +195,12 @@ class _Latex(Printer):
     def order(self, order: int) -> str:
         return "" if order == 1 else f"^{group(str(order))}"
 
+    def binder(self, expr: t.Binder) -> Printed:
+        if isinstance(expr, t.Reduce) and expr.kind in ("min", "max") and expr.where is None:
+            span = r" \le ".join(map(self.small, (expr.lower, expr.variable, expr.upper)))
+            return self.operator(f"{self.form(expr.kind)}_{{{span}}}", expr.body)
+        return super().binder(expr)
+
     def limits(self, key: str, *parts: str) -> str:
         return self.form(key, *parts[:2], *reversed(parts[2:]))  # the condition goes below, so before the upper limit
 
@@ -219,6 +225,12 @@ class _Latex(Printer):
             return r" \cdot "
         if is_number and after.startswith(r"\frac"):
             return r" \cdot "
+        if before.startswith(r"\frac") and re.match(r"\\frac\{[0-9]+\}\{[0-9]+\}", after):
+            return r" \cdot "
+        if before.startswith(r"\sqrt") and not after.startswith(
+            ("(", r"\left")
+        ):  # or the next letter seems to be under it
+            return r" \, "
         word = r"\\(mathrm|text)\{[^{}]*\}"
         return r" \, " if re.match(word, after) or re.match(word, before) or re.search(r"!$|^\\log\(", before) else " "
 
