@@ -17,7 +17,7 @@ _TERM = re.compile(r"[-+]")
 _TOKEN = re.compile(
     r"(?P<open>\\left(?![a-z])(?:\\[a-zA-Z]+|\\?.)|\\begin|\\l[vV]ert|\\?[({[])"
     r"|(?P<close>\\right(?![a-z])(?:\\[a-zA-Z]+|\\?.)|\\end|\\r[vV]ert|\\?[]})])"
-    r"|(?P<sign> [-+] )"
+    r"|(?P<sign> [-+] | \\text\{ (?:and|or) \})"
 )
 
 Pieces = str | list["Pieces"]  # TeX, nested so that a line breaks at the outermost place that serves
@@ -47,6 +47,7 @@ def _nested(parts: list[str], signs: list[re.Pattern[str]]) -> Pieces:
 
 def enlarged(tex: str) -> str:
     """A bracket around a sum that has brackets of its own is set a size larger, so that the eye can pair them."""
+    tex = re.sub(r"(?<=[A-Za-z}])(?=\\left[([])", r"\\mathopen{}", tex)  # no gap after a function's name
     opened: list[re.Match[str]] = []
     sums = set()
     edits: list[tuple[int, str]] = []
@@ -86,7 +87,7 @@ def _opened(piece: str) -> Pieces:
                 continue
             parts = [piece[start:end] for start, end in pairwise([0, *cuts, None])]
             if first[0] == r"\left(":
-                height = rf"\vphantom{{{inside}}}"
+                height = rf"\mathllap{{\phantom{{{inside}}}}}"  # \vphantom would reach out to the right, and scroll
                 parts[0] += rf"{height}\right.\kern-0.12em"
                 parts[-1] = rf"\kern-0.12em\left.{height}{parts[-1]}"
             return [parts[0], *("{}" + part for part in parts[1:])]

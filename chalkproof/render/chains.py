@@ -9,6 +9,7 @@ from ..book.report import Assumption, Chain, Definition, Derivation, Item, Repor
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.latex import latex
+from ..script.definitions import is_statement
 from .breaking import Pieces, enlarged, pieces, width
 
 LINKS = {
@@ -52,7 +53,7 @@ def tex(step: Step) -> str:
 def stated(item: Item) -> tuple[Expr, ...]:
     """What a definition, a hypothesis or a result says."""
     if isinstance(item, Definition):
-        return (t.Relation("=", item.left, item.body),)
+        return (t.Iff(item.left, item.body) if is_statement(item.body) else t.Relation("=", item.left, item.body),)
     if isinstance(item, Assumption):
         return item.statements
     return item.conclusions if isinstance(item, Derivation) else ()

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from . import katex
 
+_SHORT = 20  # signs in a formula that is never broken across lines
 _TOKEN = re.compile(r'<(span|div) data-insert="(\d+)">.*?</\1>', re.DOTALL)
 _ARITHMATEX = re.compile(r'<(span|div) class="arithmatex">\s*\\[(\[](.*?)\\[)\]]\s*</\1>', re.DOTALL)
 
@@ -30,7 +31,10 @@ class Inserts:
         try:
             if display:
                 return self.block(f'<div class="cp-display cp-scroll">{katex.typeset(tex, True)}</div>')
-            return self._token("span", katex.typeset(tex), katex.as_text(tex))
+            markup, words = katex.typeset(tex), katex.as_text(tex)
+            if len(re.sub("<.*?>| ", "", words)) <= _SHORT:
+                markup = markup.replace('class="katex"', 'class="katex cp-whole"', 1)
+            return self._token("span", markup, words)
         except katex.TexError as error:
             return self._refused(tex, error)
 

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from statistics import fmean
 
 BOX_WIDTH, BOX_HEIGHT = 148, 46
-ROW_HEIGHT, MARGIN = 26, 132  # of a list with arcs
+ROW_HEIGHT, MARGIN = 26, 240  # of a list with arcs
 _GAP, _RISE, _BOXES_IN_A_ROW, _SWEEPS = 14, 34, 4, 4
 
 Edge = tuple[int, int]  # from what is used to what uses it
@@ -28,7 +28,7 @@ def arcs(count: int, edges: Iterable[Edge]) -> Drawing:
     paths = []
     for used, user in sorted(edges):
         top, bottom = ((row + 0.5) * ROW_HEIGHT for row in (used, user))
-        bend = round((MARGIN - 4) * 4 / 3 * (abs(user - used) / count) ** 0.55)
+        bend = round((MARGIN - 4) * 4 / 3 * (abs(user - used) / count) ** 0.5)
         paths.append(
             (used, user, f"M{MARGIN} {top:g}C{MARGIN - bend} {top:g} {MARGIN - bend} {bottom:g} {MARGIN} {bottom:g}")
         )
@@ -81,15 +81,24 @@ def essential(count: int, edges: Iterable[Edge]) -> list[Edge]:
 
 
 def _rows(count: int, edges: Sequence[Edge]) -> list[int]:
-    """Each node goes in the lowest row above its users that has room."""
-    height = [0] * count
+    """Rows are filled from the top or from the bottom, whichever makes the edges shorter."""
+    last = count - 1
+    heights = _depths(count, [(last - user, last - used) for used, user in edges])
+    choices = [max(heights) - height for height in reversed(heights)], _depths(count, edges)
+    return min(choices, key=lambda row: sum(row[user] - row[used] for used, user in edges))
+
+
+def _depths(count: int, edges: Sequence[Edge]) -> list[int]:
+    """Each node goes in the first row below what it uses that has room."""
+    depths: list[int] = []
     filled: Counter[int] = Counter()
-    for node in reversed(range(count)):
-        height[node] = max((height[user] + 1 for used, user in edges if used == node), default=0)
-        while filled[height[node]] == _BOXES_IN_A_ROW:
-            height[node] += 1
-        filled[height[node]] += 1
-    return [max(height) - level for level in height]
+    for node in range(count):
+        depth = max((depths[used] + 1 for used, user in edges if user == node), default=0)
+        while filled[depth] == _BOXES_IN_A_ROW:
+            depth += 1
+        filled[depth] += 1
+        depths.append(depth)
+    return depths
 
 
 def _columns(row: Sequence[int], widths: Sequence[int], links: Sequence[Edge]) -> list[int]:

@@ -72,8 +72,9 @@ class Plugin(BasePlugin):
         return self.site.expand(markdown, page.file.src_uri) if page.file.src_uri in self._own else markdown
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
-        if page.file.src_uri not in self._own:
-            page.meta["title"] = page.title  # from anywhere else, Material would unescape it into the <title>
+        if (path := page.file.src_uri) not in self._own:
+            number = f"{list(self.site.pages).index(path)}. " if path.startswith("book/") else ""
+            page.meta["title"] = f"{number}{page.title}"  # from anywhere else, Material would unescape it
         inserts = self.site.inserts
         inserts.faults.clear()
         html = inserts.take_maths(html)

@@ -23,7 +23,7 @@ from .figures import Drawing, draw_figures
 from .inserts import Inserts
 from .templating import environment
 
-_MARKER = re.compile(r"^<!-- chalkproof: (counts|contents|caught|symbols|marks)(?: (\S+))? -->$", re.MULTILINE)
+_MARKER = re.compile(r"^<!-- chalkproof: (counts|contents|caught|symbols|names|marks)(?: (\S+))? -->$", re.MULTILINE)
 _HEADING = re.compile(r"^<h([1-6])>(.*)</h\1>$", re.MULTILINE)
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 

@@ -31,7 +31,7 @@ def environment() -> Environment:
         hold=lambda markup, writer: writer.inserts.block(markup),
         plain=lambda value: f"{value:.4g}".replace("-", "−") if isinstance(value, float) else str(value),
         sentence=sentence,
-        signed=lambda words: re.sub(r"(?<![a-zA-Z])-", "−", words),
+        signed=signed,
         small=small,
     )
     return made
@@ -41,12 +41,20 @@ def sentence(words: str) -> str:
     """With a full stop, and with a capital unless it opens with what may be a symbol's name."""
     first = words.partition(" ")[0].rstrip(",:")
     is_word = first.isascii() and first.isalpha() and (len(first) > 3 or first in _SHORT_WORDS)
+    is_word = is_word or bool(re.match(r"a [a-z]{5}", words))
     return (words[0].upper() + words[1:] if is_word else words) + "." * (words[-1:] not in ".?!")
 
 
 _SHORT_WORDS = frozenset(
     ["an", "as", "at", "by", "for", "if", "in", "it", "its", "no", "not", "off", "on", "one", "the"]
 )
+
+
+def signed(values: str) -> str:
+    """Numbers with true minus signs, and a column lying flat."""
+    if re.fullmatch(r"\[\[[^][,]+\](, \[[^][,]+\])+\]", values):
+        values = f"({re.sub(r'[][]', '', values)})ᵀ"
+    return re.sub(r"(?<![a-zA-Z])-", "−", values)
 
 
 def small(error: float) -> Markup:

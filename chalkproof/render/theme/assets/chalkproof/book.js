@@ -59,5 +59,6 @@ document.querySelector(".md-search")?.setAttribute("aria-label", "Search");  // 
 document.querySelectorAll(".cp-slider input").forEach(slide);
 document.querySelectorAll(".cp-graph").forEach(trace);
 addEventListener("load", () => document.fonts.ready.then(fit));
+document.fonts.addEventListener("loadingdone", fit);
 addEventListener("resize", fit);
 document.addEventListener("toggle", fit, true);
