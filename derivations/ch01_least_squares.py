@@ -4,7 +4,7 @@ Why fit a line by *squared* errors, and not by absolute ones or fourth powers? B
 least-squares line is the one that makes the data most probable. This chapter proves that.
 
 Chapters 1 to 6 follow the regression notes, 《机器学习算法总结——回归》 (*A summary of machine-learning algorithms:
-regression*). Line numbers point into them.
+regression*). Line numbers point into them, and this chapter covers lines 5 to 31.
 """
 
 import numpy as np
@@ -14,7 +14,7 @@ from chalkproof import *
 from derivations.notation import X, Y, i, j, k, m, n, sigma, theta, x, y
 from numeric import families, features, linear
 
-mu, epsilon = symbols("mu epsilon")
+mu, epsilon = symbols("mu"), symbols("epsilon", latex=r"\varepsilon")
 
 prose(r"""
 ## The model
@@ -31,7 +31,7 @@ xs = define(
     row(X, i).T,
     latex="x^{(#1)}",
     title="The samples",
-    prose=r"The *design matrix* $X$ has a row for each sample, and so is $m \times (n + 1)$.",
+    prose=r"The *design matrix* $X$ has a row for each sample, and so is $m \times (n + 1)$. Its column 0 is all ones.",
     covers="R11",
 )
 ys = define("y", i, Y[i], latex="y^{(#1)}", title="The targets", prose="They form one column $y$.", covers="R11")
@@ -109,7 +109,8 @@ raised = define(
     stack(theta[j] + mu * indicator(Eq(j, 0)), (j, 0, n)),
     latex=r"\tilde\theta",
     title="A raised intercept",
-    prose=r"This is $\theta$ with $\mu$ added to $\theta_0$.",
+    prose=r"""This is $\theta$ with $\mu$ added to $\theta_0$. Square brackets stack entries into a column, and the
+    *indicator* $\mathbb{1}\{\cdot\}$ is 1 if its condition holds and 0 if not.""",
 )
 
 
@@ -124,10 +125,10 @@ def zero_mean(d):
     d.start(theta.T * x + epsilon)
     d.equals(theta.T * x + mu * x[0] + (epsilon - mu), r"add and subtract $\mu$")
     d.equals(raised.T * x + (epsilon - mu), r"join $\mu$ to $\theta_0$")
-    d.say("That the new mean is 0 holds for Gaussian noise,")
+    d.say("The new mean is 0 for Gaussian noise,")
     d.show(Eq(Integral((epsilon - mu) * noise(epsilon - mu), (epsilon, -oo, oo)), 0))
     d.say(r"and for noise of any shape that takes the values $\varepsilon_j$ with probabilities $q_j$.")
-    q, values = vector("q", k), vector("epsilon", k)
+    q, values = vector("q", k), vector("epsilon", k, latex=r"\varepsilon")
     total, mean = Sum(q[j], (j, 1, k)), Sum(values[j] * q[j], (j, 1, k))
     d.assume(Eq(total, 1), Eq(mean, mu))
     d.start(Sum((values[j] - mu) * q[j], (j, 1, k)))
@@ -163,8 +164,9 @@ def target_density(d):
 def missing_transpose(d):
     r"""A missing transpose. Line 13 gives the mean as $\theta x^{(i)}$, but two columns cannot be multiplied."""
     d.assume(between(i, 1, m))
-    d.written(Eq(Expectation(y, p(y, xs(i), theta)), theta * xs(i)))
-    d.corrected(Eq(Expectation(y, p(y, xs(i), theta)), theta.T * xs(i)))
+    mean = Expectation(y, p(y, xs(i), theta), latex=r"\mathrm{E}[y \mid x^{(i)}]")
+    d.written(Eq(mean, theta * xs(i)))
+    d.corrected(Eq(mean, theta.T * xs(i)))
 
 
 tie(families.gaussian_density, p(y, x, theta), y, theta.T * x, sigma, of=target_density)
@@ -249,14 +251,3 @@ def residuals(axes):
     right.plot(errors, families.gaussian_density(errors, 0, spread), color="C1", label=r"$p(\varepsilon)$")
     right.set(xlabel="residual", ylabel="density")
     right.legend(loc="upper right")
-
-
-prose("## Typos in the regression notes\n\nNone of these changes a result.")
-typo("the wrong characters for “all” and “set”", "都 and 令", prose="Lines 17 and 53.", covers="E23")
-typo("“multiplicative addition”", "“multiplicative”", prose="Line 17.", covers="E23")
-typo("“for any non-zero vector”, with no name", "“for any $u$”", prose="Line 59.", covers="E23")
-typo(r"$\sum_i a_i + b_i$", r"$\sum_i (a_i + b_i)$", prose="Line 115: both terms are summed.", covers="E23")
-typo(r"$\log it(p)$", r"$\operatorname{logit}(p)$", prose="Line 141.", covers="E23")
-typo(r"$p(y; \eta$", r"$p(y; \eta)$", prose="Line 192.", covers="E23")
-typo("the model predicts $T(y)$", "it predicts the mean of $T(y)$", prose="Line 226.", covers="E23")
-typo("$eta$", r"$\eta$", prose="Line 228.", covers="E23")

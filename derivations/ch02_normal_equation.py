@@ -2,7 +2,8 @@ r"""The normal equation and ridge.
 
 The cost $J$ is a bowl, and its lowest point can be written down. We put $J$ in matrix form, set its gradient to zero,
 and check that the result really is the minimum. When the bowl has a flat direction there is no single lowest point,
-and a small penalty on $\theta$ restores one.
+and a small penalty on $\theta$ restores one. The notes do this on lines
+35 to 59.
 """
 
 import numpy as np
@@ -31,8 +32,8 @@ def uncounted_column(d):
     Line 35 gives $X$ a column for each of $N$ features and one more of ones, but gives $\theta$ only $N$ entries. It
     needs $N + 1$. The $M$ and $N$ of that line are the $m$ and $n$ of the rest.
     """
-    d.written(X * vector("theta", n))
-    d.corrected(X * theta)
+    d.written(X * vector("theta", n), r"$\theta$ has $n$ entries")
+    d.corrected(X * theta, r"$\theta$ has $n + 1$")
 
 
 @derivation(covers="R12")
@@ -150,7 +151,7 @@ tie(linear.fit, normal_equation, X, Y)
 prose(r"""
 ## Ridge regression
 
-With a repeated feature, or fewer samples than features, $X^T X$ has no inverse. The notes add $\lambda I$ to it
+With a repeated feature, or fewer samples than columns, $X^T X$ has no inverse. The notes add $\lambda I$ to it
 (line 57) without saying what the new formula minimises. It minimises $J$ plus a charge on the size of $\theta$,
 intercept included.
 """)
@@ -209,6 +210,13 @@ def ridge(d):
         by=invertible,
     )
     d.show(minimises(shrunk, J_ridge(theta), theta, unique=True), "the last term is positive")
+
+
+@derivation
+def row_space(d):
+    r"""The solution is a combination of the samples. So however many features, $m$ unknowns are enough."""
+    d.start(shrunk)
+    d.equals(X.T * (X * X.T + lam * Identity(m)).I * Y, "push $X^T$ through the inverse")
 
 
 tie(linear.cost, J_ridge(theta), theta, X, Y, lam)
@@ -291,7 +299,7 @@ def overfitting(rng):
 )
 def polynomial_fits(ax, penalty):
     r"""Degree 11, with and without a penalty. A little $\lambda$ removes the swings, and too much flattens the wave."""
-    inputs, targets = noisy_wave(np.random.default_rng(0))
+    inputs, targets = noisy_wave(np.random.default_rng(2))
     grid, design = np.linspace(-1, 1, 200), features.polynomial(inputs, 11)
     ax.plot(grid, wave(grid), ":", color="gray", label="true wave")
     for strength, style, label in ((0, "C1--", r"$\lambda = 0$"), (penalty, "C0-", rf"$\lambda = {penalty:g}$")):

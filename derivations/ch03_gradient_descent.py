@@ -3,6 +3,7 @@ r"""Gradient descent and local weights.
 The normal equation is a luxury of least squares: most models have no such formula. Gradient descent needs only the
 slope of the cost, so it works for all of them. We study it on least squares, where we know the answer and can say
 exactly how long a step may be. Then we let a linear model follow a curve, by fitting it afresh near each query.
+This is lines 61 to 93 of the notes, with their advice on learning rates from line 388.
 """
 
 import numpy as np
@@ -161,7 +162,7 @@ The gradient only says which way is down *here*. A long step crosses the valley 
 sharper the curvature, the sooner that happens.
 """)
 
-slope = define("slope", theta, grad(J(theta), theta), latex=r"\nabla J(#1)", title="The gradient, for short")
+G = define("G", grad(J(theta), theta), title="The gradient, for short")
 top = symbols("Lambda", positive=True)
 curvature_bound = assumption(
     Q.positive_semidefinite(top * Identity(n + 1) - X.T * X),
@@ -201,10 +202,9 @@ def small_step(d):
     The gain from the slope grows like $\alpha$, and the loss from the curvature like $\alpha^2$. Below
     $\alpha = 2/\Lambda$ the gain wins.
     """
-    G = slope(theta)
     d.assume(curvature_bound, Ne(G, ZeroMatrix(n + 1)), alpha < 2 / top)
     d.start(J(theta - alpha * G))
-    d.equals(J(theta) - alpha * norm(G) ** 2 + half * alpha**2 * (G.T * X.T * X * G), "the cost after a move")
+    d.equals(J(theta) - alpha * norm(G) ** 2 + half * alpha**2 * G.T * X.T * X * G, "the cost after a move")
     bound = semidefinite_form.at({A: top * Identity(n + 1) - X.T * X, u: G})
     d.at_most(J(theta) - alpha * norm(G) ** 2 + half * alpha**2 * top * norm(G) ** 2, "bound the curvature", by=bound)
     d.equals(J(theta) - alpha * (1 - half * alpha * top) * norm(G) ** 2, "factor")
@@ -213,10 +213,10 @@ def small_step(d):
 
 @erratum("gap", covers="E4")
 def long_step(d):
-    r"""A long step can raise the cost. Line 65 promises a fall with no condition on $\alpha$ or on the gradient."""
-    claim = J(theta - alpha * slope(theta)) < J(theta)
+    r"""A long step can raise the cost. Line 65 promises a fall, whatever $\alpha$ and even at the bottom."""
+    claim = J(theta - alpha * G) < J(theta)
     d.written(claim, witness={m: 1, n: 1, X: [[1, 0]], Y: [0], theta: [1, 0], alpha: 3})
-    d.assume(curvature_bound, Ne(slope(theta), ZeroMatrix(n + 1)), alpha < 2 / top)
+    d.assume(curvature_bound, Ne(G, ZeroMatrix(n + 1)), alpha < 2 / top)
     d.corrected(claim, by=small_step)
 
 
@@ -344,6 +344,13 @@ def weighted_normal_equation(d):
     d.start(J_local(theta))
     d.equals(J_local(local_best) + away.T * X.T * W * X * away, r"expand about $\hat\theta_w$")
     d.show(minimises(local_best, J_local(theta), theta, unique=True), "the last term is positive")
+
+
+@derivation
+def scaled_rows(d):
+    r"""Weights are a change of scale. So the code multiplies each sample by $\sqrt{w^{(i)}}$ and fits as usual."""
+    root = sqrt(weight(i))
+    d.show(Eq(J_local(theta), Sum((root * ys(i) - theta.T * (root * xs(i))) ** 2, (i, 1, m))))
 
 
 tie(local.weights, stack(bell(norm(xs(i) - x)), (i, 1, m)), X, x, tau)

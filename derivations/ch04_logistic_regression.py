@@ -3,6 +3,7 @@ r"""Logistic regression.
 When the target is a class, 0 or 1, a line is the wrong shape: it leaves the range of a probability. Logistic regression
 keeps the linear score $\theta^T x$ and bends it into $(0, 1)$. The plan is then that of the first chapter: write down
 the likelihood, take its logarithm, and differentiate. The gradient turns out to look just like that of least squares.
+The notes cover this on lines 97 to 184.
 """
 
 import numpy as np
@@ -62,12 +63,14 @@ def complement(d):
 def stable_forms(d):
     r"""Forms that cannot overflow.
 
-    A computer cannot hold $e^{800}$. The code therefore uses these forms of $g$ and of the *softplus*
+    A floating-point number cannot hold $e^{800}$. The code therefore uses these forms of $g$ and of the *softplus*
     $\log(1 + e^z)$, in which no exponent is positive.
     """
     d.show(Eq(g(z), exp(Min(z, 0)) / (1 + exp(-Abs(z)))))
     d.show(Eq(log(1 + exp(z)), Max(z, 0) + log(1 + exp(-Abs(z)))))
     d.show(Eq(g(z) * (1 - g(z)), (exp(-Abs(z) / 2) / (1 + exp(-Abs(z)))) ** 2))
+    d.say("An error near 0 would lose its digits in a subtraction. For a label of 0 or 1, this form has only one term.")
+    d.show(Eq(g(z) - y, (1 - y) * g(z) - y * g(-z)))
 
 
 tie(special.sigmoid, stable_forms[0], z)
@@ -195,6 +198,7 @@ def curvature(d):
 
 
 tie(logistic.probability, h(theta, x), theta, x)
+tie(logistic.predict, indicator(h(theta, x) >= half), theta, x)
 tie(logistic.log_likelihood, log_likelihood, theta, X, Y)
 
 
@@ -383,7 +387,7 @@ def losses(axes):
     """The logistic loss in both codings.
 
     Left: against the score, each label has its own curve. Right: against the margin, one curve serves both. It is a
-    smooth stand-in for counting mistakes, and so is the hinge that support vector machines use.
+    smooth stand-in for counting mistakes, and close to the hinge that support vector machines use.
     """
     scores, (left, right) = np.linspace(-3, 3, 121), axes
     for label, style in ((1, "-"), (0, "--")):
@@ -398,7 +402,7 @@ def losses(axes):
 
 
 prose(r"""
-## When there is no best θ
+## When there is no best fit
 
 If some $\theta$ classifies every sample correctly, a longer one does the same with more confidence, and the loss
 can always be lowered. The code has to notice this, and it has a cheap test.
@@ -427,7 +431,7 @@ terms = vector("t", m, positive=True)
 
 @derivation
 def one_term(d):
-    """One positive term is at most the sum."""
+    """One positive term is at most the sum. So a small total loss bounds the loss of every sample."""
     d.assume(between(j, 1, m))
     d.show(terms[j] <= Sum(terms[s], (s, 1, m)))
 
@@ -461,7 +465,7 @@ penalty = define(
 
 @derivation
 def penalty_slopes(d):
-    """The derivatives of the penalty."""
+    """The derivatives of the penalty. They are those of ridge regression, with the intercept struck out."""
     d.show(Eq(grad(penalty(theta), theta), lam * D * theta))
     d.show(Eq(hessian(penalty(theta), theta), lam * D))
 
@@ -488,6 +492,7 @@ arguments = theta, X, Y, lam
 tie(logistic.cost, zero_one_loss.right + penalty(theta), *arguments, of=zero_one_loss, assuming=binary)
 tie(logistic.gradient, penalised[0], *arguments, derivative_of=logistic.cost, assuming=binary)
 tie(logistic.hessian, penalised[1], *arguments, derivative_of=logistic.gradient, assuming=binary)
+tie(signed.predict, 2 * indicator(h(theta, x) >= half) - 1, theta, x)
 tie(signed.cost, margin_loss(theta) + penalty(theta), *arguments, of=margins)
 tie(signed.gradient, penalised_margins[0], *arguments, derivative_of=signed.cost, assuming=signs)
 tie(signed.hessian, penalised_margins[1], *arguments, derivative_of=signed.gradient)

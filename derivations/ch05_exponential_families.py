@@ -2,7 +2,8 @@ r"""Exponential families and GLMs.
 
 Least squares and logistic regression ended in the same update: error times feature. That is no accident. The Gaussian
 and the Bernoulli distribution are two cases of one pattern, and every distribution that fits the pattern gives a
-regression with that update. The pattern also explains where the sigmoid came from.
+regression with that update. The pattern also explains where the sigmoid came from. The notes set it out on lines
+186 to 246.
 """
 
 import numpy as np
@@ -28,7 +29,7 @@ exponential. Three functions fix the family, and $\eta$, the *natural parameter*
 - $b(y)$ weighs the outcomes before the parameter has any say.
 - $a(\eta)$, the *log-partition function*, makes the probabilities add up to 1.
 
-We take outcomes numbered 1 to $N$ first, with any number of parameters.
+We take outcomes numbered 1 to $N$ first, and let $\eta$ have any number $k$ of entries.
 """)
 
 etas = vector("eta", k)
@@ -159,7 +160,7 @@ def coin_moments(d):
 heads_or_tails, bernoulli = between(outcome, 0, 1), families.bernoulli
 tie(families.bernoulli_density, coin(outcome, phi), outcome, phi, assuming=[heads_or_tails, uncertain])
 tie(bernoulli.density, coin_member(outcome, eta), outcome, eta, assuming=heads_or_tails, title="bernoulli.density")
-tie(bernoulli.natural, log(phi / (1 - phi)), phi, assuming=uncertain, title="bernoulli.natural")
+tie(bernoulli.natural, log(phi / (1 - phi)), phi, of=coin_inverse, title="bernoulli.natural")
 tie(bernoulli.mean, coin_moments[0], eta, derivative_of=bernoulli.a, title="bernoulli.mean")
 tie(bernoulli.variance, coin_moments[1], eta, derivative_of=bernoulli.mean, title="bernoulli.variance")
 
@@ -345,6 +346,7 @@ def both_models(d):
 
 
 arguments, coins, bells = (theta, X, Y, lam), glm.GLM(bernoulli), glm.GLM(gaussian)
+tie(coins.predict, g(theta.T * x), theta, x, title="GLM(bernoulli).predict")
 tie(coins.cost, coin_cost, *arguments, assuming=binary, title="GLM(bernoulli).cost")
 tie(
     coins.gradient,
@@ -362,6 +364,7 @@ tie(
     assuming=binary,
     title="GLM(bernoulli).hessian",
 )
+tie(bells.predict, linear_model, theta, x, title="GLM(gaussian).predict")
 tie(bells.cost, bell_cost, *arguments, title="GLM(gaussian).cost")
 tie(bells.gradient, both_models[2], *arguments, derivative_of=bells.cost, title="GLM(gaussian).gradient")
 tie(bells.hessian, both_models[3], *arguments, derivative_of=bells.gradient, title="GLM(gaussian).hessian")

@@ -2,7 +2,7 @@ r"""Softmax regression.
 
 With $k$ classes the coin becomes a die. We follow the recipe of the last chapter: put the distribution in exponential
 form, solve for the probabilities, and make the natural parameters linear. The softmax function comes out where the
-sigmoid did, and the gradient is once more error times feature.
+sigmoid did, and the gradient is once more error times feature. This is the rest of the notes, from line 248.
 """
 
 import numpy as np
@@ -31,7 +31,7 @@ die = distribution(
     phi[y],
     over=(1, k),
     latex="p(#1; #2)",
-    title="One draw from k classes",
+    title="One draw from $k$ classes",
     prose=r"This is the *multinomial* distribution for one draw: class $i$ has probability $\varphi_i$.",
     covers="R56",
 )
@@ -52,7 +52,7 @@ T = define(
     Piecewise((column(Identity(k - 1), y), y < k), (ZeroMatrix(k - 1), True)),
     title="The statistic",
     prose=r"""Class numbers are only names, so $T$ turns them into columns of $k - 1$ entries: a column of the identity
-    for each class but the last, which gets zeros. Below, $\mathbb{1}\{\cdot\}$ is 1 if true and 0 if false.""",
+    for each class but the last, which gets zeros.""",
     covers="R58",
 )
 
@@ -79,7 +79,7 @@ def mean_statistic(d):
     d.equals(Sum(T(y)[i] * phi[y], (y, 1, k)))
     d.equals(Sum(is_class(y, i) * phi[y], (y, 1, k)), by=entries.for_all((y, 1, k)))
     d.equals(phi[i], "one term survives")
-    d.equals(Probability(Eq(y, i), die(y, phi)))
+    d.equals(Probability(Eq(y, i), die(y, phi), latex="p(y = i)"))
 
 
 natural = define(
@@ -183,11 +183,11 @@ a = define(
     "a",
     free,
     log(1 + Sum(exp(free[e]), (e, 1, k - 1))),
-    title="The log-partition function, in η",
+    title=r"The log-partition function, in $\eta$",
     prose=r"Here $\eta$ has its $k - 1$ free entries, and the 1 stands for the last class.",
 )
 shares = stack(exp(free[i]) / (1 + Sum(exp(free[e]), (e, 1, k - 1))), (i, 1, k - 1))
-expected = define("expected", shares, latex=r"\varphi_{<k}", title="The first k − 1 probabilities")
+expected = define("expected", shares, latex=r"\varphi_{<k}", title="The first $k - 1$ probabilities")
 
 
 @derivation
@@ -203,7 +203,7 @@ def die_moments(d):
 
 multinomial, a_die = families.multinomial, [possible, total, between(y, 1, k), k >= 2]
 tie(special.softmax, stack(soft(i, eta), (i, 1, k)), eta)
-tie(special.log_softmax, stack(shift[2].right, (i, 1, k)), eta)
+tie(special.log_softmax, stack(shift[2].right, (i, 1, k)), eta, of=shift)
 tie(families.multinomial_density, die(y, phi), y - 1, phi, assuming=a_die)
 tie(multinomial.density, die_form, y - 1, natural, assuming=total)
 tie(multinomial.natural, natural, phi, assuming=a_die)
@@ -277,7 +277,7 @@ def two_classes(d):
 prose("## The likelihood and its gradient")
 
 ys = family("y", integer=True, latex="y^{(#1)}")
-labelled = assumption(for_all(between(ys[i], 1, k), (i, 1, m)), title="Labels 1 to k")
+labelled = assumption(for_all(between(ys[i], 1, k), (i, 1, m)), title="Labels 1 to $k$")
 phis = define("phi", j, i, chance(j, xs(i)), latex=r"\varphi_{#1}^{(#2)}", title="The probabilities for one sample")
 L = define(
     "L",
@@ -359,7 +359,7 @@ def missing_brackets(d):
     On line 366, $x$ multiplies only the second term. For a column $x$ that takes a column from a number, so we read
     the line one entry at a time. It is false even then.
     """
-    d.assume(between(j, 1, k), between(l, 0, n))
+    d.assume(k >= 2, between(j, 1, k), between(l, 0, n))
     slope = grad(chance(j, x), theta[j])[l]
     point = {k: 2, n: 1, j: 1, l: 1, x: [1, 2], theta: [[0, 0], [0, 0]]}
     d.written(Eq(slope, u(j) / U - u(j) ** 2 / U**2 * x[l]), witness=point)
@@ -399,7 +399,11 @@ def gradient(d):
     d.start(grad(ell, theta[j]))
     chained = own / mine * grad(mine, theta[j]) + over_others(other / phis(s, i) * grad(phis(s, i), theta[j]))
     d.equals(Sum(chained, samples), "the chain rule")
-    d.equals(Sum((own * (1 - mine) - over_others(other * mine)) * xs(i), samples), "insert both derivatives")
+    d.equals(
+        Sum((own * (1 - mine) - over_others(other * mine)) * xs(i), samples),
+        "insert both derivatives",
+        by=own_class.at({x: xs(i)}).for_all(samples),
+    )
     d.equals(Sum(xs(i) * (own * (1 - mine) - (1 - own) * mine), samples), "exactly one class")
     d.equals(Sum(xs(i) * (own - mine), samples), "cancel")
 
@@ -443,14 +447,17 @@ def penalised(d):
     d.show(Eq(diff(cost, theta[j], theta[s]), block + lam * is_class(j, s) * D))
 
 
+mean = define("mean", Sum(theta[s], (s, 1, k)) / k, latex=r"\bar\theta", title="The mean of the columns")
+
+
 @derivation
 def centring(d):
     r"""The penalty centres the columns.
 
-    Taking one column $c$ from every $\theta_j$ changes no probability, so the penalty alone decides $c$. It is least
-    at the mean. The code can therefore hold $\theta_k = 0$, and charge for the centred columns.
+    Taking one column $c$ from every $\theta_j$ changes no probability, so the penalty alone decides $c$, and prefers
+    the mean. The code can therefore hold $\theta_k = 0$, and charge for the centred columns.
     """
-    c, mean = vector("c", n + 1, first=0), Sum(theta[s], (s, 1, k)) / k
+    c = vector("c", n + 1, first=0)
     shifted = exp((theta[j] - c).T * x) / Sum(exp((theta[e] - c).T * x), (e, 1, k))
     d.show(Eq(shifted, chance(j, x)))
     d.start(Sum(norm(D * (theta[e] - c)) ** 2, (e, 1, k)))
@@ -470,6 +477,8 @@ def one_block(function, varied, Theta, design, labels, strength, j, s):
 Theta, labels = stack(theta[j].T, (j, 1, k)).T, stack(ys[i] - 1, samples)
 arguments, classes = (Theta, X, labels, lam), [labelled, k >= 2]
 tie(softmax.probability, chances, Theta, x)
+winner = minimum(j - 1, (j, 1, k), where=for_all(theta[j].T * x >= theta[s].T * x, (s, 1, k)))
+tie(softmax.predict, winner, Theta, x, prose="The most probable class has the top score. The code counts from 0.")
 tie(softmax.log_likelihood, ell, Theta, X, labels, assuming=classes)
 tie(softmax.cost, cost, *arguments, assuming=classes)
 columns = stack(penalised[0].right.T, (j, 1, k)).T
@@ -498,7 +507,7 @@ def ascent(rng):
     r"""Ascent, then prediction.
 
     On 300 points from three overlapping clouds, {{steps}} steps of ascent come within {{gap}} of the probabilities that
-    Newton's method finds. Choosing the most probable class is right for a share {{accuracy}} of new points.
+    Newton's method finds. Choosing the most probable class is right for {{percent right}}% of new points.
     """
     design, classes = three_clouds(rng, 300)
     path = descent.batch(softmax, design, classes, 0.01, tolerance=1e-4)
@@ -507,7 +516,7 @@ def ascent(rng):
     new, truth = three_clouds(rng, 900)
     accuracy = np.mean(softmax.predict(path.theta, new) == truth)
     assert path.falls and gap < 1e-3 and accuracy > 0.8
-    return {"steps": len(path.thetas) - 1, "gap": gap, "accuracy": accuracy}
+    return {"steps": len(path.thetas) - 1, "gap": gap, "percent right": 100 * accuracy}
 
 
 @figure(covers="F23", alt="Three clouds of points, in three regions whose straight borders meet at one point")
@@ -541,4 +550,27 @@ cite(
     "random forest, or condensed by principal component or linear discriminant analysis.",
     title="Choosing features",
     covers="R74",
+)
+
+prose("## Typos in the regression notes\n\nNone of these changes a result.")
+typo(
+    "多, 乘性相加, 另",
+    "都 (“all”), 乘性 (“multiplicative”), 令 (“set”)",
+    title="Words",
+    prose="Lines 17 and 53.",
+    covers="E23",
+)
+typo(
+    r"$\sum_i a_i + b_i$, $\;\log it(p)$, $\;p(y; \eta$, $\;eta$",
+    r"$\sum_i (a_i + b_i)$, $\;\operatorname{logit}(p)$, $\;p(y; \eta)$, $\;\eta$",
+    title="Symbols",
+    prose="Lines 115, 141, 192 and 228.",
+    covers="E23",
+)
+typo(
+    "for any non-zero vector; the model predicts $T(y)$",
+    "for any $u$; the model predicts the mean of $T(y)$",
+    title="Omissions",
+    prose="Lines 59 and 226.",
+    covers="E23",
 )
