@@ -55,7 +55,9 @@ def doubt_in_form(knowledge: Knowledge, link: Link, reading: Reading) -> str:
         if _may_be_stale(knowledge, link, meaning):
             return f"{plain_name(str(meaning.head))} may no longer be as it was defined"
     left, right = _unknowns(claim.left), _unknowns(claim.right)
-    if (left or right) and any(side == t.ZERO or isinstance(side, t.Filled) for side in (claim.left, claim.right)):
+    if (left or right or reading.meanings) and any(
+        side == t.ZERO or isinstance(side, t.Filled) for side in (claim.left, claim.right)
+    ):
         return "it sets something to zero, which is not an identity"
     members = [{part for part in walk(side) if isinstance(part, t.Indexed | t.Entry)} for side in claim.children]
     has_sums = any(isinstance(part, t.Reduce | t.Derivative) for part in walk(claim))

@@ -95,6 +95,8 @@ class Calls:
         reader, text = self.reader, name.text
         if self.setting.declaration(name.key) and text != "I":
             return None
+        if text == "I" and (text in reader.lessons.dimensions or text in self.setting.around.sizes):
+            return None
         if text == "I" or text.startswith("I_"):
             has_arrays = name.bold or any(map(reader.symbols.looks_like_array, self.setting.usage.keys - {name.key}))
             if has_arrays or any(map(reader.symbols.is_matrix, self.setting.usage.keys)):
@@ -122,7 +124,7 @@ class Calls:
             or self.meaning(run([name, arguments]))
         ):
             return True
-        if name in self.reader.local or name.text in ("e", r"\pi") and inside.kind != "name":
+        if name in self.reader.local or name.text in ("e", r"\pi") and inside.kind not in ("name", "number"):
             return False
         declaration = self.setting.declaration(name.key)
         if (

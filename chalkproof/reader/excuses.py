@@ -9,7 +9,7 @@ from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.functions import ABS
+from ..notation.functions import ABS, SQRT
 from ..notation.scope import base_of, free_symbols, substitute, walk
 from ..notation.shapes import SCALAR, shape
 from ..notation.text import text
@@ -32,6 +32,9 @@ def excuses(reading: Reading, rounding: Fraction) -> Iterator[Excuse]:
     unsigned = [symbol for symbol in scalars if symbol not in signed]
     if unsigned and any(isinstance(part, t.Pow | t.Apply | t.Piecewise | t.Div) for part in walk(claim)):
         yield "its symbols are positive", claim, tuple(_of_members(symbol, lambda x: x > 0) for symbol in unsigned)
+    if any(isinstance(part, t.Apply) and part.function in (SQRT, ABS) for part in walk(claim)):
+        small = tuple(_of_members(symbol, lambda x: (x > 0) & (x < 1)) for symbol in scalars)
+        yield "its symbols lie between 0 and 1", claim, small
     if counts := [symbol for symbol in scalars if symbol.latex in SIZE_LETTERS and not symbol.slots]:
         whole = tuple(t.Between(symbol, t.ONE, t.INFINITY, integer=True) for symbol in counts)
         yield f"{text(counts[0])} is a positive integer", claim, whole

@@ -150,8 +150,8 @@ def _read(reader: Translator, relation: str) -> Reading:
         elif reader.choices.depart("lean", fact, excuse=f"{fact.statement}, as written earlier"):
             given += as_givens(reader, claim, fact)
     reader.ranges.settle()
-    check(claim)
     given += [*reader.ranges.of_free_indices(claim), *reader.ranges.implied_of(claim)]
+    check(t.And((claim, *given)))
     _doubt_relatives(reader, claim)
     excuse = next((choice.excuse for choice in reader.choices.taken if choice.excuse), "")
     return Reading(

@@ -68,6 +68,7 @@ class _Changes:
         left, right = free_symbols(claim.left), free_symbols(claim.right)
         equations = t.And(tuple(each for each in given if isinstance(each, t.Relation) and each.op == "="))
         new = [symbol for symbol in right if symbol not in left + free_symbols(equations)]
+        self.lost_arrays = {symbol for symbol in left if symbol not in right and symbol.shape != SCALAR}  # as in Av = v
         self.only_symbols = bool(new)
         # A symbol that gives way to a new one is a substitution, not a slip; an index is never substituted.
         is_renamed = any(not symbol.integer for symbol in new)
@@ -100,7 +101,12 @@ class _Changes:
             case t.Number(value):
                 yield from (t.Number(other) for other in (value + 1, value - 1, value * value) if other != value)
             case t.Add(parts) | t.Mul(parts) if self.may_drop:
-                yield from (type(term)((*parts[:place], *parts[place + 1 :])) for place in range(len(parts)))
+                rests = (
+                    (*parts[:place], *parts[place + 1 :])
+                    for place, part in enumerate(parts)
+                    if not self.lost_arrays.intersection(free_symbols(part))
+                )
+                yield from (rest[0] if len(rest) == 1 else type(term)(rest) for rest in rests)
             case t.Div(above, below):
                 yield from (t.Div(below, above), above)
             case t.Pow(base) | t.Transpose(base) | t.Inverse(base) | t.Apply(_, (base,)):

@@ -13,6 +13,7 @@ from ..notation.expr import Expr
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, Shape, shape, size, subscript
 from .arrays import is_scalar
+from .limits import Unreadable
 from .sizes import Learnt, excess
 from .syntax import Key, Node
 from .vocabulary import INDEX_LETTERS
@@ -102,7 +103,10 @@ class Symbols:
             self.reader.lessons.dimensions |= side.letters
             raise Learnt
         with self.reader.unbound():
-            return size(self.reader.term(side))
+            length = self.reader.term(side)
+        if not is_scalar(length):
+            raise Unreadable(f"{plain_name(str(side))} cannot be a size")
+        return size(length)
 
     def kind(self, key: Key) -> str:
         depart = self.reader.choices.depart

@@ -146,6 +146,8 @@ class _Tokenizer:
         text, at = item.text, item.at
         if isinstance(item, Group):
             self.group(item)
+        elif text in words.SPACES:
+            self.spaces(at)
         elif text.isspace() or text in words.IGNORED:
             if text in (r"\left", r"\right") and self.peek() == ".":
                 self.next()
@@ -190,6 +192,14 @@ class _Tokenizer:
         after_function = self.out and self.out[-1].kind == "OP" and self.out[-1].text in words.FUNCTIONS.values()
         is_sum = after_function and any(token.kind == "SIGN" for token in tokens) and tokens[-1].kind != "CLOSE"
         self.out += _in_brackets(tokens, group.at) if is_sum else tokens
+
+    def spaces(self, at: int) -> None:
+        """Three or more in a row part two formulas, as a \\quad does."""
+        count = 1
+        while self.peek() in words.SPACES:
+            count += 1
+            self.next()
+        self.out += [Token("GAP", r"\quad", at)] * (count >= 3)
 
     def number(self, first: str, at: int) -> None:
         digits = first + self.take(r"\d*")

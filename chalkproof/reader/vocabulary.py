@@ -81,12 +81,13 @@ TOKENS = {
 }
 TOKENS = {text: meaning for text, meaning in TOKENS.items() if not (text.isascii() and text.isalpha())}
 
+SPACES = commands("; : > enspace space") | {"~", "\\ "}
 IGNORED = commands(
     "displaystyle textstyle scriptstyle limits nolimits nonumber notag left right middle big Big bigg Bigg bigl bigr "
     "Bigl Bigr biggl biggr Biggl Biggr bigm rm it sf tt mathop mathrel mathbin mathord boxed ensuremath small large "
-    "Large LARGE huge tiny normalsize footnotesize scriptsize hline , ; : ! > enspace thinspace space allowbreak "
+    "Large LARGE huge tiny normalsize footnotesize scriptsize hline , ! thinspace allowbreak "
     "xspace qedhere mathstrut strut smash cancel bcancel underline lefteqn mathclap displaybreak protect"
-) | {"~", "\\ ", "\\\n", "\\\t", "$", "\u200b"}
+) | {"\\\n", "\\\t", "$", "\u200b"}
 DROPPED_WITH_ARGUMENT = commands("label tag color textcolor phantom hphantom vphantom vspace textcircled eqref ref")
 BOLD = commands("mathbf boldsymbol bm pmb vec overrightarrow bold textbf mathbfit symbf")
 ALPHABETS = {
