@@ -11,6 +11,7 @@ import sympy
 
 from chalkproof import *
 from derivations.ch01_least_squares import xs, ys
+from derivations.ch03_gradient_descent import A, semidefinite_form, u
 from derivations.ch04_logistic_regression import D, binary, g, overlapping_classes, penalty, penalty_slopes
 from derivations.notation import X, Y, i, k, lam, m, n, theta, x, y, z
 from numeric import descent, families, glm, linear, logistic, newton
@@ -376,7 +377,7 @@ With the Hessian in hand we can do better than a fixed learning rate. Newton's m
 pretends that the cost is quadratic and jumps to the bottom: $\theta := \theta - (\nabla^2 J)^{-1} \nabla J$.
 """)
 
-A, c = matrix("A", n + 1, n + 1), vector("c", n + 1)
+c = vector("c", n + 1)
 quadratic = define("q", theta, half * theta.T * A * theta - c.T * theta, title="Any quadratic")
 
 
@@ -388,8 +389,9 @@ def newton_step(d):
     d.equals(theta - A.I * (A * theta - c), "differentiate")
     d.equals(A.I * c)
     away = theta - A.I * c
-    d.show(Eq(quadratic(theta), quadratic(A.I * c) + half * away.T * A * away), "complete the square")
-    d.show(minimises(A.I * c, quadratic(theta), theta, unique=True), "the last term is positive")
+    d.start(quadratic(theta))
+    d.equals(quadratic(A.I * c) + half * away.T * A * away, "complete the square")
+    d.at_least(quadratic(A.I * c), "so no point is lower", by=semidefinite_form.at({u: away}))
 
 
 B, step, change = matrix("B", n + 1, n + 1), vector("s", n + 1), vector("gamma", n + 1)
