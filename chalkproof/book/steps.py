@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
+from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import check, shape
 from ..script.definitions import is_statement
@@ -16,6 +17,7 @@ from . import legibility
 from .hints import hints
 from .layout import relative
 from .memory import judge
+from .premises import conjuncts, knowing
 from .report import Chain, Standing, Step
 from .witness import witness
 
@@ -111,21 +113,34 @@ def _judge_line(line: Line, root: Path) -> Step:
 
 
 def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
-    """A named result is given to the step only once all that it needs has been proved here."""
+    """A named result is given to the step only once all that it needs has been proved here.
+
+    In an implication, the premise counts towards that.
+    """
     given = line.assumptions
     if name := legibility.namesakes(claim, *given):
         return Verdict(Status.INVALID, f"two different symbols are called {name}: declare it once"), given
+    premise = claim.premise if isinstance(claim, t.Implies) else t.TRUE
+    stated, granted = conjuncts(premise), list[Expr]()  # `granted` holds only where the premise does
     for fact in line.by:
         unmet = tuple(need for need in fact.needs if need not in given and not _follows(need, given, line.assumptions))
-        if unmet:
+        usable = [knowing(stated, statement) for statement in fact.statements]
+        if not all(stated and _follows(t.Implies(premise, need), given, line.assumptions) for need in unmet):
             alone = judge(claim, line.assumptions)
             reason = f"{fact.source.name} cannot be used here, as what it assumes has not been shown"
             blocked = Verdict(Status.UNDECIDED, reason, conditions=unmet)
             if alone.status in FAULTS:
                 blocked = replace(alone, remarks=(*alone.remarks, f"{reason}: {', '.join(map(str, unmet))}"))
             return blocked, line.assumptions
-        given = tuple(dict.fromkeys((*given, *fact.statements)))
-    verdict = judge(claim, line.assumptions, given[len(line.assumptions) :])
+        if unmet or usable != list(fact.statements):
+            granted += usable
+        else:
+            given = tuple(dict.fromkeys((*given, *fact.statements)))
+    known = given[len(line.assumptions) :]
+    if granted and isinstance(claim, t.Implies):
+        claim = t.Implies(t.And((premise, *granted)), claim.conclusion)
+        given = (*given, t.Implies(premise, t.And(tuple(granted))))
+    verdict = judge(claim, line.assumptions, known)
     if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *given)):
         remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"
         verdict = replace(verdict, remarks=(*verdict.remarks, remark))

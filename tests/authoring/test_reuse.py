@@ -223,3 +223,30 @@ def test_a_mean_binds_its_variable(book):
     item = book.derive(*lines, before=before)
     assert [step.status for step in item.steps] == ["proved", "refuted", "refuted"]
     assert item.uses == ("one.p",)
+
+
+def test_a_premise_can_meet_what_a_result_assumes(book):
+    line = "d.show(implies({}, Eq(sqrt(a**2), a)), by=root.at({{p: a}}))"
+    assert book.derive(line.format("a > 1"), before=RESULTS).ok
+    assert not book.derive(line.format("a > -1"), before=RESULTS).ok
+    assert not book.derive(line.format("b > 1"), before=RESULTS).ok
+
+
+LOWEST = """
+cost = define("cost", theta, Sum(Abs(theta[j] - a), (j, 1, n)))
+v = vector("v", n)
+@derivation
+def promise(d):
+    d.show(implies(minimises(u, cost(theta), theta), cost(u) <= cost(v)))
+"""
+
+
+def test_a_premise_about_every_value_is_met_word_for_word(book):
+    line = "d.show(implies({}(u, cost(theta), theta), cost(u) <= cost(b * u)), by=promise.at({{v: b * u}}))"
+    assert book.derive(line.format("minimises"), before=LOWEST).ok
+    assert not book.derive(line.format("maximises"), before=LOWEST).ok
+
+
+def test_a_premise_says_nothing_of_a_bound_namesake(book):
+    fact = "\nfact = theorem(for_all(implies(a > 0, Eq(Abs(a), a)), a), title='A fact')"
+    assert not book.derive("d.show(implies(a > 0, Eq(Abs(b), b)), by=fact)", before=fact).ok
