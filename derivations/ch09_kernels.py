@@ -259,8 +259,8 @@ def example(variance=1):
 def two_points(rng):
     r"""The notes' two test points.
 
-    With $\sigma^2 = 1$, a point close to $l^{(1)}$ has $f_1$ = {{f₁ near}} and scores {{near}}, so it is class 1. A point
-    far from all three landmarks scores {{far}}, and is class 0. The notes round these to ±0.5.
+    With $\sigma^2 = 1$, a point close to $l^{(1)}$ has $f_1$ = {{f₁ near}} and scores {{near}}, so it is class 1. A
+    point far from all three landmarks scores {{far}}, and is class 0. The notes round these to ±0.5.
     """
     near, far = THREE[0] + rng.uniform(-0.1, 0.1, 2), FAR + rng.uniform(-0.1, 0.1, 2)
     features, scores = kernels.gaussian(1)([near, far], THREE), example().decision([near, far])
