@@ -25,7 +25,7 @@ def is_row(term: Expr) -> bool:
 def match(sizes: Sizes, action: str, first: Expr, second: Expr) -> None:
     left, right = shape(first), shape(second)
     if not (sizes.equate(left[0], right[0]) and sizes.equate(left[1], right[1])):
-        is_loose = SCALAR in (left, right) or t.ONE in left + right and (action == "add" or left == right[::-1])
+        is_loose = SCALAR in (left, right) or (t.ONE in left + right and (action == "add" or left == right[::-1]))
         raise (ShapeError if is_loose else Misfit)(f"cannot {action} {describe(left)} and {describe(right)}")
 
 

@@ -42,7 +42,7 @@ def stated_facts(reader: Translator, claim: Expr) -> Iterator[Expr]:
 def earlier_equations(reader: Translator) -> list[Fact]:
     """Equations that were neither proved nor assumed, and that speak only of this step's symbols."""
     setting = reader.setting
-    letters = {key.text for key in setting.usage.keys}
+    letters = {key.text for key in setting.usage.keys}.union(*map(setting.depends_on, setting.unexpanded))
     facts = setting.knowledge.unsettled.before(None, setting.chain)
     facts = (fact for fact in facts if fact.chain is not setting.chain and fact.is_near(setting.chain))
     return [fact for fact in facts if fact.letters and fact.letters <= letters][:EARLIER]

@@ -1,8 +1,7 @@
-"""Names that stand for something: definitions, well-known functions, indicators and expectations."""
+"""Names that stand for something: definitions, well-known functions, and indicators."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -12,12 +11,11 @@ from ..notation import tree as t
 from ..notation.definitions import Definition
 from ..notation.expr import Expr
 from ..notation.functions import EXP, GAMMA, LOG, MAX, Function
-from ..notation.scope import free_symbols, substitute
-from ..notation.shapes import ShapeError, shape
-from .arrays import is_scalar, multiply
+from ..notation.scope import substitute
+from ..notation.shapes import ShapeError
+from .arrays import is_scalar
 from .knowledge import Meaning
 from .limits import Unreadable
-from .ranges import OUTCOME
 from .sizes import Learnt
 from .symbols import plain_name
 from .syntax import Key, Node, run
@@ -53,15 +51,15 @@ class Calls:
         self.expanding: list[Meaning] = []
         self.frozen: set[Key] = set()  # variables of the derivatives being read
         self.used: dict[Meaning, None] = {}
-        self.measures: set[str] = set()
 
     def value(self, name: Node) -> Expr:
         """A name with no arguments after it."""
         meaning = self.meaning(name)
         if meaning is not None and self.is_expanded(meaning):
             excuse = f"{plain_name(name.text)} is held fixed in the derivative"
-            may_be_data = self.setting.usage.variables and not meaning.parameters
-            if may_be_data and self.reader.choices.depart("held fixed", meaning, excuse=excuse):
+            may_be_data = name.text in ("y", "Y") or not meaning.is_near(self.setting.chain)  # as in y = Xβ + ε
+            may_be_fixed = may_be_data and self.setting.usage.variables and not meaning.parameters
+            if may_be_fixed and self.reader.choices.depart("held fixed", meaning, excuse=excuse):
                 return self.reader.symbols.value(name)
             return self.applied(meaning, name, meaning.parameters, name)
         if meaning is None and (constant := self.constant(name)) is not None:
@@ -116,32 +114,23 @@ class Calls:
 
     def is_call(self, name: Node, arguments: Node) -> bool:
         """Whether a name before a bracket is a function, or a factor."""
-        inside, meaning = arguments.parts[0], self.meaning(name)
-        if (
-            inside.kind in ("list", "relation")
-            or meaning
-            and meaning.parameters
-            or self.meaning(run([name, arguments]))
-        ):
+        setting, inside, key = self.setting, arguments.parts[0], name.key
+        if inside.kind in ("list", "relation") or self.has_parameters(name) or self.meaning(run([name, arguments])):
             return True
-        if name in self.reader.local or name.text in ("e", r"\pi") and inside.kind not in ("name", "number"):
+        needs_no_bracket = inside.kind in ("name", "number")  # as a factor
+        if name in self.reader.local or (name.text in ("e", r"\pi") and not needs_no_bracket):
             return False
-        declaration = self.setting.declaration(name.key)
-        if (
-            name.text.startswith(r"\mathrm")
-            or expectation(name)
-            and not declaration
-            and name.key not in self.setting.around.bare
-        ):
+        is_declared, is_defined, is_bare = setting.declaration(key), self.meaning(name), key in setting.around.bare
+        if name.text.startswith(r"\mathrm") or (expectation(name) and not (is_declared or is_bare)):
             return True
-        if inside.kind in ("name", "number"):
-            return not (declaration and name.key in self.setting.around.bare and not meaning)
-        is_factor = declaration or meaning or name.key in self.setting.around.bare
-        is_factor = is_factor or name.key.letter not in FUNCTION_LETTERS and name.key in self.setting.section.bare
-        if declaration or name.key in self.setting.usage.bare and name.key.letter not in FUNCTION_LETTERS:
+        if needs_no_bracket:
+            return not (is_declared and is_bare and not is_defined)
+        is_variable = key.letter not in FUNCTION_LETTERS
+        if is_declared or (is_variable and key in setting.usage.bare):
             return False
-        is_sigmoid = name.text == r"\sigma" and name.key not in self.setting.usage.bare
-        return (is_sigmoid or not is_factor) != self.reader.choices.depart("call", name.key)
+        is_factor = is_defined or is_bare or (is_variable and key in setting.section.bare)
+        is_sigmoid = name.text == r"\sigma" and key not in setting.usage.bare
+        return (is_sigmoid or not is_factor) != self.reader.choices.depart("call", key)
 
     def call(self, name: Node, arguments: Node) -> Expr:
         reader, use, inside = self.reader, run([name, arguments]), arguments.parts[0]
@@ -156,7 +145,7 @@ class Calls:
         if meaning and is_plain and self.fits(meaning, inside) and self.is_expanded(meaning):
             return self.applied(meaning, name, inside.entries if meaning.parameters else (), use)
         if is_plain and not meaning and expectation(name):
-            return named(use, self.moment(name, inside))
+            return named(use, reader.expectations.moment(name, inside))
         if is_plain and not meaning and name.key.letter not in PROBABILITIES:
             values = [reader.term(entry) for entry in inside.entries]
             if len(values) == 1 and (known := self.well_known(name)):
@@ -213,10 +202,10 @@ class Calls:
         order = name.text.count("'") - head.text.count("'") if head.kind == "name" else 0
         pairs = list(zip(meaning.parameters, arguments, strict=True))
         self.used[meaning] = None
-        if len(pairs) == 1 and (order or meaning.body and meaning.body.letters <= {pairs[0][0].text, "e"}):
+        if len(pairs) == 1 and (order or (meaning.body and meaning.body.letters <= {pairs[0][0].text, "e"})):
             parameter, argument = pairs[0]
             is_scalar_function = meaning.body and parameter.key not in usage(meaning.body).arrays and not parameter.bold
-            if order or is_scalar_function and meaning.body and not usage(meaning.body).indices:
+            if order or (is_scalar_function and meaning.body and not usage(meaning.body).indices):
 
                 def function(value: Expr) -> Expr:
                     return self.slope(lambda at: self.body(meaning, values | {parameter: at}), order, value)
@@ -249,28 +238,3 @@ class Calls:
                 reader.symbols.promote(value, (t.ZERO, t.ONE))
                 raise ShapeError(f"{plain_name(meaning.head.text)} takes a vector")
         return substitute(body, {symbols[own]: value for own, value in values.items()})
-
-    def moment(self, name: Node, inside: Node) -> Expr:
-        """An expectation is checked as the mean over any number of equally likely outcomes."""
-        reader, kind = self.reader, expectation(name)
-        self.measures.add(re.sub(r"^[^_]*", "", str(name)))
-        if len(self.measures) > 1 or name.text.count("_") and self.setting.usage.variables:
-            raise Unreadable("the distributions behind these expectations are not stated")
-        count = reader.sizes.unknown("outcomes")
-
-        def mean(value: Expr) -> Expr:
-            return t.Reduce(value, OUTCOME, "sum", t.ONE, count) / count
-
-        with reader.averaging():
-            values = [reader.term(entry) for entry in inside.entries]
-        if (
-            len(values) > 1 + (kind == "covariance")
-            or not any(OUTCOME in free_symbols(value) for value in values)
-            and not reader.random_keys()
-        ):
-            raise Unreadable(f"cannot tell what is random in {plain_name(str(name))}({plain_name(str(inside))})")
-        if kind == "mean":
-            return mean(values[0])
-        first, second = (value - mean(value) for value in (values[0], values[-1]))
-        second = second if shape(second) == (t.ONE, t.ONE) else t.Transpose(second)
-        return mean(multiply(reader.sizes, [first, second]))

@@ -114,7 +114,7 @@ def _segments(tokens: Sequence[Token]) -> Iterator[tuple[list[Token], list[Token
         separates = token.kind in SEPARATORS and token.text not in ("|", r"\|")
         if token.kind in ("AMP", "GAP") and segment and _next_kind(tokens, position) == "REL":
             continue
-        if not depth and (separates or token.kind == "TEXT" and (CONNECTIVE.match(token.text) or not is_operand)):
+        if not depth and (separates or (token.kind == "TEXT" and (CONNECTIVE.match(token.text) or not is_operand))):
             if segment:
                 yield from _opened(breaks, segment)
                 breaks, segment = [], []
@@ -156,7 +156,7 @@ class _Cutter:
         adjacent = not re.search(r"\w", re.sub(r"</?\w+ ?/?>|&\w+;", "", formula.before))
         is_close = self.main and formula.span.start - self.main_end < CONTEXT
         self.is_beside = adjacent and "\n" not in formula.before
-        if not (adjacent or formula.span.display and is_close and self.is_main_alone):
+        if not (adjacent or (formula.span.display and is_close and self.is_main_alone)):
             self.current = None
             self.main = self.main if is_close and self.is_main_alone and not _has_relation(tokens) else None
         lead = formula.before
@@ -180,11 +180,7 @@ class _Cutter:
                 self.start(Chain(formula, lead), kinds, segment)
             if self.current is self.main:
                 self.main_end = formula.span.end
-                self.is_main_alone = (
-                    formula.span.display
-                    or "\n" in formula.before
-                    and not re.search(r"\w", formula.before.rpartition("\n")[2])
-                )
+                self.is_main_alone = formula.span.display or bool(re.search(r"\n\W*\Z", formula.before[-80:]))
             lead = ""
         if formula.problem:
             self.chains.append(Chain(formula, lead))
@@ -202,11 +198,11 @@ class _Cutter:
         if "COMMA" in kinds and not kinds & {"ROW", "TEXT", "AMP"}:
             is_short = len(last) < 8 or any(token.kind == "COMMA" for token in last)
             lists_values = not is_statement and is_short and chain.relations[-1:] and chain.relations[-1].text == "="
-            return chain if lists_values or not chain.relations and breaks[0].text == "," else None
+            return chain if lists_values or (not chain.relations and breaks[0].text == ",") else None
         if segment[0].text in JOINING and not kinds & {"COMMA", "STOP"}:
             is_indented = "FORMULA" not in kinds and (breaks[-1].kind != "ROW" or not is_statement)
             is_open = not chain.formula.ends_sentence and chain.formula.span.display and chain.relations
-            return chain if is_indented or not is_statement and (is_open or "FORMULA" not in kinds) else None
+            return chain if is_indented or (not is_statement and (is_open or "FORMULA" not in kinds)) else None
         return chain if kinds == {"AMP"} and not chain.relations else None
 
     def start(self, chain: Chain, kinds: set[str], segment: list[Token]) -> None:
@@ -218,7 +214,7 @@ class _Cutter:
             self.main.sides[-1].may_go_on = True
         is_equation = any(relation.text == "=" for relation in chain.relations)
         is_note = "FORMULA" in kinds and not is_equation and (self.is_beside or not chain.relations)
-        if not self.main or not self.main.relations or kinds & {"ROW", "ARROW"} and not (is_loose or is_note):
+        if not self.main or not self.main.relations or (kinds & {"ROW", "ARROW"} and not (is_loose or is_note)):
             self.main = chain
         elif "COMMA" in kinds and "TEXT" not in kinds and len(self.main.relations) == 1 and chain.relations:
             self.main = chain if chain.relations[0].text == "=" and len(segment) > 12 else self.main
@@ -235,10 +231,8 @@ def _place(chains: list[Chain]) -> None:
         if previous is None or previous.formula is not chain.formula:
             new_paragraph = starts_paragraph(chain.formula) and bool(lead.strip())
             paragraph += new_paragraph
-            ended = previous and [token.kind for token in previous.formula.tokens if token.kind != "GAP"][-1:] == [
-                "STOP"
-            ]
-            if ended or new_paragraph and not re.match(r"\s*([a-z]|其中|$)", lead):
+            is_continued = re.match(r"\s*([a-z]|其中|$)", lead)
+            if (previous and previous.formula.ends_sentence) or (new_paragraph and not is_continued):
                 sentence, words = sentence + 1, ""
         parts = phrases.SENTENCE_END.split(re.sub(r"\n\s*\n\s*(?=[^\sa-z])", ". ", lead[-2 * CONTEXT :]))
         if len(parts) > 1:

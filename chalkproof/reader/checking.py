@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
+from ..verdict import Status
 from . import sources
 from .chains import Side, find_chains
 from .document import Document, Step
@@ -67,6 +68,7 @@ class _Checker:
     def __init__(self, source: Source, markup: Markup, formulas: list[Formula], knowledge: Knowledge) -> None:
         self.source, self.knowledge, self.formulas = source, knowledge, formulas
         self.quoter = Quoter(source.text, formulas)
+        self.misfits: set[str] = set()
         skips = (end for start, end in markup.directives if SKIP.match(source.text, start, end))
         self.waived = {formula_at(self.formulas, end) + 1 for end in skips}
 
@@ -92,12 +94,21 @@ class _Checker:
                 resumed = judge_link(self.knowledge, link, sound)
                 if not resumed.is_mistake or outcome.claim is None:
                     left, outcome = sound, resumed
+            outcome = self.once(outcome)
             sound = (sound or left) if outcome.is_mistake and link.relation in EQUALS else None
             if link.relation in EQUALS and not outcome.holds and not outcome.is_mistake:
                 if link.is_restatement:
                     continue
                 self.remember(link)
             yield self.step(link, left, outcome)
+
+    def once(self, outcome: Outcome) -> Outcome:
+        """Shapes that do not fit in a definition are one mistake, however often it is used."""
+        if outcome.verdict is None or outcome.status != Status.INVALID:
+            return outcome
+        is_new = outcome.verdict.reason not in self.misfits
+        self.misfits.add(outcome.verdict.reason)
+        return outcome if is_new else Outcome(cause=f"{outcome.verdict.reason}, as in an earlier step")
 
     def remember(self, link: Link) -> None:
         """An equation that was not settled may be a condition that later steps lean on."""

@@ -62,7 +62,7 @@ def distinct_indices(claim: Expr) -> tuple[t.Relation, ...]:
 
 
 def _is_bound(given: Expr) -> bool:
-    return isinstance(given, t.Between | t.OneOf) or isinstance(given, t.Relation) and t.ZERO in given.children
+    return isinstance(given, t.Between | t.OneOf) or (isinstance(given, t.Relation) and t.ZERO in given.children)
 
 
 def _of_members(symbol: t.Symbol, statement: Callable[..., Expr]) -> Expr:

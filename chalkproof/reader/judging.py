@@ -90,7 +90,7 @@ def _is_false(claim: Expr, given: tuple[Expr, ...]) -> bool:
     """A cheap first look, since a search for a proof of a false claim is the dearest thing there is."""
     findings = probe(claim, given)
     return bool(
-        findings.counterexample or (findings.undefined or not findings.points) and hunt(claim, given).counterexample
+        findings.counterexample or ((findings.undefined or not findings.points) and hunt(claim, given).counterexample)
     )
 
 

@@ -13,7 +13,7 @@ from .arrays import is_scalar
 from .limits import Unreadable
 from .sizes import Range
 from .symbols import plain_name
-from .syntax import DOTS, TRANSPOSES, Node, bound_indices, bracket, is_index, is_round, run, total
+from .syntax import BIG_OPERATORS, DOTS, TRANSPOSES, Node, bound_indices, bracket, is_index, is_round, run, total
 from .usage import usage
 
 if TYPE_CHECKING:
@@ -73,11 +73,19 @@ def _unsigned(term: Node) -> Node:
 def reduction(reader: Translator, operator: Node, body: Items) -> Expr:
     indices = _indices(reader, operator, run(body))
     letters = {index.text for index in indices}
-    end = max((place + 1 for place, item in enumerate(body) if item.letters & letters), default=len(body))
+    end = max((place + 1 for place in range(len(body)) if _has_free(body, place, letters)), default=len(body))
     end += end < len(body) and is_round(body[end].core) and body[end - 1].kind == "name"
-    if operator.is_op(r"\prod") and end < len(body) and reader.choices.depart("product stops", operator, body[end]):
-        return reader.multiply([reduction(reader, operator, body[:end]), reader.product(body[end:])])
+    if operator.is_op(r"\prod") and end < len(body):
+        another_follows = any(item.is_op(r"\prod") for item in body[end : end + 2])
+        if another_follows != reader.choices.depart("product stops", operator, body[end]):
+            return reader.product_after(reduction(reader, operator, body[:end]), body[end:])
     return _nested(reader, operator, indices, body)
+
+
+def _has_free(items: Items, place: int, letters: set[str]) -> bool:
+    """Whether one of the letters is in this item, and no ∑ or ∏ up to there has bound it again."""
+    again = {index.text for item in items[: place + 1] if item.is_op(*BIG_OPERATORS) for index in bound_indices(item)}
+    return bool(items[place].letters & (letters - again))
 
 
 def _indices(reader: Translator, operator: Node, body: Node) -> tuple[Node, ...]:
@@ -104,7 +112,7 @@ def _nested(reader: Translator, operator: Node, indices: Items, body: Items) -> 
     lower, upper = extent or reader.sizes.range_of(reader.ranges.count(variable))
     reader.ranges.imply(size(lower - 1), upper)
     element: Expr = variable
-    if is_set or not extent and not is_index(index):  # its values are not the numbers that count them
+    if is_set or (not extent and not is_index(index)):  # its values are not the numbers that count them
         element = t.Indexed(t.Symbol(variable.name, slots=1, latex=f"{{{index.text}}}_{{#1}}"), (variable,))
         if not is_set:
             reader.hesitate("the set that the sum runs over is not stated")
@@ -275,11 +283,8 @@ def _check_dependence(reader: Translator, inside: Expr, by: Expr, name: Node, bo
     if hidden := reader.symbols.hides(inside - by, [name.text]):
         raise Unreadable(f"how {hidden} depends on {base.name} is not stated")
     if base not in free_symbols(inside):
-        if (
-            not isinstance(inside, t.Mul | t.Number)
-            or len(body) == 1
-            and not is_round(body[0])
-            and free_symbols(inside)
+        if not isinstance(inside, t.Mul | t.Number) or (
+            len(body) == 1 and not is_round(body[0]) and free_symbols(inside)
         ):
             raise Unreadable(f"how {plain_name(str(run(body)))} depends on {base.name} is not stated")
         reader.doubt(f"the symbols may depend on {base.name}")

@@ -181,7 +181,7 @@ class _Builder(lark.Transformer[lark.Token, Node]):
             if inside is not None and is_index(inside) and (len(inside.letters) < 2 or inside.kind == "list"):
                 raised = (*base.parts[: base.raised], *inside.entries)
                 return replace(base, parts=raised + base.parts[base.raised :], raised=len(raised))
-            if script.kind == "op" or script.is_letter and script.text.startswith(r"\mathrm"):
+            if script.kind == "op" or (script.is_letter and script.text.startswith(r"\mathrm")):
                 return replace(base, text=f"{base.text}^{{{script}}}")
             if script.kind == "run" and script.parts[-1] in TRANSPOSES and len(script.parts) == 2:
                 lead = script.parts[0]  # as in x^{(i)T} and w^{*T}

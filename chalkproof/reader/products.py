@@ -66,7 +66,7 @@ def _juxtaposed(reader: Translator, items: Items) -> tuple[Expr, Items]:
     """The product up to the next dot or slash, and the items from there on."""
     factors: list[Expr] = []
     previous = None
-    while not factors or items and not _is_infix(items[0]):
+    while not factors or (items and not _is_infix(items[0])):
         if previous and previous.kind == "number" and _is_numeral(items[0]):
             raise Unreadable("two numbers stand side by side")
         previous = items[0] if items else None
@@ -111,7 +111,7 @@ def _operation(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, I
     name = operator.core.text
     if not rest or name in (r"\pm", r"\dots", "+", "-", "|"):
         raise Unreadable(f"cannot read {name} here")
-    if name in ("sup", "inf", "arg", "argmin", "argmax") or name in ("min", "max") and operator.script("sub"):
+    if name in ("sup", "inf", "arg", "argmin", "argmax") or (name in ("min", "max") and operator.script("sub")):
         raise Unreadable("an optimisation")
     if name in BIG_OPERATORS:
         return operators.reduction(reader, operator, rest), ()
@@ -121,7 +121,7 @@ def _operation(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, I
         return operators.limit(reader, operator, rest), ()
     if name in (r"\nabla", r"\partial"):
         order = {None: 1, Node("number", "2"): 2}.get(operator.script("sup"))
-        if order is None or name == r"\partial" and operator.script("sub") is None:
+        if order is None or (name == r"\partial" and operator.script("sub") is None):
             raise Unreadable(f"cannot read {name} here")
         variable = operators.gradient_variable(reader, operator, rest)
         if variable.kind == "list" and order == 1:
@@ -159,7 +159,7 @@ def _differentiated(reader: Translator, variables: Items, rest: Items) -> tuple[
 def _function(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, Items]:
     name, first = operator.core.text, rest[0]
     below, above = operator.script("sub"), operator.script("sup")
-    if below is not None and name != "log" or above == INVERSE or operator.kind in ("prime", "bang"):
+    if (below is not None and name != "log") or above == INVERSE or operator.kind in ("prime", "bang"):
         raise Unreadable(f"cannot read {name} here")
     outside = None
     if is_round(first.core):
@@ -192,7 +192,7 @@ def _function(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, It
 def _argument_length(reader: Translator, rest: Items) -> int:
     """With no brackets, an argument runs to the next operator; or it is one factor, or all that follows."""
     shortest = _first_length(reader, rest)
-    is_break = (item.core.kind == "op" and not item.is_op("/") or derivative_parts(item) for item in rest[shortest:])
+    is_break = ((item.core.kind == "op" and not item.is_op("/")) or derivative_parts(item) for item in rest[shortest:])
     usual = next((place for place, stops in enumerate(is_break, shortest) if stops), len(rest))
     if usual > shortest and reader.choices.depart("short argument", run(rest)):
         return shortest

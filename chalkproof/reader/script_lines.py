@@ -136,7 +136,7 @@ class _ScriptCalls(Calls):
         for item, scripts in self.candidates(name):
             if isinstance(item, t.Named | t.Symbol):
                 slots = item.slots if isinstance(item, t.Symbol) else 0
-                if slots == len(scripts) or name.raised <= slots < len(scripts) and _has_entries(item):
+                if slots == len(scripts) or (name.raised <= slots < len(scripts) and _has_entries(item)):
                     return self.indexed(item, tuple(map(self.reader.index, scripts))) if scripts else item
             elif isinstance(item, Definition) and len(scripts) in (0, len(item.parameters)):
                 return item(*(map(self.reader.term, scripts) if scripts else item.parameters))
@@ -165,7 +165,7 @@ class _ScriptCalls(Calls):
                         yield item, tuple(nodes[place] for place in order)
 
     def is_call(self, name: Node, arguments: Node) -> bool:
-        if is_round(arguments) and arguments.parts[0].kind == "relation" or any(self.functions(name, arguments)):
+        if (is_round(arguments) and arguments.parts[0].kind == "relation") or any(self.functions(name, arguments)):
             return True
         is_value = name in self.reader.local or any(isinstance(item, Expr) for item, _ in self.candidates(name))
         return not is_value and name.text not in ("e", r"\pi", "I")

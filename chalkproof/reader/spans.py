@@ -75,6 +75,6 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
 
 def _unescaped(latex: str, opener: str) -> str:
     """Undo the backslashes that were added to get past Markdown, keeping the length."""
-    if opener.startswith("\\\\") or r"\\}" in latex and r"\\{" in latex:
+    if opener.startswith("\\\\") or (r"\\}" in latex and r"\\{" in latex):
         latex = re.sub(r"\\\\(\\\\|[{}|,;!])", lambda match: ("\\" + match[1][-1]).rjust(len(match[0])), latex)
     return re.sub(r"(?<!\\)\\([_*])", r" \1", latex).replace("&lt;", "   <").replace("&gt;", "   >")

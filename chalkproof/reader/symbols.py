@@ -144,8 +144,8 @@ class Symbols:
             return False
         if key.is_capital:
             is_plain = not key.lowered and not self.setting.meaning(Node("name", key.text))
-            return (
-                key in section.arrays or "matrices" in self.setting.topics and is_plain and key not in section.scalars
+            return key in section.arrays or (
+                "matrices" in self.setting.topics and is_plain and key not in section.scalars
             )
         before = (first for first, second in used.neighbours if second == key and first.is_capital)
         return key.text not in INDEX_LETTERS and any(
@@ -187,7 +187,7 @@ class Symbols:
             is_declared = whole_declared and whole_declared.kind == ("vector", "matrix")[count - 1]
             is_declared = is_declared and all(index.kind in ("name", "number") for index in name.parts)
             is_about = is_declared or parent.key in used.bare or parent in self.reader.local
-            if not is_about or declaration and declaration.kind != "scalar":
+            if not is_about or (declaration and declaration.kind != "scalar"):
                 continue
             is_local = parent in self.reader.local
             if key.bold != self.reader.choices.depart("entry", key, repair=not key.bold):
@@ -241,7 +241,7 @@ class Symbols:
             dict.fromkeys(
                 letter
                 for letter in letters
-                if letter in INDEX_LETTERS and letter in self.setting.around.indices or ranges.is_bound(letter)
+                if (letter in INDEX_LETTERS and letter in self.setting.around.indices) or ranges.is_bound(letter)
             )
         )
         template = str(_renamed(node, {letter: f"#{number}" for number, letter in enumerate(slots, 1)}))

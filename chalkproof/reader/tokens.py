@@ -120,7 +120,7 @@ class _Tokenizer:
             self.peek()
             items.append(self.next())
         if items[-1].text in words.TWO_ARGUMENTS and self.peek() == "{":
-            items += [self.next(), self.peek() and self.next() or Group([], items[0].at)]
+            items += [self.next(), (self.peek() and self.next()) or Group([], items[0].at)]
         return Group(items, items[0].at)
 
     def inner(self, *items: Item) -> list[Token]:
@@ -153,7 +153,7 @@ class _Tokenizer:
                 self.next()
         elif text.isascii() and text.isalpha():
             self.letters(text, at)
-        elif text in "0123456789" or text == "." and self.match(r"\d"):
+        elif text in "0123456789" or (text == "." and self.match(r"\d")):
             self.number(text, at)
         elif text in "_^":
             self.script(text, at)
@@ -226,11 +226,11 @@ class _Tokenizer:
         self.out += (_word(part, at) for part in parts)
 
     def is_word(self, run: str) -> bool:
-        if len(run) == 1 or re.search(r"d[a-z]$|^[ijkl]+$", run) and run != "old":
+        if len(run) == 1 or (re.search(r"d[a-z]$|^[ijkl]+$", run) and run != "old"):
             return False
         if len(run) > 2 and WORDLIKE.search(run):
             return True
-        is_abbreviation = len(run) > 3 or run.isupper() or len(run) == 3 and self.peek() in ("(", "[", r"\left")
+        is_abbreviation = len(run) > 3 or run.isupper() or (len(run) == 3 and self.peek() in ("(", "[", r"\left"))
         return is_abbreviation and not all(letter in self.lone for letter in run)
 
     def script(self, mark: str, at: int) -> None:
@@ -281,7 +281,7 @@ class _Tokenizer:
         depth = 0
         for token in tokens:
             depth += {"LBRACE": 1, "RBRACE": -1}.get(token.kind, 0)
-            is_name = token.kind == "NAME" or len(tokens) == 1 and token.text in ("0", "1")
+            is_name = token.kind == "NAME" or (len(tokens) == 1 and token.text in ("0", "1"))
             self.out.append(token._replace(kind="BOLD") if is_name and depth == 0 else token)
 
     def decorate(self, command: str, tokens: list[Token], at: int) -> None:
@@ -325,7 +325,7 @@ class _Tokenizer:
         if bracket == r"\{":
             name = "cases"
             self.out.pop()
-        self.tables.append(name in words.TABLES or name == "array" and bool(bracket))
+        self.tables.append(name in words.TABLES or (name == "array" and bool(bracket)))
         if self.tables[-1]:
             self.emit("BEGIN", name.replace("dcases", "cases"), at)
 

@@ -18,6 +18,7 @@ from . import arrays, operators, products
 from .arrays import is_scalar
 from .calls import Calls
 from .choices import Choices
+from .expectations import Expectations
 from .limits import Unreadable
 from .ranges import Ranges
 from .setting import Setting
@@ -54,6 +55,7 @@ class Translator:
         self.doubts: list[str] = []  # why a counterexample would not show a mistake
         self.hesitations: list[str] = []  # why it would not, unless the step is one slip from true
         self.symbols, self.calls, self.ranges = Symbols(self), Calls(self), Ranges(self)
+        self.expectations = Expectations(self)
         self._serial = count(1)
 
     def doubt(self, cause: str) -> None:
@@ -96,45 +98,6 @@ class Translator:
             yield
         finally:
             self.local, self.elements, self.random = outer
-
-    def random_keys(self) -> set[Key]:
-        """What stands only inside expectations is random or, on another reading, only what is written as such."""
-        used = self.setting.usage
-        defined = {meaning.head.key for meaning in self.setting.expanded}
-        inside = {key for key in used.averaged - defined if key.text not in used.indices | used.sizes | used.bound}
-        looks_random = {
-            key
-            for key in inside
-            if key in self.setting.knowledge.random
-            or key.is_capital
-            and not self.symbols.looks_like_array(key)
-            or "hat" in key.text
-        }
-        if unclear := sorted(
-            looks_random & used.unaveraged & self.setting.knowledge.random
-            or looks_random & used.unaveraged
-            and {key for key in looks_random & used.unaveraged if not self.setting.declaration(key)}
-        ):
-            raise Unreadable(f"{plain_name(unclear[0].text)} stands both inside and outside an expectation")
-        inside -= used.unaveraged
-        return (
-            looks_random & inside
-            if looks_random and inside - looks_random and self.choices.depart("constants")
-            else inside
-        )
-
-    @contextmanager
-    def averaging(self) -> Iterator[None]:
-        outer, self.random = self.random, self.random_keys()
-        members = (name for name in self.setting.usage.names if name.key in self.random)
-        are_several = len(self.random) > 1 or any(index in self.local for name in members for index in name.parts)
-        if are_several and "independence" in self.setting.topics:
-            self.doubt("it may rest on independence, which is not applied")
-        self.hesitate("it may rest on the distribution, which is not applied")
-        try:
-            yield
-        finally:
-            self.random = outer
 
     def statement(self, node: Node) -> Expr:
         if node.kind != "relation":
@@ -205,6 +168,9 @@ class Translator:
 
     def product(self, items: Sequence[Node]) -> Expr:
         return products.product(self, items)
+
+    def product_after(self, value: Expr, items: Sequence[Node]) -> Expr:
+        return products.product_after(self, value, items)
 
     def multiply(self, factors: Sequence[Expr]) -> Expr:
         return arrays.multiply(self.sizes, factors)
@@ -307,7 +273,7 @@ class Translator:
         if node.kind == "sup":
             return self.power(value, script)
         if node.core.text == r"\|\|":
-            if script.text == "F" or script == TWO and t.ONE in shape(value.children[0]):
+            if script.text == "F" or (script == TWO and t.ONE in shape(value.children[0])):
                 return value
             raise Unreadable("a norm other than the Euclidean")
         if script.kind == "run" and script.parts[1].is_op(r"\times"):
