@@ -173,7 +173,7 @@ class _Latex(Printer):
         """Only for a short exponent on one line, and never for a matrix, where it would mean something else."""
         script = self.small(exponent)
         visible = re.sub(r"\\[A-Za-z]+", "x", re.sub(r"[{}_^ ]", "", script))
-        nested = _TALL.search(script) or "e^" in script or ("/" in script and len(visible) > 8)
+        nested = _TALL.search(script) or "e^" in script or ("/" in script and (len(visible) > 8 or "(-" in script))
         return "" if nested or is_matrix(exponent) or len(visible) > LONGEST_EXPONENT else f"e^{group(script)}"
 
     def subscript(self, base: Expr, indices: list[Expr]) -> Printed:
@@ -200,6 +200,9 @@ class _Latex(Printer):
             span = r" \le ".join(map(self.small, (expr.lower, expr.variable, expr.upper)))
             return self.operator(f"{self.form(expr.kind)}_{{{span}}}", expr.body)
         return super().binder(expr)
+
+    def interval(self, expr: t.Between) -> str:
+        return super().interval(expr).replace(r"\{0, \dots, 1\}", r"\{0, 1\}")
 
     def limits(self, key: str, *parts: str) -> str:
         return self.form(key, *parts[:2], *reversed(parts[2:]))  # the condition goes below, so before the upper limit
