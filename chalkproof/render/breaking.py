@@ -88,7 +88,7 @@ def _opened(piece: str) -> Pieces:
             parts = [piece[start:end] for start, end in pairwise([0, *cuts, None])]
             if first[0] == r"\left(":
                 height = rf"\mathllap{{\phantom{{{inside}}}}}"  # \vphantom would reach out to the right, and scroll
-                parts[0] += rf"{height}\right.\kern-0.12em"
+                parts[0] += rf"{height}\right.\kern-0.29em"
                 parts[-1] = rf"\kern-0.12em\left.{height}{parts[-1]}"
             return [parts[0], *("{}" + part for part in parts[1:])]
     return piece

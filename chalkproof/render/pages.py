@@ -125,7 +125,7 @@ class _Writer:
 
     def prose(self, text: str, source: r.Item | r.Chapter) -> Markup:
         markup = str(prose.paragraphs(text, self.inserts))
-        chapter = source if isinstance(source, r.Chapter) else self._chapters[source.chapter]
+        chapter = self._chapter_of(source)
         targets = re.compile(r'(<a href=|<img alt="[^"]*" src=)"([^":]+)"')
         return Markup(targets.sub(lambda found: f'{found[1]}"{self._resolve(found[2], chapter)}"', markup))
 
@@ -134,12 +134,15 @@ class _Writer:
 
         def lift(found: re.Match[str]) -> str:
             self.level = 3
-            return self.heading(max(int(found[1]), 2), found[2], _slug(found[2]))
+            return self.heading(max(int(found[1]), 2), found[2], _slug(found[2], self._chapter_of(source)))
 
         return Markup(_HEADING.sub(lift, str(self.prose(text, source))))
 
     def statement(self, step: r.Step) -> str:
         return listings.statement(self._lines.get(step.file, []), step.line) if step.file.endswith(".py") else ""
+
+    def _chapter_of(self, source: r.Item | r.Chapter) -> r.Chapter:
+        return source if isinstance(source, r.Chapter) else self._chapters[source.chapter]
 
     def _resolve(self, target: str, chapter: r.Chapter) -> str:
         """An author links to a chapter by its slug or its file, and to a picture by its place beside the chapter."""
@@ -165,8 +168,10 @@ class _Writer:
 def _anchors(chapter: r.Chapter) -> set[str]:
     text = "\n".join([chapter.prose, *(item.prose for item in chapter.items)])
     headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
-    return {item.name for item in chapter.items} | {_slug(heading) for heading in headings}
+    return {item.name for item in chapter.items} | {_slug(heading, chapter) for heading in headings}
 
 
-def _slug(heading: str) -> str:
-    return slugify_unicode(Markup(heading).striptags(), "-")
+def _slug(heading: str, chapter: r.Chapter) -> str:
+    """A heading's anchor, which yields to a result's."""
+    slug = slugify_unicode(Markup(heading).striptags(), "-")
+    return f"{slug}-section" if any(item.name == slug for item in chapter.items) else slug
