@@ -14,7 +14,7 @@ from .derivative import SWITCHES, derivative, heals, interior, is_smooth
 from .formulas import FALSE, TRUE, All, Every, Formula, Given, Literal, every, mentions, polys
 from .obligations import Obligation
 from .raising import raised
-from .terms import ANY, NIL, NONNEGATIVE, POSITIVE, ZERO, Name, Poly, descend, fresh
+from .terms import ANY, NIL, NONNEGATIVE, POSITIVE, ZERO, Name, Poly, descend, exposed, fresh
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -140,6 +140,9 @@ def _integral(scope: Lowering, expr: t.Integral) -> Poly:
         raise Unsupported("an integral that starts at +∞ or ends at -∞")
     low, high = (None if is_infinite(end) else scope.term(end) for end in (expr.lower, expr.upper))
     if low is not None and high is not None and signs.sign(scope.facts, high - low) != POSITIVE:
+        anywhere = _inside(scope, {expr.variable: (name := fresh(source=expr.variable))})
+        if is_smooth(scope.facts, body := anywhere.term(expr.body), name) and not anywhere.obligations:
+            return integrals.of_smooth(scope.facts, body, name, low, high)
         forwards = scope.guarded(expr.lower < expr.upper, lambda inner: _integral(inner, expr))
         return forwards - scope.guarded(
             expr.lower > expr.upper, lambda inner: _integral(inner, replace(expr, lower=expr.upper, upper=expr.lower))
@@ -171,10 +174,15 @@ def _limit(scope: Lowering, expr: t.Limit) -> limits.Extended:
         name = fresh(source=expr.variable)
         inner = _inside(scope, {expr.variable: name})
         body, point = inner.term(expr.body), scope._as_binding(expr.point)
-        _leave(scope, inner, name, TRUE, expr.variable, t.TRUE)
-        if not is_smooth(scope.facts, body := scope.adopt(inner, body), name, point):
+        inner.obligations = [(replace(own, exact=False), _) for own, _ in inner.obligations if own.source is not None]
+        scope.absorb(
+            inner,
+            lambda own: rewrite.restate(scope.facts, interior(own, name, ()), {name: point}),
+            lambda own: substitute(own, {expr.variable: expr.point}),
+        )
+        if not is_smooth(scope.facts, body, name, point):
             raise Unsupported("a limit in a matrix, of a function that is not smooth there")
-        return rewrite.substitute(scope.facts, body, {name: point})
+        return rewrite.refresh(scope.facts, body, {name: point})
     sides = (
         [1 if expr.point == t.INFINITY else -1]
         if is_infinite(expr.point)
@@ -190,13 +198,16 @@ def _one_sided(scope: Lowering, expr: t.Limit, side: int) -> limits.Extended:
     name, far = fresh(signs=POSITIVE), is_infinite(expr.point)
     centre = ZERO if far else scope.term(expr.point)
     inner = _inside(scope, {expr.variable: centre + name.value * side})
-    body = inner.term(expr.body)
+    body, near = inner.term(expr.body), inner.facts
+    for atom in (atom for atom in exposed(body) if atom.kind == "power"):
+        if limits.eventually(near, Literal(atom.args[0], POSITIVE), name, far):
+            near = near.assume(Literal(atom.args[0], POSITIVE))
     inner.obligations = [
         (own, before) for own, before in inner.obligations if not limits.eventually(before, own.formula, name, far)
     ]
     inside = t.TRUE if far else t.Relation("!=", expr.variable, expr.point)
     _leave(scope, inner, name, TRUE, expr.variable, inside)
-    value = limits.limit(inner.facts, body, name, far)
+    value = limits.limit(near, rewrite.refresh(near, body), name, far)
     if value is None:
         raise Unsupported(f"no method finds {expr}")
     return value if isinstance(value, int) else rewrite.refresh(scope.facts, value)

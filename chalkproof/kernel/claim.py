@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..notation import tree as t
-from ..notation.expr import Expr
+from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols
+from ..notation.shapes import shape
 from . import rewrite
 from .facts import Facts
 from .formulas import FALSE, All, Formula, Given
@@ -84,6 +85,12 @@ def settle(facts: Facts, claim: Expr, search: Search) -> Outcome:
     for assumption in extra:
         final = final.assume(rewrite.restate(final, assumption))
     goal = Goal(final, formula)
+    if (
+        final.absurd
+        and not facts.absurd
+        and not all(own.exact for own, _ in scope.obligations if own.source in conditions)
+    ):
+        raise Unsupported(f"the method needs what cannot hold here: {'; '.join(map(str, conditions))}")
     search([goal], claim, tuple(conditions))
     return Outcome(goal, goal.is_proved, tuple(dict.fromkeys(conditions)), final.absurd)
 
@@ -107,4 +114,9 @@ def _consequences(statement: Expr) -> list[Expr]:
     match statement:
         case t.Property("orthogonal", matrix):
             return [t.Property("orthogonal", matrix.T), t.Relation("=", t.Determinant(matrix) ** 2, t.ONE)]
+        case t.Relation("=", t.Mul((a, b)), t.Identity()) if shape(a) == shape(b) == shape(statement.right):
+            return [
+                t.Relation("=", b * a, statement.right),
+                t.Relation("=", t.Determinant(a) * t.Determinant(b), t.ONE),
+            ]
     return []

@@ -26,7 +26,7 @@ from .formulas import (
     negate,
     polys,
 )
-from .matching import Values, guesses, silhouette, solve
+from .matching import Values, guesses, outline, solve
 from .terms import (
     ANY,
     NIL,
@@ -71,8 +71,16 @@ class Clause:
         return self._hash
 
     @lazy
-    def silhouettes(self) -> frozenset[Any]:
-        return frozenset(silhouette(monomial) for poly in polys(self.fact) for monomial in poly.terms if monomial)
+    def outlines(self) -> frozenset[Any]:
+        return frozenset(outline(monomial) for poly in polys(self.fact) for monomial in poly.terms if monomial)
+
+    def may_share(self, outlines: frozenset[Any]) -> bool:
+        """Whether an instance could have a term with one of these outlines."""
+        if all(name.integer and not name.layout for name in self.names):
+            return not self.outlines.isdisjoint(outlines)
+        return any(
+            a == b and names.difference(self.names) <= others for a, names in self.outlines for b, others in outlines
+        )
 
     @lazy
     def unsettled(self) -> bool:
@@ -98,7 +106,9 @@ class Facts:
         self.subject: Name | None = None
         self.absurd = False
         self.rewriting: set[Clause] = set()  # so that equations which go round in a circle stop
-        self.memo: dict[Any, Any] = {}
+        self.memo: dict[Any, Any] = {}  # until the next fact
+        self.plain: dict[Any, Poly] = {}  # rewrites that no sign bears on: until the next rule
+        self.certain: dict[Any, Any] = {}  # answers that more facts cannot improve on
         self.pending: dict[Any, Any] = {}  # answers found while an earlier question is open, and so maybe weak
 
     def assume(self, *formulas: Formula, origin: int = -1, subject: Name | None = None, **settings: Any) -> Facts:
@@ -106,6 +116,8 @@ class Facts:
         new = copy(self)
         vars(new).update(settings, clauses=dict(self.clauses), rules=dict(self.rules), subject=subject)
         new.memo, new.pending, new.rewriting = {}, {}, set()
+        new.certain = dict(self.certain)
+        new.plain = {} if settings else dict(self.plain)
         for formula in formulas:
             new._add(Clause((), (), formula, origin))
         new._revisit(self, bool(settings))
@@ -149,16 +161,15 @@ class Facts:
 
     def instance(self, clause: Clause, values: Values) -> Formula | None:
         """The clause's fact at these values, if they are evidently ones that it speaks of."""
+        if not clause.names and not clause.guards:
+            current().consulted.add(clause.origin)
+            return clause.fact
         key = (clause, *[values[name] for name in clause.names])
-        if key not in self.memo:
-            if not self.admits(clause, values):
-                return None
-            fact = rewrite.restate(self, clause.fact, values) if values else clause.fact
-            if self.is_busy:
-                return fact
-            self.memo[key] = fact
-        current().consulted.add(clause.origin)
-        return self.memo[key]
+        store = self.pending if self.pending and key not in self.memo else {} if self.rewriting else self.memo
+        if key not in store:
+            admitted = self.admits(clause, values)
+            store[key] = (rewrite.restate(self, clause.fact, values) if values else clause.fact) if admitted else None
+        return store[key]
 
     def admits(self, clause: Clause, values: Values) -> bool:
         spend(3)
@@ -179,9 +190,9 @@ class Facts:
 
     def about(self, kind: type, poly: Poly) -> Iterator[Any]:
         """Facts of one kind that may have a term in common with the polynomial."""
-        shapes = {silhouette(monomial) for monomial in poly.terms}
+        outlines = frozenset(map(outline, poly.terms))
         for clause in list(self.clauses):
-            if isinstance(clause.fact, kind) and not clause.silhouettes.isdisjoint(shapes):
+            if isinstance(clause.fact, kind) and clause.may_share(outlines):
                 for values in guesses(clause.names, clause.atoms, poly.atoms):
                     if (fact := self.instance(clause, values)) is not None:
                         yield fact
@@ -239,7 +250,8 @@ class Facts:
                 if not self.holds(clause.fact):
                     self._add(replace(clause, fact=FALSE))
             case Literal(poly, allowed) if allowed != ANY and clause not in self.clauses:
-                known = signs.sign(self, poly)
+                small = len(poly.terms) <= (signs.MAX_TERMS if not clause.names else 2)
+                known = signs.sign(self, poly) if small or not clause.names else ANY
                 if not known & allowed and not clause.names and not clause.guards:
                     self.absurd = True
                 self._store(clause)
@@ -248,7 +260,7 @@ class Facts:
                 allowed &= known
                 if allowed == NIL:
                     self._orient(replace(clause, fact=Literal(poly, NIL)))
-                if rephrasings > 0:
+                if rephrasings > 0 and (small or not allowed & NIL or allowed == NIL):
                     add(*self._rephrased(poly, allowed))
             case Whole() | Some():
                 self._store(clause)
@@ -286,8 +298,8 @@ class Facts:
             found += [Every(atom.bound, Literal(atom.body, NONZERO)) for atom in atoms if atom.kind == "prod"]
             found += [Literal(atom.args[0], NONZERO) for atom in atoms if atom.kind == "abs"]
         elif allowed == NIL:
-            parts = [part for part, k in factor(poly)[1] if k > 0]
-            if parts not in ([poly], [-poly]):
+            scale, factors = factor(poly)
+            if scale and (parts := [part for part, k in factors if k > 0]) not in ([poly], [-poly]):
                 found.append(Either(tuple(Literal(part, NIL) for part in parts)))
             if (atom := poly.atom) and atom.kind == "sum" and self.holds(Literal(atom.body, NONNEGATIVE)):
                 found.append(Every(atom.bound, Literal(atom.body, NIL)))
@@ -312,8 +324,9 @@ class Facts:
             key = _rule_key(atom)
             self.ruled |= {atom.head} if atom.kind == "var" else atom.free.difference(clause.names)
             self.rules[key] = (*self.rules.get(key, ()), (atom, value, clause))
-            self.memo = {}
-            self._add(replace(clause, fact=Literal(value, signs.intrinsic(self, atom))), 1)
+            self.memo, self.plain = {}, {}
+            if (declared := signs.intrinsic(self, atom)) != ANY:
+                self._add(replace(clause, fact=Literal(value, declared)), 1)
             return
 
     def _defines(self, atom: Atom, value: Poly, clause: Clause) -> bool:

@@ -49,6 +49,21 @@ def integrate(facts: Facts, body: Poly, name: Name, low: End, high: End) -> Clos
     return add(values), conditions
 
 
+def of_smooth(facts: Facts, body: Poly, name: Name, low: Poly, high: Poly) -> Poly:
+    """Of a body that is smooth on the whole line, so that the order of the ends does not matter."""
+    if (primitive := _antiderivative(facts, body, name)) is None:
+        return binders.integral(facts, name, body, low, high)
+    return rewrite.substitute(facts, primitive, {name: high}) - rewrite.substitute(facts, primitive, {name: low})
+
+
+def _antiderivative(facts: Facts, body: Poly, name: Name) -> Poly | None:
+    if (proposal := current().antiderivative(facts, body, name)) is None:
+        return None
+    primitive = rewrite.refresh(facts, proposal)
+    right = is_smooth(facts, primitive, name) and facts.holds(Literal(derivative(facts, primitive, name) - body, NIL))
+    return primitive if right else None
+
+
 def _root(facts: Facts, poly: Poly, name: Name) -> Poly | None:
     parts = collect(poly, name)
     if parts.keys() <= {ONE, name.value} and signs.is_nonzero(facts, parts[name.value]):
@@ -71,15 +86,10 @@ def _split(facts: Facts, body: Poly, name: Name, low: End, edge: Poly, high: End
 
 
 def _by_antiderivative(facts: Facts, inside: Facts, body: Poly, name: Name, low: End, high: End) -> Poly:
-    proposal = current().antiderivative(inside, body, name)
-    if proposal is not None:
-        primitive = rewrite.refresh(inside, proposal)
-        if is_smooth(inside, primitive, name) and inside.holds(
-            Literal(derivative(inside, primitive, name) - body, NIL)
-        ):
-            first, last = _at_end(facts, primitive, name, low, 1, high), _at_end(facts, primitive, name, high, -1, low)
-            if isinstance(first, Poly) and isinstance(last, Poly):
-                return rewrite.refresh(facts, last - first)
+    if (primitive := _antiderivative(inside, body, name)) is not None:
+        first, last = _at_end(facts, primitive, name, low, 1, high), _at_end(facts, primitive, name, high, -1, low)
+        if isinstance(first, Poly) and isinstance(last, Poly):
+            return rewrite.refresh(facts, last - first)
     if low is not None and high is not None:
         closed = facts.assume(between(name, low, high, NONNEGATIVE))
         body = rewrite.refresh(facts, body)

@@ -12,9 +12,10 @@ Values = dict[Name, Any]  # a polynomial or, for a matrix or a family, another n
 MAX_GUESSES = 36
 
 
-def silhouette(monomial: Monomial) -> tuple[tuple[str, bytes], ...]:
-    """What a monomial has in common with its instances."""
-    return tuple(sorted({(atom.kind, atom.head) for atom, _ in monomial}))
+def outline(monomial: Monomial) -> tuple[frozenset[Any], frozenset[Name]]:
+    """The kinds of a monomial's factors, and its real variables."""
+    kinds = frozenset((atom.kind, atom.head if atom.kind != "var" else None) for atom, _ in monomial)
+    return kinds, frozenset(name for atom, _ in monomial for name in atom.free if name.layout or not name.integer)
 
 
 def guesses(names: Sequence[Name], patterns: Sequence[Atom], targets: Sequence[Atom]) -> Iterator[Values]:

@@ -97,8 +97,10 @@ class Scope:
         return self.note(rewrite.refresh(self.facts, poly), "+", [poly] if inner.written is self.written else None)
 
     def note(self, poly: Poly, how: str, parts: Any) -> Poly:
+        """Remember how it was put together. The note is on a copy, as the polynomial may turn up in other scopes."""
         if parts is not None and all(part is not poly for part in parts):
-            self.written.setdefault(id(poly), (poly, how, parts))
+            poly = copy(poly)
+            self.written[id(poly)] = poly, how, parts
         return poly
 
     def as_written(self, poly: Poly) -> int:

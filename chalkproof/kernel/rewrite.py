@@ -115,10 +115,12 @@ class _Rewrite:
             if not live and (not self.everywhere or self.is_settled(atom)):
                 return atom.value
             key = (atom, self.everywhere, *[(name, self.values[name]) for name in live])
-            if self.atoms or (new := self.facts.memo.get(key)) is None:
+            plain = atom.is_plain and atom.free.isdisjoint(self.facts.ruled) and all(_is_name(self.values[name]) for name in live)
+            store = {} if self.atoms else self.facts.plain if plain else self.facts.memo
+            if (new := store.get(key)) is None:
                 new = self.build(atom)
-                if not self.atoms and not self.facts.is_busy:
-                    self.facts.memo[key] = new
+                if not (self.facts.rewriting if plain else self.facts.is_busy):
+                    store[key] = new
             self.done[atom] = new
         return self.done[atom]
 
@@ -171,6 +173,10 @@ class _Rewrite:
             case "alt":
                 return algebra.general_power(facts, -ONE, *args)
         return atom.value
+
+
+def _is_name(value: Value) -> bool:
+    return isinstance(value, Name) or (isinstance(value, Poly) and all(not atom.parts for atom in value.atoms))
 
 
 def _own(atom: Atom) -> Poly:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from . import algebra
+from . import algebra, table
 from .enclosure import enclose
 from .factoring import factor, oriented, primitive
 from .formulas import Literal, Whole
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from .facts import Facts
 
 DEFINITE = (0, NEGATIVE, NIL, POSITIVE)
-MAX_UNKNOWNS = 24
+MAX_UNKNOWNS, MAX_TERMS = 24, 6
 
 
 def of_number(value: Rational) -> int:
@@ -159,7 +160,7 @@ def equivalents(facts: Facts, poly: Poly) -> Iterator[Poly]:
     for part in (above, Poly({m: poly.terms[m] for m in steep})):
         ours, theirs = sign(facts, part), sign(facts, part - poly)
         if (
-            len(poly.terms) < 8
+            len(poly.terms) <= (3 if any(atom.kind == "abs" for atom in poly.atoms) else MAX_TERMS)
             and part
             and part != poly
             and ours | theirs in (NONNEGATIVE, POSITIVE, NONPOSITIVE, NEGATIVE)
@@ -202,7 +203,7 @@ def _sign(facts: Facts, poly: Poly) -> int:
         for part, k in factors:
             product = of_product(product, of_power(sign(facts, part), k))
         signs &= product
-    for other in equivalents(facts, poly) if signs not in DEFINITE else ():
+    for other in equivalents(facts, poly) if signs not in DEFINITE and len(poly.terms) <= MAX_TERMS else ():
         signs &= sign(facts, other)
     return signs
 
@@ -226,18 +227,16 @@ def _of_term(facts: Facts, monomial: Monomial, weight: Rational) -> int:
 def _by_facts(facts: Facts, poly: Poly, so_far: int) -> int:
     """Linear reasoning over the facts that are connected to the polynomial through shared monomials."""
     unknowns = [monomial for monomial in poly.terms if monomial]
-    literals = dict.fromkeys(facts.about(Literal, poly))
+    literals = dict.fromkeys(chain(facts.about(Literal, poly), *(_bounds(facts, monomial) for monomial in unknowns)))
+    if any(all(monomial not in literal.poly.terms for literal in literals) for monomial in unknowns):
+        return ANY  # one term can be anything, so the whole can be
     rows: list[Row] = []
-    signs, (scale, unit) = ANY, oriented(poly)
+    signs, (scale, unit), own = ANY, oriented(poly), len(unknowns)
     used: dict[Literal, None] = {}
     for position, monomial in enumerate(unknowns):
-        own, part = list(_bounds(facts, monomial)), Poly({monomial: 1})
-        if position >= len(poly.terms) - (() in poly.terms):
-            literals.update(dict.fromkeys(facts.about(Literal, part)))
-        related = [literal for literal in literals if monomial in literal.poly.terms]
-        if part.terms.keys() <= poly.terms.keys() and not own and not related:
-            return signs  # this term can be anything, so the whole can be
-        for literal in (*own, *related):
+        if position >= own:
+            literals.update(dict.fromkeys(chain(facts.about(Literal, Poly({monomial: 1})), _bounds(facts, monomial))))
+        for literal in [literal for literal in literals if monomial in literal.poly.terms]:
             if literal in used:
                 continue
             used[literal] = None
@@ -246,8 +245,12 @@ def _by_facts(facts: Facts, poly: Poly, so_far: int) -> int:
             if len(unknowns) < MAX_UNKNOWNS:
                 rows += rows_of(literal.poly, literal.signs, is_integer(facts, literal.poly))
                 unknowns += [other for other in literal.poly.terms if other and other not in unknowns]
-    if signs & so_far in DEFINITE or len(rows) < 1 + (poly.atom is not None) or len(poly.terms) > MAX_UNKNOWNS:
-        return signs & (possible_signs(poly, rows, False) if len(rows) == 1 else ANY)
+    if (
+        signs & so_far in DEFINITE
+        or len(poly.terms) > MAX_UNKNOWNS
+        or all(oriented(row.poly)[1] == unit for row in used)
+    ):
+        return signs
     return signs & possible_signs(poly, rows, is_integer(facts, poly))
 
 
@@ -265,6 +268,9 @@ def _bounds(facts: Facts, monomial: Monomial) -> Iterator[Literal]:
         yield Literal(value + 1, NONNEGATIVE)
     elif atom and atom.kind == "var" and atom.head.size is not None:
         yield Literal(atom.head.size - value, POSITIVE)
+    elif atom and atom.kind == "fn" and atom.head.source.bounds and not any(atom.orders):
+        bounds = table.statement(facts, atom.head.source.bounds, *atom.args, value)
+        yield from (part for part in getattr(bounds, "parts", [bounds]) if isinstance(part, Literal))
     elif atom and atom.kind == "abs":
         yield Literal(value - atom.args[0], NONNEGATIVE)
         yield Literal(value + atom.args[0], NONNEGATIVE)
@@ -272,10 +278,9 @@ def _bounds(facts: Facts, monomial: Monomial) -> Iterator[Literal]:
 
 def _remembered(facts: Facts, key: Any, unknown: Any, find: Callable[[], Any]) -> Any:
     """Answer once. A question that comes up again while it is open gets the answer that claims nothing."""
-    if key in facts.memo:
-        return facts.memo[key]
-    if key in facts.pending:
-        return facts.pending[key]
+    for store in (facts.certain, facts.memo, facts.pending):
+        if key in store:
+            return store[key]
     outermost = not facts.pending
     facts.pending[key] = unknown
     try:
@@ -283,6 +288,8 @@ def _remembered(facts: Facts, key: Any, unknown: Any, find: Callable[[], Any]) -
     finally:
         if outermost:
             facts.pending = {}
-    if outermost or answer in (True, NEGATIVE, POSITIVE):
+    if answer in (True, NEGATIVE, NIL, POSITIVE):
+        facts.certain[key] = answer
+    elif outermost:
         facts.memo[key] = answer
     return answer

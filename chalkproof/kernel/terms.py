@@ -197,6 +197,9 @@ class Poly:
         """The atom that this is, if it is no more than one."""
         return self.atoms[0] if len(self.atoms) == 1 and self.terms == {((self.atoms[0], 1),): 1} else None
 
+    def __copy__(self) -> Poly:
+        return Poly(self.terms)
+
     def __hash__(self) -> int:
         return hash(self.key)
 
@@ -223,7 +226,7 @@ class Poly:
     def __mul__(self, other: Poly | Rational) -> Poly:
         if not isinstance(other, Poly):
             return self if other == 1 else Poly({m: weight * other for m, weight in self.terms.items() if other})
-        spend(len(self.terms) * len(other.terms))
+        spend(len(self.terms) * len(other.terms) * (1 + len(next(iter(self.terms), ())) // 3))
         total: dict[Monomial, Rational] = {}
         for left, a in self.terms.items():
             for right, b in other.terms.items():

@@ -40,17 +40,6 @@ def determinant_of_update(facts: Facts, a: Matrix, u: Matrix, v: Matrix) -> Theo
 
 
 @theorem
-def left_inverse(facts: Facts, a: Matrix, b: Matrix) -> Theorem:
-    """Between square matrices, AB = I gives BA = I."""
-    a, b = _square(facts, a, b)
-    one, other = (
-        Every(names, Literal(body - delta(facts, names[0].value, names[1].value), NIL))
-        for names, body in (_times(facts, a, b), _times(facts, b, a))
-    )
-    return one, All((other, Literal(determinant(facts, a) * determinant(facts, b) - 1, NIL)))
-
-
-@theorem
 def definite_inverse(facts: Facts, a: Matrix) -> Theorem:
     (a,) = _square(facts, a)
     premise = All((Definite(*a, False), Literal(determinant(facts, a), NONZERO)))

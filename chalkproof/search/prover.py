@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
+from typing import Any
 
 from ..kernel import rules
 from ..kernel.formulas import FALSE, Literal
@@ -15,7 +17,8 @@ from . import algebra, calculus, logic, matrices, positivity, ranges, relations
 from .moves import Tactic
 
 MAX_DEPTH = 5
-TACTIC_BUDGET = 60_000
+TACTIC_BUDGET = 12_000
+_RAN_OUT: Any = object()
 EQUATION, BOUND = (NIL,), (NONNEGATIVE, POSITIVE)
 ANY_LITERAL = (*EQUATION, *BOUND, NONZERO)
 
@@ -97,23 +100,26 @@ class _Node:
         elif formula.poly.is_constant:
             tactics = [(_from_absurdity, 0)]
         else:
-            safe = next((tactic for tactic in SAFE if next(self._moves(tactic), None) is not None), None)
+            safe = next((tactic for tactic in SAFE if next(self._moves(tactic, MAX_DEPTH), None) is not None), None)
             tactics = [(safe, 0)] if safe else [(t, cost) for t, cost, signs in FOR_LITERALS if formula.signs in signs]
         return any(
             all(node.prove(depth - cost) for node in nodes)
             for tactic, cost in tactics
             if cost <= depth
-            for nodes in self._moves(tactic)
+            for nodes in self._moves(tactic, depth - cost)
         )
 
-    def _moves(self, tactic: Tactic) -> Iterator[list[_Node]]:
+    def _moves(self, tactic: Tactic, depth: int) -> Iterator[list[_Node]]:
+        """A tactic that runs out of its allowance starts again on a deeper pass, with a larger one."""
         made, more = self.made.setdefault(tactic, ([], self._apply(tactic)))
         yield from list(made)
         while True:
-            nodes = None
-            with allowance(TACTIC_BUDGET):
+            nodes = _RAN_OUT
+            with allowance(TACTIC_BUDGET << depth):
                 nodes = next(more, None)
-            if nodes is None:
+            if nodes is _RAN_OUT:
+                self.made[tactic] = made, islice(self._apply(tactic), len(made), None)
+            if not isinstance(nodes, list):
                 return
             made.append(nodes)
             yield nodes
