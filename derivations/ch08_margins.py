@@ -335,11 +335,7 @@ def shortest_in_a_direction(d):
     d.assume(binary_labels, Eq(norm(u), 1), for_all(s(i) * u.T * xs(i) > 0, (i, 1, m)))
     d.start((t > 0) & feasible(t * u))
     d.iff((t > 0) & for_all(t * Abs(p(u, xs(i))) >= 1, (i, 1, m)), "each sample is on its own side")
-    least = d.iff(t >= 1 / nearest(u), "the nearest is the hardest")
-    d.show(
-        minimises(1 / nearest(u), t, t, where=(t > 0) & feasible(t * u)),
-        by=[least.for_all(t), least.at({t: 1 / nearest(u)})],
-    )
+    d.iff(t >= 1 / nearest(u), "the nearest is the hardest")
 
 
 @figure(

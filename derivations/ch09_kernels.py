@@ -197,6 +197,9 @@ def bell(canvas, variance):
     surface.set(xticks=[0, 3, 6], yticks=[2, 5, 8])
     flat.contour(*on_grid(flat, lambda points: kernel(points, [3, 5])), levels=[0.1, 0.3, 0.5, 0.7, 0.9], colors="C0")
     flat.plot(3, 5, "+", color="black")
+    flat.yaxis.set(label_position="right", ticks_position="right")  # clear of the surface's labels
+    flat.spines["left"].set_visible(False)
+    flat.spines["right"].set_visible(True)
 
 
 prose("""

@@ -11,9 +11,9 @@ from chalkproof import *
 from derivations._plane import above_wave, draw_regions, draw_samples, frame, legend_beside, on_grid, wave
 from derivations.ch01_least_squares import xs, ys
 from derivations.ch07_svm_objective import A, C, J, binary_labels, cost0, cost1
-from derivations.ch08_margins import best, t, u, v, w, weights
+from derivations.ch08_margins import best, s, t, u, v, w, weights
 from derivations.ch09_kernels import features, h, landmark, landmarks, on_the_samples, predicted
-from derivations.notation import X, Y, i, j, m, n, sigma, theta, x, y
+from derivations.notation import X, Y, i, j, m, n, sigma, theta, x
 from numeric import kernels, svm
 
 theta_f = vector("theta", m + 1, first=0, latex=r"\theta")  # with a landmark on each sample, n = m
@@ -355,16 +355,12 @@ mercer = assumption(Q.positive_semidefinite(M), title="The kernel is valid")
 share = Contains(t, Interval(0, 1))
 
 
-def either_hinge(score):
-    return y * cost1(score) + (1 - y) * cost0(score)
-
-
 @derivation(covers="S55")
 def hinge_is_convex(d):
     """The hinges are convex. A function is *convex* if its graph never rises above a chord."""
     d.assume(share)
-    d.assume(Contains(y, FiniteSet(0, 1)))
-    d.show(either_hinge((1 - t) * a + t * b) <= (1 - t) * either_hinge(a) + t * either_hinge(b))
+    d.show(cost1((1 - t) * a + t * b) <= (1 - t) * cost1(a) + t * cost1(b))
+    d.show(Eq(cost0(a), cost1(-a)), "the other is its mirror image")
 
 
 @derivation(covers="S55")
@@ -385,8 +381,12 @@ def objective_is_convex(d):
     """The objective is convex. Scores are linear in the parameters, and sums with positive weights keep convexity."""
     d.assume(binary_labels, share)
     mix = (1 - t) * u + t * v
-    each = hinge_is_convex.at({a: u.T * xs(i), b: v.T * xs(i), y: ys(i)}).for_all((i, 1, m))
-    fit = d.show(A(mix) <= (1 - t) * A(u) + t * A(v), "sample by sample", by=each)
+    at_u, at_v = s(i) * u.T * xs(i), s(i) * v.T * xs(i)
+    each = hinge_is_convex[0].at({a: at_u, b: at_v}).for_all((i, 1, m))
+    d.start(A(mix))
+    d.equals(Sum(cost1((1 - t) * at_u + t * at_v), (i, 1, m)), "one hinge for both classes")
+    d.at_most(Sum((1 - t) * cost1(at_u) + t * cost1(at_v), (i, 1, m)), "sample by sample", by=each)
+    fit = d.equals((1 - t) * A(u) + t * A(v))
     d.assume(mercer)
     d.start(J_M(mix))
     d.at_most(C * ((1 - t) * A(u) + t * A(v)) + B_M(mix), "$C$ is not negative", by=fit)
