@@ -15,7 +15,7 @@ from .kernel.formulas import Every, Literal
 from .kernel.goal import Goal
 from .kernel.lowering import Lowering
 from .kernel.raising import raised
-from .kernel.work import OutOfBudget, allowance, working
+from .kernel.work import OutOfBudget, working
 from .notation import tree as t
 from .notation.conventions import make_explicit
 from .notation.expr import Expr, NotationError, Unsupported, lift
@@ -23,7 +23,7 @@ from .notation.scope import free_symbols
 from .notation.shapes import SCALAR, check, is_infinite, shape
 from .notation.text import text
 from .search.antiderivatives import antiderivative
-from .search.prover import prove
+from .search.prover import Prover
 from .verdict import Status, Verdict
 
 BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 300_000, 3_000
@@ -63,9 +63,10 @@ def attempt(
     """
 
     def search(goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
-        if not any(_prove(goal, QUICK_BUDGET) for goal in reversed(goals)):
+        provers = [Prover(goal) for goal in goals]
+        if not any(prover.run(QUICK_BUDGET * (4 if statement is claim else 1)) for prover in reversed(provers)):
             hopeless = is_false(statement, conditions)
-            any(_prove(goal, GOAL_BUDGET // len(goals) ** 3) for goal in goals[hopeless:])
+            any(prover.run(GOAL_BUDGET // len(goals) ** 3) for prover in provers[hopeless:])
 
     needed = [statement for statement in given if not _only_names(statement, claim, given)]
     with working(BUDGET, antiderivative) as work:
@@ -89,7 +90,8 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
 
     def is_false(statement: Expr, conditions: tuple[Expr, ...]) -> bool:
         if statement is claim:
-            return _hunt(claim, given, conditions, hunt).counterexample is not None
+            evaluable = found.points or found.undefined or isinstance(claim, t.Relation)
+            return bool(evaluable) and _hunt(claim, given, conditions, hunt).counterexample is not None
         return hunt(statement, (*given, *conditions)).counterexample is not None
 
     outcome, obstacle, idle = attempt(claim, given + known, is_false)
@@ -102,9 +104,7 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         return Verdict(Status.INVALID, reason, conditions=outcome.conditions)
     if outcome and outcome.proved and not outcome.conditions and found.witness and not found.undefined:
         remarks = (f"the givens were met only at {found.special_sizes}",) if found.special_sizes else ()
-        return Verdict(
-            Status.PROVED, _method(outcome.goal), unused=_unused(claim, given + known, idle), remarks=remarks
-        )
+        return Verdict(Status.PROVED, _method(outcome.goal), unused=idle, remarks=remarks)
 
     found = _hunt(claim, given, outcome.conditions, hunt) if outcome and not outcome.proved else hunt(claim, given)
     if found.counterexample:
@@ -145,12 +145,6 @@ def _refuted(found: refuter.Findings) -> Verdict:
     return Verdict(Status.REFUTED, f"false at {found.counterexample}", found.counterexample)
 
 
-def _prove(goal: Goal, budget: int) -> bool:
-    with suppress(OutOfBudget, Unsupported, RecursionError), allowance(budget):
-        prove(goal)
-    return goal.is_proved
-
-
 def _only_names(statement: Expr, claim: Expr, given: tuple[Expr, ...]) -> bool:
     """Whether a given just gives a value to a symbol that nothing else mentions."""
     equation = statement
@@ -162,16 +156,6 @@ def _only_names(statement: Expr, claim: Expr, given: tuple[Expr, ...]) -> bool:
         return False
     name = free_symbols(equation.left)[0]
     return all(name not in free_symbols(other) for other in (claim, equation.right, *given) if other is not statement)
-
-
-def _unused(claim: Expr, given: tuple[Expr, ...], idle: tuple[Expr, ...]) -> tuple[Expr, ...]:
-    """A given that the proof never looked at may still have simplified another, so prove again without it."""
-    rest = tuple(statement for statement in given if statement not in idle)
-    related = {symbol for statement in rest for symbol in free_symbols(statement) if not symbol.integer}
-    if all(related.isdisjoint(free_symbols(statement)) for statement in idle):
-        return idle
-    outcome = attempt(claim, rest)[0]
-    return idle if outcome and outcome.proved and not outcome.conditions else ()
 
 
 def _contradictory(claim: Expr, given: tuple[Expr, ...]) -> bool:

@@ -38,11 +38,13 @@ def assumed(claim: Expr, given: tuple[Expr, ...]) -> Facts:
         facts = facts.assume(Lowering(facts).statement(t.Property("integer", size) & (size >= 1)))
     deferred = []
     for position, statement in enumerate(given):
+        facts.certain = {}
         formula, obligations = _lowered(facts, statement)
         if all(own.exact or own.source is None for own in obligations):
             facts = _vouching(facts, statement, formula, obligations, position)
         else:
             deferred.append((position, statement))
+        current().consulted.discard(position)
     for position, statement in deferred:
         formula, obligations = _lowered(facts, statement)
         if all(own.exact or own.source is None for own in obligations):
@@ -68,8 +70,7 @@ def _vouching(facts: Facts, statement: Expr, formula: Formula, obligations: list
 
 def settle(facts: Facts, claim: Expr, search: Search) -> Outcome:
     """Lower the claim, and let the search work on each obligation and on the claim itself."""
-    facts.memo.clear()
-    current().consulted.clear()
+    facts.memo, facts.plain, facts.certain = {}, {}, {}  # so that each given that matters is consulted again
     scope = Lowering(facts)
     formula = scope.statement(claim)
     conditions: list[Expr] = []

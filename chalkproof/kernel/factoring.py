@@ -9,7 +9,7 @@ from math import gcd, lcm
 from flint import fmpz_mpoly_ctx
 
 from .terms import ONE, Atom, Poly, Rational, add, exact, raised, term, whole
-from .work import spend
+from .work import current, spend
 
 Factors = list[tuple[Poly, Rational]]
 MAX_DEGREE, MAX_TERMS = 24, 400  # beyond these, a polynomial is left whole
@@ -18,6 +18,8 @@ MAX_DEGREE, MAX_TERMS = 24, 400  # beyond these, a polynomial is left whole
 def primitive(poly: Poly) -> tuple[Rational, Poly]:
     """c > 0 and q with coprime integer coefficients, whose product is the polynomial."""
     weights = poly.terms.values()
+    if all(type(weight) is int for weight in weights) and gcd(*weights) == 1:  # type: ignore[arg-type]
+        return 1, poly
     scale = exact(Fraction(gcd(*[w.numerator for w in weights]) or 1, lcm(*[w.denominator for w in weights])))
     return scale, poly if scale == 1 else Poly({m: exact(w / Fraction(scale)) for m, w in poly.terms.items()})
 
@@ -61,6 +63,13 @@ def over_one_denominator(poly: Poly) -> tuple[dict[Atom, Rational], Poly]:
 
 def factor(poly: Poly) -> tuple[Rational, Factors]:
     """c and pairs (f, k) with poly = c Π f^k. An f with a negative k is nonzero, and with a fractional k, nonnegative."""
+    known = current().names
+    if ("factors", poly) not in known:
+        known["factors", poly] = _factor(poly)
+    return known["factors", poly]
+
+
+def _factor(poly: Poly) -> tuple[Rational, Factors]:
     outside, rest = over_one_denominator(poly)
     if not rest:
         return 0, []

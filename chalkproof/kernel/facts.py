@@ -43,7 +43,7 @@ from .terms import (
 from .work import current, spend
 
 UNSETTLED = {"abs", "pos", "zero", "recip", "power", "prod"}  # the kinds that a new sign can simplify
-MAX_REPHRASINGS = 3
+MAX_REPHRASINGS, MAX_INSTANCE = 3, 3
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,10 @@ class Clause:
         )
 
     @lazy
+    def is_plain(self) -> bool:
+        return all(atom.is_plain for poly in polys(self.formula) for atom in poly.atoms)
+
+    @lazy
     def unsettled(self) -> bool:
         inner = descend(*polys(self.fact))
         return bool(self.guards) or isinstance(self.fact, Either) or any(atom.kind in UNSETTLED for atom in inner)
@@ -105,6 +109,7 @@ class Facts:
         self.released: frozenset[Name] | None = None  # the definitions that are multiplied out; None for all
         self.subject: Name | None = None
         self.absurd = False
+        self.depth = 0  # of the instances that are being built
         self.rewriting: set[Clause] = set()  # so that equations which go round in a circle stop
         self.memo: dict[Any, Any] = {}  # until the next fact
         self.plain: dict[Any, Poly] = {}  # rewrites that no sign bears on: until the next rule
@@ -115,7 +120,7 @@ class Facts:
         """`subject` is the name that an equation should be solved for. `settings` are new `cuts` or `released`."""
         new = copy(self)
         vars(new).update(settings, clauses=dict(self.clauses), rules=dict(self.rules), subject=subject)
-        new.memo, new.pending, new.rewriting = {}, {}, set()
+        new.memo, new.pending, new.rewriting, new.depth = {}, {}, set(), 0
         new.certain = dict(self.certain)
         new.plain = {} if settings else dict(self.plain)
         for formula in formulas:
@@ -167,9 +172,17 @@ class Facts:
         key = (clause, *[values[name] for name in clause.names])
         store = self.pending if self.pending and key not in self.memo else {} if self.rewriting else self.memo
         if key not in store:
-            admitted = self.admits(clause, values)
-            store[key] = (rewrite.restate(self, clause.fact, values) if values else clause.fact) if admitted else None
+            self.depth += not clause.is_plain
+            try:
+                store[key] = self._at(clause.fact, values) if self.admits(clause, values) else None
+            finally:
+                self.depth -= not clause.is_plain
         return store[key]
+
+    def _at(self, fact: Formula, values: Values) -> Formula:
+        if isinstance(fact, Literal):
+            return Literal(rewrite.substitute(self, fact.poly, values), fact.signs)
+        return rewrite.restate(self, fact, values)
 
     def admits(self, clause: Clause, values: Values) -> bool:
         spend(3)
@@ -183,7 +196,7 @@ class Facts:
                     return False
             elif not self.holds(Literal(value, name.signs)) or (name.integer and not signs.is_integer(self, value)):
                 return False
-        if not all(self.holds(rewrite.restate(self, guard, values)) for guard in clause.guards):
+        if not all(self.holds(self._at(guard, values)) for guard in clause.guards):
             return False
         current().consulted.add(clause.origin)
         return True
@@ -192,10 +205,16 @@ class Facts:
         """Facts of one kind that may have a term in common with the polynomial."""
         outlines = frozenset(map(outline, poly.terms))
         for clause in list(self.clauses):
-            if isinstance(clause.fact, kind) and clause.may_share(outlines):
+            if isinstance(clause.fact, kind) and clause.may_share(outlines) and self._is_cheap(clause):
                 for values in guesses(clause.names, clause.atoms, poly.atoms):
                     if (fact := self.instance(clause, values)) is not None:
                         yield fact
+
+    def _is_cheap(self, clause: Clause) -> bool:
+        """Building an instance asks for signs, which would ask for more instances: allow that only one level deep."""
+        if clause.is_plain or not (clause.names or clause.guards):
+            return True
+        return not self.depth and all(len(poly.terms) <= MAX_INSTANCE for poly in polys(clause.fact))
 
     def value_of(self, atom: Atom) -> Poly:
         """The atom, rewritten by the first equation that applies."""
@@ -242,7 +261,9 @@ class Facts:
                 elif not parts and clause.guards and all(isinstance(guard, Literal) for guard in clause.guards):
                     self._add(replace(clause, guards=(), fact=negate(All(clause.guards))))
                 elif self._store(replace(clause, fact=Either(parts))):
-                    self.absurd |= not parts and not clause.names and not clause.guards
+                    if not (parts or clause.names or clause.guards):
+                        self.absurd = True
+                        current().consulted.add(clause.origin)
                     add(*_hull(parts))
             case Definite(names, poly, strict) if self._store(clause):
                 add(*matrices.consequences(self, names, poly, strict))
@@ -253,7 +274,7 @@ class Facts:
                 small = len(poly.terms) <= (signs.MAX_TERMS if not clause.names else 2)
                 known = signs.sign(self, poly) if small or not clause.names else ANY
                 if not known & allowed and not clause.names and not clause.guards:
-                    self.absurd = True
+                    self._add(replace(clause, fact=FALSE))
                 self._store(clause)
                 if allowed == NONZERO:
                     self._store(replace(clause, fact=Literal(poly, allowed & known)))

@@ -115,7 +115,11 @@ class _Rewrite:
             if not live and (not self.everywhere or self.is_settled(atom)):
                 return atom.value
             key = (atom, self.everywhere, *[(name, self.values[name]) for name in live])
-            plain = atom.is_plain and atom.free.isdisjoint(self.facts.ruled) and all(_is_name(self.values[name]) for name in live)
+            plain = (
+                atom.is_plain
+                and atom.free.isdisjoint(self.facts.ruled)
+                and all(_is_name(self.values[name]) for name in live)
+            )
             store = {} if self.atoms else self.facts.plain if plain else self.facts.memo
             if (new := store.get(key)) is None:
                 new = self.build(atom)

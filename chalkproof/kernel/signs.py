@@ -290,6 +290,6 @@ def _remembered(facts: Facts, key: Any, unknown: Any, find: Callable[[], Any]) -
             facts.pending = {}
     if answer in (True, NEGATIVE, NIL, POSITIVE):
         facts.certain[key] = answer
-    elif outermost:
+    elif outermost and not facts.depth:
         facts.memo[key] = answer
     return answer

@@ -12,7 +12,8 @@ from ..kernel.formulas import FALSE, Literal
 from ..kernel.goal import Goal
 from ..kernel.known import Refused
 from ..kernel.terms import NIL, NONNEGATIVE, NONZERO, POSITIVE
-from ..kernel.work import allowance
+from ..kernel.work import OutOfBudget, allowance
+from ..notation.expr import Unsupported
 from . import algebra, calculus, logic, matrices, positivity, ranges, relations
 from .moves import Tactic
 
@@ -70,9 +71,18 @@ FOR_FALSE: list[tuple[Tactic, int]] = [
 ]
 
 
-def prove(goal: Goal) -> bool:
-    root = _Node(goal, frozenset())
-    return any(root.prove(depth) for depth in range(MAX_DEPTH + 1))
+class Prover:
+    """The search for one goal's proof. When its budget runs out it can be run again, and goes on where it was."""
+
+    def __init__(self, goal: Goal) -> None:
+        self.goal = goal
+        self.root: _Node | None = None
+
+    def run(self, budget: int) -> bool:
+        with suppress(OutOfBudget, Unsupported, RecursionError), allowance(budget):
+            self.root = self.root or _Node(self.goal, frozenset())
+            any(self.root.prove(depth) for depth in range(MAX_DEPTH + 1))
+        return self.goal.is_proved
 
 
 class _Node:
@@ -115,17 +125,19 @@ class _Node:
         yield from list(made)
         while True:
             nodes = _RAN_OUT
-            with allowance(TACTIC_BUDGET << depth):
-                nodes = next(more, None)
-            if nodes is _RAN_OUT:
-                self.made[tactic] = made, islice(self._apply(tactic), len(made), None)
+            try:
+                with allowance(TACTIC_BUDGET << depth):
+                    nodes = next(more, None)
+            finally:
+                if nodes is _RAN_OUT:
+                    self.made[tactic] = made, islice(self._apply(tactic), len(made), None)
             if not isinstance(nodes, list):
                 return
             made.append(nodes)
             yield nodes
 
     def _apply(self, tactic: Tactic) -> Iterator[list[_Node]]:
-        with suppress(Refused):
+        with suppress(Refused, Unsupported, RecursionError):
             for rule, *hints in tactic(self.goal.facts, self.goal.formula):
                 try:
                     goals = self.goal.reduce(rule, *hints)
