@@ -210,7 +210,7 @@ class _Tokenizer:
             self.next()  # as in 1{,}000
             group = self.take(r"\d+")
             digits += group if len(group) == 3 else "." + group
-        self.emit("NUMBER", digits + ("" if "." in digits else self.take(r"\.\d+")), at)
+        self.emit("NUMBER", digits + ("" if "." in digits else self.take(r"\. ?\d+").replace(" ", "")), at)
 
     def letters(self, first: str, at: int) -> None:
         """A run of letters is a product, unless it spells a function or looks like a word."""
