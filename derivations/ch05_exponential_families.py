@@ -116,7 +116,7 @@ def coin_form(d):
 
 @erratum("gap", covers="E14")
 def certain_coin(d):
-    r"""A probability of zero has no $\eta$. Lines 200 to 204 take logs that a coin with a certain outcome lacks."""
+    r"""A probability of zero has no $\eta$. Lines 200 to 204 take logs that fail if $\varphi$ is 0 or 1."""
     d.assume(phi >= 0, phi <= 1, between(outcome, 0, 1))
     claim = Eq(coin(outcome, phi), exp(outcome * log(phi) + (1 - outcome) * log(1 - phi)))
     d.written(claim)
@@ -176,7 +176,7 @@ bell = distribution(
     title="The Gaussian of variance 1",
     prose=r"The variance had no effect on the best $\theta$, so we may as well fix it.",
 )
-b_bell = define("b_bell", y, 1 / sqrt(2 * pi) * exp(-half * y**2), latex="b_G(#1)", title="Its base weight")
+b_bell = define("b_bell", y, 1 / sqrt(2 * pi) * exp(-(half * y**2)), latex="b_G(#1)", title="Its base weight")
 a_bell = define("a_bell", eta, half * eta**2, latex="a_G(#1)", title="Its log-partition function")
 
 
@@ -185,7 +185,7 @@ def bell_form(d):
     r"""The Gaussian fits the pattern. Open the square, and sort its three terms. Here $\eta$ is the mean itself."""
     d.start(bell(y, mu))
     d.equals(1 / sqrt(2 * pi) * exp(-half * y**2 - half * mu**2 + mu * y), "open the square")
-    d.equals(1 / sqrt(2 * pi) * exp(-half * y**2) * exp(mu * y - half * mu**2), r"set apart what has no $\mu$")
+    d.equals(1 / sqrt(2 * pi) * exp(-(half * y**2)) * exp(mu * y - half * mu**2), r"set apart what has no $\mu$")
     d.equals(b_bell(y) * exp(mu * T(y) - a_bell(mu)), "name the parts")
 
 
@@ -221,7 +221,7 @@ def partitions(axes):
     for each, style, label in ((bernoulli, "-", "Bernoulli"), (gaussian, "--", "Gaussian")):
         left.plot(grid, each.a(grid), style, label=label)
         right.plot(grid, each.mean(grid), style)
-    left.set(xlabel=r"$\eta$", ylabel=r"$a(\eta)$")
+    left.set(xlabel=r"$\eta$", ylabel=r"$a(\eta)$", ylim=(-0.2, 6))
     right.set(xlabel=r"$\eta$", ylabel=r"$a'(\eta)$", ylim=(-1.5, 1.5))
     left.legend(loc="upper center")
 
@@ -332,8 +332,20 @@ def glm_hessian(d):
     d.show(Q.positive_semidefinite(curvature))
 
 
-coin_cost = minus_log_likelihood(a_coin, lambda _: 1) + penalty(theta)
-bell_cost = minus_log_likelihood(a_bell, b_bell) + penalty(theta)
+coin_cost = define(
+    "J_B",
+    theta,
+    Sum(a_coin(score) - score * ys(i), (i, 1, m)) + penalty(theta),
+    latex="J_B(#1)",
+    title="The coin's cost, penalised",
+)(theta)
+bell_cost = define(
+    "J_G",
+    theta,
+    minus_log_likelihood(a_bell, b_bell) + penalty(theta),
+    latex="J_G(#1)",
+    title="The Gaussian's cost, penalised",
+)(theta)
 
 
 @derivation
