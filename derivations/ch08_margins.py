@@ -169,8 +169,11 @@ def needs_separable_data(d):
     claim = implies(J(theta) <= J(u), A(theta) <= B(u) / C)
     d.written(claim)
     d.assume(feasible(u))
-    free = d.show(Eq(A(u), 0), by=no_cost_means_feasible[-1].at({theta: u}))
-    d.corrected(claim, by=free)
+    free = d.show(Eq(J(u), B(u)), "$u$ pays no hinge cost", by=no_cost_means_feasible[-1].at({theta: u}))
+    d.start(J(theta) <= J(u))
+    d.implies(J(theta) <= B(u), by=free)
+    d.implies(C * A(theta) <= B(u), "the penalty is not negative")
+    d.implies(A(theta) <= B(u) / C)
 
 
 @derivation(covers="E26")

@@ -19,6 +19,7 @@ from numeric import kernels, svm
 theta_f = vector("theta", m + 1, first=0, latex=r"\theta")  # with a landmark on each sample, n = m
 M = matrix("M", n, n)
 a, b = symbols("a b")
+p, q = vector("p", m), vector("q", m)
 epsilon = symbols("epsilon", positive=True, latex=r"\varepsilon")
 
 prose("## The machine with a kernel")
@@ -355,12 +356,21 @@ mercer = assumption(Q.positive_semidefinite(M), title="The kernel is valid")
 share = Contains(t, Interval(0, 1))
 
 
+def curve(first, second):
+    return Sum(cost1((1 - t) * first + t * second), (i, 1, m))
+
+
+def chord(first, second):
+    return Sum((1 - t) * cost1(first) + t * cost1(second), (i, 1, m))
+
+
 @derivation(covers="S55")
 def hinge_is_convex(d):
     """The hinges are convex. A function is *convex* if its graph never rises above a chord."""
     d.assume(share)
-    d.show(cost1((1 - t) * a + t * b) <= (1 - t) * cost1(a) + t * cost1(b))
+    one = d.show(cost1((1 - t) * a + t * b) <= (1 - t) * cost1(a) + t * cost1(b))
     d.show(Eq(cost0(a), cost1(-a)), "the other is its mirror image")
+    d.show(curve(p[i], q[i]) <= chord(p[i], q[i]), "add up", by=one.at({a: p[i], b: q[i]}).for_all((i, 1, m)))
 
 
 @derivation(covers="S55")
@@ -379,13 +389,14 @@ def penalty_is_convex(d):
 @derivation(covers="S55")
 def objective_is_convex(d):
     """The objective is convex. Scores are linear in the parameters, and sums with positive weights keep convexity."""
-    d.assume(binary_labels, share)
-    mix = (1 - t) * u + t * v
-    at_u, at_v = s(i) * u.T * xs(i), s(i) * v.T * xs(i)
-    each = hinge_is_convex[0].at({a: at_u, b: at_v}).for_all((i, 1, m))
+    d.assume(share)
+    mix, at_u, at_v = (1 - t) * u + t * v, s(i) * u.T * xs(i), s(i) * v.T * xs(i)
+    summed = hinge_is_convex[-1].at({p: stack(at_u, (i, 1, m)), q: stack(at_v, (i, 1, m))})
+    below = d.show(curve(at_u, at_v) <= chord(at_u, at_v), "at the scores of $u$ and $v$", by=summed)
+    d.assume(binary_labels)
     d.start(A(mix))
-    d.equals(Sum(cost1((1 - t) * at_u + t * at_v), (i, 1, m)), "one hinge for both classes")
-    d.at_most(Sum((1 - t) * cost1(at_u) + t * cost1(at_v), (i, 1, m)), "sample by sample", by=each)
+    d.equals(curve(at_u, at_v), "one hinge for both classes")
+    d.at_most(chord(at_u, at_v), by=below)
     fit = d.equals((1 - t) * A(u) + t * A(v))
     d.assume(mercer)
     d.start(J_M(mix))
@@ -397,8 +408,8 @@ def objective_is_convex(d):
 def convexity(d):
     """Both problems are convex. The last inequality holds for all $u$, $v$ and $t$, and $J$ is the case $M = I$."""
     d.assume(binary_labels, mercer)
-    chord = d.show(implies(share, objective_is_convex.statement), by=objective_is_convex[1])
-    d.show(convex(J_M(theta), theta), by=chord.for_all(t, v, u))
+    under = d.show(implies(share, objective_is_convex.statement), by=objective_is_convex[-1])
+    d.show(convex(J_M(theta), theta), by=under.for_all(t, v, u))
     d.show(Eq(subs(J_M(theta), {M: Identity(n)}), J(theta)))
 
 
@@ -428,7 +439,7 @@ def short_step(d):
     d.assume(binary_labels, mercer)
     d.start(locally_lowest(best))
     d.implies(J_M(best) <= J_M(mix), "the step is short", by=[short, promise.at({u: mix})])
-    d.implies(J_M(best) <= (1 - t) * J_M(best) + t * J_M(v), "convexity", by=objective_is_convex[1].at({u: best}))
+    d.implies(J_M(best) <= (1 - t) * J_M(best) + t * J_M(v), "convexity", by=objective_is_convex[-1].at({u: best}))
     d.implies(J_M(best) <= J_M(v), "$t > 0$")
 
 
