@@ -22,6 +22,7 @@ from .formulas import (
     Literal,
     Some,
     Whole,
+    conjuncts,
     free_names,
     negate,
     polys,
@@ -156,13 +157,37 @@ class Facts:
             case Given(premise, conclusion):
                 return self.holds(conclusion) or (isinstance(premise, Literal) and self.holds(negate(premise)))
             case Every(body=body):
-                return self.holds(body)
+                return self.holds(body) or (not isinstance(body, Literal) and self._is_stated(Clause((), (), formula)))
             case Definite(names, poly, strict):
                 return any(
                     other.strict >= strict and matrices.same(self, (names, poly), (other.names, other.poly))
                     for other in self.about(Definite, poly)
                 )
         return any(other == formula for poly in list(polys(formula))[:1] for other in self.about(Either, poly))
+
+    def _is_stated(self, wanted: Clause) -> bool:
+        """Whether a clause says the same, or more, in other names."""
+        match wanted.fact:
+            case Every(names, body) if set(names).isdisjoint(wanted.names):
+                return self._is_stated(replace(wanted, names=wanted.names + names, fact=body))
+            case Given(premise, conclusion):
+                return self._is_stated(replace(wanted, guards=wanted.guards + conjuncts(premise), fact=conclusion))
+            case All(parts):
+                return all(self._is_stated(replace(wanted, fact=part)) for part in parts)
+        for clause in [clause for clause in self.clauses if clause.names and clause.free == wanted.free]:
+            if (values := _renaming(clause.names, wanted.names)) is not None and self._at(
+                clause.fact, values
+            ) == wanted.fact:
+                guards = [self._at(guard, values) for guard in clause.guards]
+                if all(any(self._alike(guard, other) for other in wanted.guards) for guard in guards):
+                    current().consulted.add(clause.origin)
+                    return True
+        return False
+
+    def _alike(self, a: Formula, b: Formula) -> bool:
+        if isinstance(a, Every) and isinstance(b, Every) and (values := _renaming(a.names, b.names)) is not None:
+            return free_names(a).isdisjoint(b.names) and self._alike(self._at(a.body, values), b.body)
+        return a == b
 
     def instance(self, clause: Clause, values: Values) -> Formula | None:
         """The clause's fact at these values, if they are evidently ones that it speaks of."""
@@ -246,10 +271,12 @@ class Facts:
             case Every(names, body):
                 if not set(names).isdisjoint(clause.names):
                     names, body = rewrite.renamed(self, names, body)
+                idle = (name for name in names if name not in free_names(body) and len(names) == 1)
+                if any(name.size is None or self.holds(Literal(name.size, POSITIVE)) for name in idle):
+                    names = ()
                 self._add(replace(clause, names=clause.names + names, fact=body))
             case Given(premise, conclusion):
-                guards = premise.parts if isinstance(premise, All) else (premise,)
-                guards = tuple(guard for guard in guards if not self.holds(guard))
+                guards = tuple(guard for guard in conjuncts(premise) if not self.holds(guard))
                 self._add(replace(clause, guards=clause.guards + guards, fact=conclusion))
             case Some(names, body) if not clause.names and not clause.guards:
                 values, ranges = constants(self, names)
@@ -296,7 +323,8 @@ class Facts:
                 formula = rewrite.restate(self, clause.formula)
                 if formula != clause.formula or clause.guards or isinstance(clause.fact, Either):
                     self._add(Clause((), (), formula, clause.origin))
-                if formula != clause.formula and not self.is_rewrite(clause) and isinstance(clause.fact, Literal):
+                replaced = formula != clause.formula or any(map(self.holds, clause.guards))
+                if replaced and not self.is_rewrite(clause) and isinstance(clause.fact, Literal):
                     self.clauses.pop(clause, None)
 
     def is_rewrite(self, clause: Clause) -> bool:
@@ -353,7 +381,7 @@ class Facts:
     def _defines(self, atom: Atom, value: Poly, clause: Clause) -> bool:
         if atom.kind not in ("var", "fn"):
             simpler = all(other.kind != atom.kind or atom.kind == "det" for other in descend(value))
-            return atom.kind in ("sum", "det", "max") and not clause.names and simpler and atom not in descend(value)
+            return atom.kind in ("sum", "det") and not clause.names and simpler and atom not in descend(value)
         if (
             any(name.layout for name in clause.names)
             or atom.head.size is not None
@@ -377,6 +405,11 @@ def constants(facts: Facts, names: tuple[Name, ...]) -> tuple[Mapping[Name, Any]
             ranges.append(Literal(rewrite.substitute(facts, name.size, values) - own.value, POSITIVE))
         values[name] = own
     return values, ranges
+
+
+def _renaming(old: tuple[Name, ...], new: tuple[Name, ...]) -> Values | None:
+    kinds = ([(name.size, name.integer, name.signs) for name in names] for names in (old, new))
+    return dict(zip(old, new, strict=True)) if next(kinds) == next(kinds) else None
 
 
 def _rule_key(atom: Atom) -> bytes:

@@ -68,6 +68,10 @@ def every(names: tuple[Name, ...], body: Formula) -> Formula:
     return Every(names, body) if names and body != TRUE else body
 
 
+def conjuncts(formula: Formula) -> tuple[Formula, ...]:
+    return tuple(own for part in formula.parts for own in conjuncts(part)) if isinstance(formula, All) else (formula,)
+
+
 def negate(formula: Formula) -> Formula:
     match formula:
         case Literal(poly, signs):

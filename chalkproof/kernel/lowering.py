@@ -310,7 +310,10 @@ class Lowering(Scope):
         if expr.kind == "sum":
             value = self.note(analysis.finite_sum(self.facts, index, body), "Σ", [body, index.size])
             if self.facts.released is not None and len(body.terms) > 1 and not self.as_written(body) & NEGATIVE:
-                self.record(Obligation(every((index,), Literal(value - body, NONNEGATIVE)), None))
+                one = Name("term", size=index.size)
+                gap = value - rewrite.substitute(self.facts, body, {index: one})
+                if one not in value.free:
+                    self.record(Obligation(every((one,), Literal(gap, NONNEGATIVE)), None))
             return value
         if positive:
             return algebra.exp(self.facts, sums.total(self.facts, (index,), body))

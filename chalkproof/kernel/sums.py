@@ -90,7 +90,7 @@ def greatest(facts: Facts, name: Name, body: Poly) -> Poly:
     }
     scale, rest = primitive(divide(body, common))
     bound, closed = binders.close(facts, (name,), rest)
-    return term(common) * scale * facts.value_of(Atom("max", bound=bound, body=closed))
+    return term(common) * scale * Atom("max", bound=bound, body=closed).value
 
 
 def count(facts: Facts, name: Name) -> Poly:

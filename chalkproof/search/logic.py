@@ -20,7 +20,7 @@ from ..kernel.formulas import (
     negate,
     polys,
 )
-from ..kernel.matching import guesses
+from ..kernel.matching import guesses, outline
 from ..kernel.terms import (
     NEGATIVE,
     NIL,
@@ -86,9 +86,13 @@ def on_alternatives(facts: Facts, goal: Formula) -> Moves:
 def on_guards(facts: Facts, goal: Formula) -> Moves:
     """Split on what keeps a fact from applying: a guard, or an index that may be just past its range."""
     atoms = [atom for poly in polys(goal) for atom in exposed(poly) if all(name.size is None for name in atom.free)]
+    outlines = frozenset(outline(((atom, 1),)) for atom in atoms).union(
+        *(map(outline, poly.terms) for poly in polys(goal))
+    )
     found: list[Formula] = []
     for clause in facts.clauses:
-        for values in guesses(clause.names, clause.atoms, atoms) if clause.guards or clause.names else ():
+        relevant = clause.may_share(outlines) if clause.guards else clause.names
+        for values in guesses(clause.names, clause.atoms, atoms) if relevant else ():
             guards = [rewrite.restate(facts, guard, values) for guard in clause.guards]
             for name in (name for name in clause.names if name.size is not None):
                 ends = values[name], rewrite.substitute(facts, name.extent, values) - 1 - values[name]
@@ -99,6 +103,15 @@ def on_guards(facts: Facts, goal: Formula) -> Moves:
                 found += [guard for guard in guards if isinstance(guard, Literal) and not facts.holds(guard)][:1]
     for guard in list(dict.fromkeys(found))[:2]:
         yield rules.cases, guard, negate(guard)
+
+
+def by_guards(facts: Facts, goal: Formula) -> Moves:
+    """Prove the guards of a fact that bears on the goal."""
+    outlines = frozenset(outline(monomial) for poly in polys(goal) for monomial in poly.terms)
+    guarded = [clause for clause in facts.clauses if clause.guards and not clause.names and clause.may_share(outlines)]
+    for clause in guarded[-2:]:
+        if goal not in clause.guards and not any(facts.holds(negate(guard)) for guard in clause.guards):
+            yield rules.lemma, *clause.guards
 
 
 def on_unknown_signs(facts: Facts, goal: Formula) -> Moves:

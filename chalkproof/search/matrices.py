@@ -7,9 +7,9 @@ from itertools import combinations, permutations
 
 from ..kernel import matrices, rewrite, rules, sums, theorems
 from ..kernel.facts import Facts
-from ..kernel.formulas import Definite, Every, Literal, polys
+from ..kernel.formulas import Definite, Literal, polys
 from ..kernel.matrices import Matrix
-from ..kernel.terms import NONNEGATIVE, NONZERO, ONE, Atom, Monomial, Poly, descend, fresh, partition, term
+from ..kernel.terms import NONZERO, ONE, Atom, Monomial, Poly, descend, fresh, partition, term
 from .embedding import embeddings, opened
 from .moves import Moves, bulk, ground_atoms, ground_literals
 
@@ -67,7 +67,7 @@ def by_matrix_bounds(facts: Facts, goal: Literal) -> Moves:
 def by_extrema(facts: Facts, goal: Literal) -> Moves:
     stated = [poly for clause in ground_literals(facts) for poly in polys(clause.fact)]
     for atom in dict.fromkeys(atom for poly in (goal.poly, *stated) for atom in ground_atoms(poly, "max")):
-        if not facts.holds(Every(atom.bound, Literal(rewrite.refresh(facts, atom.value) - atom.body, NONNEGATIVE))):
+        if not any(clause.names == atom.bound and atom in clause.atoms for clause in facts.clauses):
             yield rules.theorem, theorems.maximum_is_attained, atom
             return
 

@@ -38,6 +38,7 @@ FOR_LITERALS: list[tuple[Tactic, int, tuple[int, ...]]] = [
     (algebra.by_releasing, 0, ANY_LITERAL),
     (logic.on_guards, 1, ANY_LITERAL),
     (algebra.by_sign, 0, (NONZERO,)),
+    (logic.by_guards, 1, ANY_LITERAL),
     (logic.on_alternatives, 1, ANY_LITERAL),
     (matrices.by_determinants, 1, ANY_LITERAL),
     (algebra.by_factors, 1, ANY_LITERAL),
