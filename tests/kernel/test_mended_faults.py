@@ -43,6 +43,7 @@ UNSOUND = {
         t.Implies(count > 0, a >= 0),
     ),
     "a square under a premise stays there": (t.Implies(a >= 0, total(SQRT(a) ** 2) >= 0) & (a >= 0),),
+    "a limit is defined nearby, not only at its point": (eq(t.Limit(0 / t.Indicator(eq(u[1], v[1])), u, v), 0),),
     "an identity has a whole size": (eq(tr(t.Identity(r)), r),),
     "a filled matrix has a whole size": (eq(t.Norm(t.Filled(one, (r, one))) ** 2, r),),
     "a stack has a whole size": (eq(t.Norm(t.Stack(one, i, one, r)) ** 2, r),),

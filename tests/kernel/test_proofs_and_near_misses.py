@@ -130,7 +130,7 @@ THEOREMS = {
     "determinant_of_update": value(
         det(A + u * v.T), det(A) * (1 + v.T * A.I * u), det(A) * (1 + u.T * A.I * v), regular[A]
     ),
-    "left_inverse": ((eq(B * A, I), eq(A * B, I)), (eq(X * Y.T, t.Identity(m)), eq(Y.T * X, I))),
+    "a left inverse is a right inverse": ((eq(B * A, I), eq(A * B, I)), (eq(X * Y.T, t.Identity(m)), eq(Y.T * X, I))),
     "definite_inverse": needs(u.T * A.I * u >= 0, definite[A], regular[A] & symmetric[A]),
     "inverse_reverses_order": slip(
         *(has("positive_semidefinite", gap) for gap in (B.I - A.I, A.I - B.I)),
@@ -262,15 +262,8 @@ TABLES = {"algebra": ALGEBRA, "sums": SUMS, "matrices": MATRICES, "theorems": TH
 TABLES |= {"derivatives": DERIVATIVES, "integrals": INTEGRALS, "series": SERIES, "limits": LIMITS}
 PAIRS = {f"{topic}: {name}": pair for topic, table in TABLES.items() for name, pair in table.items()}
 
-# True, and so far beyond the search. Their near misses count all the same.
-OUT_OF_REACH = {
-    "sums: products with a condition",
-    "theorems: left_inverse",
-    "rules: mean value",
-    "derivatives: of integrals",
-    "limits: one to the infinity",
-    "limits: in a matrix",
-}
+# True, and so far beyond the search. Its near miss counts all the same.
+OUT_OF_REACH = {"sums: products with a condition"}
 
 
 @pytest.mark.parametrize(

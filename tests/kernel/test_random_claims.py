@@ -4,7 +4,8 @@ from unittest.mock import patch
 
 from soundness import Trials
 
-from chalkproof.kernel import algebra, signs
+from chalkproof.kernel import algebra
+from chalkproof.kernel.obligations import Scope
 from chalkproof.verifier import GOAL_BUDGET
 
 
@@ -32,6 +33,5 @@ def test_a_wrong_rewrite_is_caught():
 
 
 def test_a_lost_side_condition_is_caught():
-    of_power = signs.of_power
-    with patch.object(signs, "of_power", lambda known, exponent: of_power(known, exponent) & signs.NONZERO):
-        assert any("proved, but" in fault for fault in run(range(3, 100, 2)).faults)
+    with patch.object(Scope, "require", lambda *_, **__: None):
+        assert any("proved, but undefined" in fault for fault in run(range(3, 60)).faults)

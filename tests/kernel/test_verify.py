@@ -85,6 +85,19 @@ def test_unused_givens(claim, given, unused):
     assert list(map(str, verdict.unused)) == unused
 
 
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (equation(sp.Abs((-1) ** (n * (n - 1) / 2), evaluate=False), 1), []),
+        (equation(Derivative(abs(a) ** sp.Rational(3, 2), a), 0), [Eq(a**2, 0)]),
+        (equation(Trace(Derivative(sp.Determinant(A), A) * A.T), 0), [Eq(sp.Determinant(A), 0)]),
+        (equation(sp.Subs(Derivative(sp.Piecewise(((exp(a) - 1) / a, Ne(a, 0)), (1, True)), a), a, 0), sp.S.Half), []),
+    ],
+)
+def test_a_condition_that_is_only_sufficient_makes_nothing_invalid(claim, given):
+    assert verify(claim, given).status in (Status.PROVED, Status.TESTED, Status.UNDECIDED)
+
+
 def test_givens_that_only_size_one_meets_are_remarked_on():
     verdict = verify(equation(Trace(v * v.T), (v.T * v)[0, 0]), [Q.invertible(v * v.T)])
     assert verdict.status is Status.PROVED
