@@ -180,7 +180,8 @@ def _limit(scope: Lowering, expr: t.Limit) -> limits.Extended:
             lambda own: rewrite.restate(scope.facts, interior(own, name, ()), {name: point}),
             lambda own: substitute(own, {expr.variable: expr.point}),
         )
-        if not is_smooth(scope.facts, body, name, point):
+        needed = [poly for own, _ in inner.obligations for poly in polys(own.formula)]
+        if not all(is_smooth(scope.facts, poly, name, point) for poly in (body, *needed)):
             raise Unsupported("a limit in a matrix, of a function that is not smooth there")
         return rewrite.refresh(scope.facts, body, {name: point})
     sides = (
