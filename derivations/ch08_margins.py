@@ -336,9 +336,12 @@ def shortest_in_a_direction(d):
     $t$ that meets the constraints is one over the shortest projection.
     """
     d.assume(binary_labels, Eq(norm(u), 1), for_all(s(i) * u.T * xs(i) > 0, (i, 1, m)))
+    clear = d.show(nearest(u) > 0, "no sample is on the boundary")
     d.start((t > 0) & feasible(t * u))
     d.iff((t > 0) & for_all(t * Abs(p(u, xs(i))) >= 1, (i, 1, m)), "each sample is on its own side")
-    d.iff(t >= 1 / nearest(u), "the nearest is the hardest")
+    d.iff((t > 0) & for_all(Abs(p(u, xs(i))) >= 1 / t, (i, 1, m)), "divide by $t$")
+    d.iff((t > 0) & (nearest(u) >= 1 / t), "the nearest is the hardest")
+    d.iff(t >= 1 / nearest(u), by=clear)
 
 
 @figure(
