@@ -141,6 +141,10 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
         claim = t.Implies(t.And((premise, *granted)), claim.conclusion)
         given = (*given, t.Implies(premise, t.And(tuple(granted))))
     verdict = judge(claim, line.assumptions, known)
+    if verdict.status == Status.REFUTED and line.by:
+        # If it follows all the same, the fault is in a named result, and is reported there.
+        follows = judge(t.Implies(t.And(given[len(line.assumptions) :]), claim), line.assumptions)
+        verdict = follows if follows.status == Status.PROVED else verdict
     if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *given)):
         remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"
         verdict = replace(verdict, remarks=(*verdict.remarks, remark))
