@@ -227,9 +227,9 @@ def projection(d):
     d.start(norm(x - t * theta / norm(theta)) ** 2)
     d.equals(norm(x) ** 2 - p(theta, x) ** 2 + (t - p(theta, x)) ** 2, "complete the square")
     d.show(minimises(p(theta, x), norm(x - t * theta / norm(theta)) ** 2, t, unique=True))
-    d.start(theta.T * x)
-    d.equals(p(theta, x) * norm(theta))
+    d.show(Eq(theta.T * x, p(theta, x) * norm(theta)))
     d.assume(no_intercept, Eq(n, 2))
+    d.start(p(theta, x) * norm(theta))
     d.equals(theta[1] * x[1] + theta[2] * x[2], "with two features")
 
 
