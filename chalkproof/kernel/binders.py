@@ -68,21 +68,27 @@ def _use(facts: Facts, factor: tuple[Atom, Rational], colours: Colours, name: Na
 def _shade(facts: Facts, atom: Atom, colours: Colours, done: dict[Atom, int]) -> int:
     """A hash that sees the colours of the indices in place of their names. Doubling keeps hash(-1) from hash(-2)."""
 
-    def of_term(monomial: Monomial, weight: Rational) -> int:
-        # Most atoms choose between u and -u by name, so the sign cannot be trusted.
-        factors = sorted(hash((_shade(facts, own, inner, done), 2 * exponent)) for own, exponent in monomial)
-        return hash((2 * weight if atom.kind in ("pos", "var") else abs(weight), *factors))
+    def of_poly(poly: Poly, colours: Colours, done: dict[Atom, int]) -> int:
+        terms = []
+        for monomial, weight in poly.terms.items():
+            factors = sorted([hash((_shade(facts, own, colours, done), 2 * k)) for own, k in monomial])
+            # Most atoms choose between u and -u by name, so there the sign cannot be trusted.
+            terms.append(hash((2 * weight if atom.kind in ("pos", "var") else abs(weight), *factors)))
+        return hash(tuple(sorted(terms)))
 
-    if atom.free.isdisjoint(colours):
-        return _number(atom)
     if atom.head in colours:
         return colours[atom.head]
+    if atom.free.isdisjoint(colours):
+        return _number(atom)
     if atom not in done:
         spend(1)
-        inner = {**colours, **dict.fromkeys(atom.bound, 2)} if atom.bound else colours
-        parts = [hash(tuple(sorted(of_term(*row) for row in part.terms.items()))) for part in atom.parts]
+        parts = [_shade(facts, a.atom, colours, done) if a.atom else of_poly(a, colours, done) for a in atom.args]
         if atom.head in facts.symmetric or (atom.bound and atom.orders == (1,)):
             parts.sort()
+        if atom.bound and atom.body.free.difference(atom.bound).isdisjoint(colours):
+            parts.append(_number(atom.body.key))
+        elif atom.bound:
+            parts.append(of_poly(atom.body, {**colours, **dict.fromkeys(atom.bound, 2)}, {}))
         done[atom] = hash((_number(atom.kind.encode()), _number(atom.head), *parts))
     return done[atom]
 

@@ -161,7 +161,7 @@ def _relations(facts: Facts, target: Opened) -> Iterator[Relation]:
         if (
             isinstance(clause.fact, Literal)
             and clause.fact.signs == NIL
-            and not (facts.is_rewrite(clause) and not clause.guards and not clause.names)
+            and (clause.guards or not facts.is_rewrite(clause))
         ):
             yield clause.names, clause.fact.poly, partial(known.instance, facts, clause)
     for atom, exponent in target.factors.items():
