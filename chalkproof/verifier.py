@@ -13,13 +13,14 @@ from .kernel import claim as kernel
 from .kernel.analysis import Infinite
 from .kernel.formulas import Every, Literal
 from .kernel.goal import Goal
+from .kernel.integrals import Divergent
 from .kernel.lowering import Lowering
 from .kernel.raising import raised
 from .kernel.work import OutOfBudget, working
 from .notation import tree as t
 from .notation.conventions import make_explicit
 from .notation.expr import Expr, NotationError, Unsupported, lift
-from .notation.scope import free_symbols
+from .notation.scope import free_symbols, walk
 from .notation.shapes import SCALAR, check, is_infinite, shape
 from .notation.text import text
 from .search.antiderivatives import antiderivative
@@ -28,7 +29,7 @@ from .verdict import Status, Verdict
 
 BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 300_000, 3_000
 MAX_LEFTOVER = 12  # terms; more than this helps nobody
-TOO_DEEP = "the claim is nested too deeply"
+TOO_DEEP, DIVERGES = "the claim is nested too deeply", "the integral diverges wherever the givens hold"
 
 
 def verify(claim: Any, given: Iterable[Any] = ()) -> Verdict:
@@ -65,16 +66,22 @@ def attempt(
     def search(goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
         provers = [Prover(goal) for goal in goals]
         if not any(prover.run(QUICK_BUDGET * (4 if statement is claim else 1)) for prover in reversed(provers)):
+            if conditions and statement is not claim:
+                return  # the verdict is conditional already, and one more condition does no harm
             hopeless = is_false(statement, conditions)
             any(prover.run(GOAL_BUDGET // len(goals) ** 3) for prover in provers[hopeless:])
 
     needed = [statement for statement in given if not _only_names(statement, claim, given)]
     with working(BUDGET, antiderivative) as work:
+        facts = None
         try:
             facts = kernel.assumed(claim, tuple(needed))
             outcome = kernel.settle(facts, claim, search)
         except OutOfBudget:
             return None, "the claim is too big for the work budget", ()
+        except Divergent as error:
+            everywhere = error.facts is facts and isinstance(claim, t.Relation) and _is_an_integral(claim)
+            return None, DIVERGES if everywhere else f"{error} somewhere", ()
         except Unsupported as error:
             return None, str(error), ()
         except RecursionError:
@@ -95,6 +102,8 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         return hunt(statement, (*given, *conditions)).counterexample is not None
 
     outcome, obstacle, idle = attempt(claim, given + known, is_false)
+    if obstacle == DIVERGES:
+        return Verdict(Status.INVALID, obstacle)
     if outcome and outcome.impossible:
         reason = (
             "the claim is undefined wherever the givens hold"
@@ -106,7 +115,11 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         remarks = (f"the givens were met only at {found.special_sizes}",) if found.special_sizes else ()
         return Verdict(Status.PROVED, _method(outcome.goal), unused=idle, remarks=remarks)
 
-    found = _hunt(claim, given, outcome.conditions, hunt) if outcome and not outcome.proved else hunt(claim, given)
+    found = (
+        hunt(claim, given)
+        if outcome and outcome.proved
+        else _hunt(claim, given, outcome.conditions if outcome else (), hunt)
+    )
     if found.counterexample:
         return _refuted(found)
     if not found.witness:
@@ -143,6 +156,12 @@ def _refusal(error: Exception) -> Verdict:
 
 def _refuted(found: refuter.Findings) -> Verdict:
     return Verdict(Status.REFUTED, f"false at {found.counterexample}", found.counterexample)
+
+
+def _is_an_integral(claim: t.Relation) -> bool:
+    """Whether its one integral is a whole side, and the other side is finite."""
+    integrals = [node for node in walk(claim) if isinstance(node, t.Integral)]
+    return len(integrals) == 1 and integrals[0] in claim.children and not any(map(is_infinite, claim.children))
 
 
 def _only_names(statement: Expr, claim: Expr, given: tuple[Expr, ...]) -> bool:

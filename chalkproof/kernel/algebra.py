@@ -178,7 +178,7 @@ def hold(facts: Facts, head: Name, poly: Poly) -> Poly:
     """Keep the value of a definition in one piece, so that algebra in such values stays small."""
     if facts.released is None or head in facts.released or len(poly.terms) < 2:
         return poly
-    scale, rest = primitive(poly)
+    scale, rest = primitive(poly) if head.source else oriented(poly)
     common = {atom: k for atom, k in content(rest).items() if atom.kind != "held"}
     return term(common) * scale * Atom("held", (divide(rest, common),), head).value
 

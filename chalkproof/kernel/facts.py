@@ -292,7 +292,7 @@ class Facts:
                         self.absurd = True
                         current().consulted.add(clause.origin)
                     add(*_hull(parts))
-            case Definite(names, poly, strict) if self._store(clause):
+            case Definite(names, poly, strict) if not self.holds(clause.fact) and self._store(clause):
                 add(*matrices.consequences(self, names, poly, strict))
             case Literal(poly, allowed) if poly.is_constant:
                 if not self.holds(clause.fact):

@@ -24,6 +24,14 @@ Closed = tuple[Poly, list[Literal]]  # a value, and the conditions under which i
 HALF = Fraction(1, 2)
 
 
+class Divergent(Unsupported):
+    """The integral has no value wherever these facts hold."""
+
+    def __init__(self, message: str, facts: Facts | None) -> None:
+        super().__init__(message)
+        self.facts = facts
+
+
 def between(name: Name, low: End, high: End, allowed: int = POSITIVE) -> Formula:
     gaps = [*([] if low is None else [name.value - low]), *([] if high is None else [high - name.value])]
     return All(tuple(Literal(gap, allowed) for gap in gaps))
@@ -45,7 +53,10 @@ def integrate(facts: Facts, body: Poly, name: Name, low: End, high: End) -> Clos
             values.append(found[0] * weight)
             conditions += found[1]
     if rest:
-        values.append(_by_antiderivative(facts, inside, rest, name, low, high))
+        try:
+            values.append(_by_antiderivative(facts, inside, rest, name, low, high))
+        except Divergent as error:
+            raise Divergent("a part of an integral diverges", None) if conditions else error from None
     return add(values), conditions
 
 
@@ -90,6 +101,8 @@ def _by_antiderivative(facts: Facts, inside: Facts, body: Poly, name: Name, low:
         first, last = _at_end(facts, primitive, name, low, 1, high), _at_end(facts, primitive, name, high, -1, low)
         if isinstance(first, Poly) and isinstance(last, Poly):
             return rewrite.refresh(facts, last - first)
+        if isinstance(first, int) or isinstance(last, int):
+            raise Divergent("an integral diverges", facts)
     if low is not None and high is not None:
         closed = facts.assume(between(name, low, high, NONNEGATIVE))
         body = rewrite.refresh(facts, body)

@@ -20,6 +20,7 @@ from .obligations import Obligation, Scope
 from .terms import NEGATIVE, NONNEGATIVE, NONZERO, ONE, PI, POSITIVE, ZERO, Name, Poly, add, constant, fresh, is_natural
 from .work import current, spend
 
+BRACKET = Name("bracket")
 Axes = tuple[Name | None, Name | None]
 
 
@@ -197,7 +198,14 @@ class Lowering(Scope):
         axes = tuple(axis for axis in self.axes(shape(expr)) if axis)
         return rewrite.Family(axes, self.term(expr)) if axes else self.term(expr)
 
-    def _times(self, a: Poly, b: Poly) -> Poly:
+    def _times(self, a: Poly, b: Poly, summed: bool = False) -> Poly:
+        """Under a sum, two brackets are held apart at first, as Cauchy–Schwarz and sums of squares need them."""
+        if (
+            (summed or self.ranges)
+            and self.holds_names
+            and all(any(n.size is not None for n in own.free) for own in (a, b))
+        ):
+            a, b = (self.keeping_sign(own, algebra.hold(self.facts, BRACKET, own)) for own in (a, b))
         return self.note(a * b, "*", [a, b])
 
     def _product(self, left: tuple[Poly, Shape], right: tuple[Poly, Shape]) -> tuple[Poly, Shape]:
@@ -207,7 +215,9 @@ class Lowering(Scope):
             return self._times(a, b), product_shape(a_shape, b_shape)
         index = Name("link", size=link.size)
         body = self._times(
-            rewrite.substitute(self.facts, a, {link: index}), rewrite.substitute(self.facts, b, {other: index})
+            rewrite.substitute(self.facts, a, {link: index}),
+            rewrite.substitute(self.facts, b, {other: index}),
+            summed=product_shape(a_shape, b_shape) == SCALAR,
         )
         return self.note(sums.total(self.facts, (index,), body), "Σ", [body, link.size]), product_shape(
             a_shape, b_shape
@@ -227,7 +237,7 @@ class Lowering(Scope):
         value, k = self.term(base), self.term(exponent)
         nonzero = t.Relation("!=", base, t.ZERO)
         if k.is_constant and is_natural(k.offset):
-            half = value ** (int(k.offset) // 2)
+            half = value if k.offset in (2, 3) else value ** (int(k.offset) // 2)
             return self._times(self._times(half, half), value ** (int(k.offset) % 2))
         if k.is_constant and k.offset.denominator == 1:
             return self._reciprocal(base) ** -int(k.offset)

@@ -62,7 +62,8 @@ class Scope:
 
     def keeping_sign(self, poly: Poly, same: Poly) -> Poly:
         """Another form of the polynomial, with the sign that showed in this one."""
-        if same is not poly and (known := self.as_written(poly)) != ANY:
+        axes = any(name.label in ("row", "column", "link") for name in same.free)  # these are never one fixed index
+        if same is not poly and not axes and (known := self.as_written(poly)) != ANY:
             self.record(Obligation(Literal(same, known), None))
         return same
 

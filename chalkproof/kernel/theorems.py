@@ -28,6 +28,15 @@ def determinant_of_product(facts: Facts, a: Matrix, b: Matrix) -> Theorem:
 
 
 @theorem
+def inverse_of_product(facts: Facts, a: Matrix, b: Matrix) -> Theorem:
+    a, b = _square(facts, a, b)
+    names, gap = _minus(
+        facts, _inverse(facts, _times(facts, a, b)), _times(facts, _inverse(facts, b), _inverse(facts, a))
+    )
+    return Literal(determinant(facts, a) * determinant(facts, b), NONZERO), Every(names, Literal(gap, NIL))
+
+
+@theorem
 def determinant_of_update(facts: Facts, a: Matrix, u: Matrix, v: Matrix) -> Theorem:
     """det(A + UV) = det A · det(I + V A⁻¹ U)."""
     (a,), u, v = _square(facts, a), _checked(facts, u), _checked(facts, v)

@@ -45,6 +45,13 @@ def by_determinants(facts: Facts, goal: Literal) -> Moves:
                 break
 
 
+def by_inverting_factors(facts: Facts, goal: Literal) -> Moves:
+    for names, body in _matrices(goal.poly, "inv"):
+        for u, v in _factorisations(facts, names, *body.terms) if len(body.terms) == 1 else ():
+            if u[0][1].size == names[0].size:
+                yield rules.theorem, theorems.inverse_of_product, u, v
+
+
 def by_matrix_bounds(facts: Facts, goal: Literal) -> Moves:
     inverses, logs = _matrices(goal.poly, "inv"), _matrices(goal.poly, "det")
     if any(atom.kind == "log" for atom in goal.poly.atoms):

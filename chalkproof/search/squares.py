@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, islice, permutations, product
 
-from ..kernel import known, rewrite, signs, sums
+from ..kernel import algebra, known, rewrite, signs, sums
 from ..kernel.facts import Clause, Facts
 from ..kernel.formulas import Definite
 from ..kernel.known import Known, Refused
 from ..kernel.sums import Names
 from ..kernel.terms import NEGATIVE, Atom, Monomial, Name, Poly, Rational, fresh, partition, term
 from .embedding import embeddings, opened
-from .moves import bulk
+from .moves import bulk, ground_literals
 
 MAX_OUTER, MAX_DIAGONALS, MAX_ROUNDS = 2, 12, 6
 Factors = dict[Atom, Rational]
@@ -71,18 +71,35 @@ def squares(facts: Facts, poly: Poly) -> Iterator[Known]:
 
 
 def cauchy_schwarz(facts: Facts, poly: Poly) -> Iterator[Known]:
-    """Σ w f² · Σ w g² - (Σ w f g)², for each squared sum that is subtracted."""
+    """Σ w f² · Σ w g² - (Σ w f g)², for each squared sum that is subtracted, and each sum that a fact speaks of."""
     for monomial, weight in poly.terms.items():
-        for atom in (atom for atom, exponent in monomial if atom.kind == "sum" and exponent >= 2 and weight < 0):
-            cofactor = known.evident(facts, term({**dict(monomial), atom: dict(monomial)[atom] - 2}))
-            names, body = rewrite.opened(facts, atom)
-            for shared in islice(_subsets(names), 1, None):
-                view = sums.total(facts, tuple(name for name in names if name not in shared), body)
-                twins = {name: fresh(size=name.size) for name in shared}
-                for w, f, g in islice(_splits(facts, view), 14):
-                    w2, f2, g2 = (rewrite.substitute(facts, part, twins) for part in (w, f, g))
-                    lagrange = known.square(facts, f * g2 - f2 * g) * known.evident(facts, w * w2) * cofactor
-                    yield lagrange.total((*shared, *twins.values()))
+        for atom, k in monomial if weight < 0 else ():
+            if atom.kind == "sum" and k >= 2:
+                cofactor = known.evident(facts, term({**dict(monomial), atom: k - 2}))
+                yield from (gap * cofactor for gap, _ in _lagrange(facts, atom))
+    stated = dict.fromkeys(atom for clause in ground_literals(facts) for atom in clause.atoms if atom.kind == "sum")
+    for atom in [
+        atom for atom in stated if len(atom.bound) == 1 and atom.is_plain and not atom.free.isdisjoint(poly.free)
+    ][:3]:
+        for gap, lengths in _lagrange(facts, atom):
+            yield gap
+            yield from (
+                gap * known.evident(facts, algebra.reciprocal(facts, own))
+                for own in lengths
+                if signs.is_nonzero(facts, own)
+            )
+
+
+def _lagrange(facts: Facts, atom: Atom) -> Iterator[tuple[Known, list[Poly]]]:
+    """The gap in Cauchy–Schwarz as a sum of squares, with Σ w f² and Σ w g², for each reading of the sum."""
+    names, body = rewrite.opened(facts, atom)
+    for shared in islice(_subsets(names), 1, None):
+        view = sums.total(facts, tuple(name for name in names if name not in shared), body)
+        twins = {name: fresh(size=name.size) for name in shared}
+        for w, f, g in islice(_splits(facts, view), 14):
+            w2, f2, g2 = (rewrite.substitute(facts, part, twins) for part in (w, f, g))
+            gap = known.square(facts, f * g2 - f2 * g) * known.evident(facts, w * w2)
+            yield gap.total((*shared, *twins.values())), [sums.total(facts, shared, w * own * own) for own in (f, g)]
 
 
 def _completed(facts: Facts, diagonal: _Diagonal, scale: Rational, poly: Poly) -> Known:
