@@ -10,7 +10,7 @@ from pathlib import Path
 from ..notation.functions import FUNCTIONS
 from ..script.entries import Entry, title_and_prose
 from ..script.exhibits import TieEntry
-from .errors import line_in, problem_from
+from .errors import line_in, problem_from, undecorated
 from .items import Items
 from .layout import chapter_files, reading_order, relative, slug_of
 from .ledger import cover, read_ledger
@@ -45,7 +45,7 @@ class Book:
             if cause.file != file:
                 words = f"the rest of this chapter was not run, because of the error in {cause.file}"
                 found.append(Problem(file, line_in(script.error, script.path), words, cause.unusable))
-        return tuple(found)
+        return tuple(found or undecorated(script.source, file))
 
     def document(self, path: Path, strict: bool = False) -> Chapter:
         from .documents import read_chapter

@@ -64,7 +64,8 @@ def _shaped(got: Any, wanted: np.ndarray, source: str) -> np.ndarray:
     try:
         array = np.asarray(got, dtype=float)
     except (TypeError, ValueError):
-        raise Disagreement(f"returns a {type(got).__name__}, not numbers: say with call= how to get them") from None
+        how = "give a tuple of results, one for each" if isinstance(got, tuple) else "say with call= how to get them"
+        raise Disagreement(f"returns a {type(got).__name__}, not numbers: {how}") from None
     if np.squeeze(array).shape != np.squeeze(wanted).shape:
         raise Disagreement(f"returns shape {array.shape}, where {source} has shape {wanted.shape}")
     return array.reshape(wanted.shape)

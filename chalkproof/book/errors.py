@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import ast
 import re
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..notation import tree
 from ..notation.expr import NotationError, Unsupported
 from ..notation.shapes import ShapeError
+from ..script import __all__ as VOCABULARY
 from ..script.entries import PACKAGE
 from ..script.results import BrokenResult
 from .layout import FOLDER, relative
@@ -17,6 +20,14 @@ from .report import Problem
 _NODE = f"(?:{'|'.join(name for name, node in vars(tree).items() if isinstance(node, type))})"
 # What Python says of a common slip, and what to say instead.
 SLIPS = (
+    (r"0-dimensional array given.* in (?:inv|solve)$", "numpy is for numbers: write the inverse as A.I"),
+    (rf"(?:0-dimensional array given|ufunc.*{_NODE}).* in (det|norm)$", r"numpy is for numbers: write \1(A)"),
+    (r"name 'I' is not defined", "I is not declared: write Identity(n)"),
+    (r"name 'inv' is not defined", "write the inverse as A.I"),
+    (r"name 'np' is not defined", "add import numpy as np"),
+    (rf"name '({'|'.join(VOCABULARY)})' is not defined", r"\1 is not imported: add from chalkproof import *"),
+    (r"name '(\w+)' is not defined", r"\1 is not defined: declare it, with symbols, vector and so on, or import it"),
+    (r"'(?:int|float)' object is not callable", "a * is missing between a number and a bracket"),
     (rf"ufunc.*{_NODE}.*no callable (\w+) method", r"numpy's \1 is for numbers: use the one from chalkproof"),
     (rf"'{_NODE}' object has no attribute '(exp|log|sqrt|sin|cos|tanh)'", r"use \1(…), imported from chalkproof"),
     (rf"must be (?:a )?real number, not {_NODE}", "the math module is for numbers: use the function from chalkproof"),
@@ -70,6 +81,17 @@ def problem_from(error: BaseException, root: Path, file: str | Path, line: int) 
     )
 
 
+def undecorated(source: str, file: str) -> Iterator[Problem]:
+    """A derivation that lacks its decorator never runs, so its chapter would pass whatever it says."""
+    module = ast.parse(source)
+    used = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
+    for node in module.body:
+        match node:
+            case ast.FunctionDef(name, ast.arguments(args=[ast.arg("d")]), decorator_list=[]) if name not in used:
+                if not name.startswith("_") and re.search(r"\bd\.(start|show|written)\(", ast.unparse(node)):
+                    yield Problem(file, node.lineno, f"nothing checks {name}: put @derivation above it", True)
+
+
 def line_in(error: BaseException, file: Path) -> int:
     """The line of a file at which the error passed through it."""
     frames = traceback.extract_tb(error.__traceback__)
@@ -82,6 +104,10 @@ def _is_authors(file: str, root: Path) -> bool:
 
 
 def _message(error: BaseException, statement: str, root: Path) -> str:
+    if "neither True nor False" in str(error) and (called := re.search(r"(?<![\w.])(max|min)\(", statement)):
+        return f"Python's {called[1]} is for numbers: write {called[1].title()}(a, b)"
+    if "a slice is not a formula" in str(error):
+        return "a matrix has no slices: write row(X, i) or column(X, j)"
     if isinstance(error, NotationError | Unsupported | BrokenResult | Disagreement):
         return str(error)
     if isinstance(error, AssertionError):
@@ -91,7 +117,9 @@ def _message(error: BaseException, statement: str, root: Path) -> str:
     if isinstance(error, SyntaxError):
         return f"SyntaxError: {error.msg}"
     words = str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    inside = next((f" in {frame.name}" for frame in frames if "linalg" in Path(frame.filename).parts), "")
     for pattern, advice in SLIPS:
-        if found := re.search(pattern, words):
+        if found := re.search(pattern, words + inside):
             return found.expand(advice)
     return f"{type(error).__name__}: {words}"

@@ -145,7 +145,7 @@ class Items:
             done.append([])
             for line, step in zip(recorded.lines, chain.lines, strict=True):
                 beneath = Standing.worst(*map(standing, line.by))
-                if step.ok and beneath in (Standing.BLOCKED, Standing.FAILED):
+                if (step.ok or step.follows) and beneath in (Standing.BLOCKED, Standing.FAILED):
                     source = next(fact.source for fact in line.by if standing(fact) == beneath)
                     name = "an earlier step" if source is entry else source.name
                     verdict = Verdict(Status.UNDECIDED, f"it rests on {name}, which fails")

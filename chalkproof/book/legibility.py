@@ -7,15 +7,38 @@ from collections.abc import Iterator
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.scope import free_symbols
+from ..script.definitions import Defined, OwnFunction
+from ..script.entries import Entry
 
 
 def namesakes(*statements: Expr) -> str | None:
     """A name that stands for two different free symbols, which would print alike."""
     seen: dict[tuple[str, int, str], t.Symbol] = {}
     for symbol in free_symbols(t.And(statements)):
-        if seen.setdefault((symbol.name, symbol.slots, symbol.latex), symbol) != symbol:
+        if seen.setdefault(_look(symbol), symbol) != symbol:
             return symbol.name
     return None
+
+
+def lookalikes(claim: Expr) -> str | None:
+    """A name that two definitions or functions share, or one of those and a symbol, or a bound and a free symbol."""
+    nodes = list(_as_written(claim))
+    free = [symbol for symbol in free_symbols(claim) if symbol in nodes]
+    seen: dict[tuple[str, int, str], object] = {_look(symbol): symbol for symbol in free}
+    for node in nodes:
+        match node:
+            case t.Named(Defined(entry=Entry()) as own, uses) | t.Apply(OwnFunction() as own, uses):
+                if seen.setdefault((own.name, -len(uses), own.latex), own) != own:
+                    return own.name
+            case t.Binder(body, variable):
+                inside = set(_as_written(body)).intersection(free_symbols(body)) - {variable}
+                if any(isinstance(other, t.Symbol) and _look(other) == _look(variable) for other in inside):
+                    return variable.name
+    return None
+
+
+def _look(symbol: t.Symbol) -> tuple[str, int, str]:
+    return symbol.name, symbol.slots, symbol.latex
 
 
 def remarks(line: Expr) -> Iterator[str]:
@@ -28,7 +51,9 @@ def remarks(line: Expr) -> Iterator[str]:
 
 def _as_written(expr: Expr) -> Iterator[Expr]:
     """Nodes outside the bodies of definitions."""
-    stack = [expr]
+    stack, seen = [expr], set()
     while stack:
-        yield (node := stack.pop())
-        stack.extend(node.arguments if isinstance(node, t.Named) else node.children)
+        if (node := stack.pop()) not in seen:
+            seen.add(node)
+            yield node
+            stack.extend(node.arguments if isinstance(node, t.Named) else node.children)

@@ -63,6 +63,7 @@ class Step:
     given: tuple[Expr, ...] = ()  # and from what
     by: tuple[str, ...] = ()  # ids of the results that the step names
     verdict: Verdict | None = None
+    follows: bool = False  # it is refuted, yet follows from the results that it names: the fault may be theirs
     skipped: str = ""  # why a document's step has no verdict
     ok: bool = True
     standing: Standing = Standing.UNCHECKED

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
+from .. import refuter
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import check, shape
@@ -14,6 +15,7 @@ from ..script.recorder import Line, join, relate
 from ..script.results import ErratumEntry, Result
 from ..verdict import Status, Verdict
 from . import legibility
+from .advice import advice
 from .hints import hints
 from .layout import relative
 from .memory import judge
@@ -97,9 +99,12 @@ def _judge_line(line: Line, root: Path) -> Step:
     )
     if line.claim is None:
         fault = _misfit(line.expr)
-        invalid = replace(step, verdict=Verdict(Status.INVALID, fault), ok=False, standing=Standing.FAILED)
-        return invalid if fault else step
+        if not fault or line.expr is None:
+            return step
+        invalid = Verdict(Status.INVALID, fault)
+        return replace(step, verdict=invalid, ok=False, standing=Standing.FAILED, remarks=advice(line.expr, invalid))
     verdict, given = _verdict(line.claim, line)
+    named = given[len(line.assumptions) :]
     ok = verdict.status in ACCEPTED[line.mark] and not (verdict.status == Status.UNDECIDED and verdict.conditions)
     standing = Standing.PROVED if verdict.status == Status.PROVED else Standing(line.mark or "failed")
     return replace(
@@ -107,8 +112,9 @@ def _judge_line(line: Line, root: Path) -> Step:
         given=given,
         verdict=verdict,
         ok=ok,
+        follows=verdict.status == Status.REFUTED and bool(named) and _implied(line.claim, named, line),
         standing=standing if ok else Standing.FAILED,
-        remarks=(*verdict.remarks, *step.remarks),
+        remarks=(*verdict.remarks, *step.remarks, *(() if ok else advice(line.claim, verdict))),
     )
 
 
@@ -118,8 +124,8 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
     In an implication, the premise counts towards that.
     """
     given = line.assumptions
-    if name := legibility.namesakes(claim, *given):
-        return Verdict(Status.INVALID, f"two different symbols are called {name}: declare it once"), given
+    if name := legibility.namesakes(claim, *given) or legibility.lookalikes(claim):
+        return Verdict(Status.INVALID, f"two different things are called {name}: declare it once"), given
     premise = claim.premise if isinstance(claim, t.Implies) else t.TRUE
     stated, granted = conjuncts(premise), list[Expr]()  # `granted` holds only where the premise does
     for fact in line.by:
@@ -138,13 +144,10 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
             given = tuple(dict.fromkeys((*given, *fact.statements)))
     known = given[len(line.assumptions) :]
     if granted and isinstance(claim, t.Implies):
-        claim = t.Implies(t.And((premise, *granted)), claim.conclusion)
         given = (*given, t.Implies(premise, t.And(tuple(granted))))
+        if not _is_false(claim, line.assumptions):  # a false fact in the premise would hide the counterexample
+            claim = t.Implies(t.And((premise, *granted)), claim.conclusion)
     verdict = judge(claim, line.assumptions, known)
-    if verdict.status == Status.REFUTED and line.by:
-        # If it follows all the same, the fault is in a named result, and is reported there.
-        follows = judge(t.Implies(t.And(given[len(line.assumptions) :]), claim), line.assumptions)
-        verdict = follows if follows.status == Status.PROVED else verdict
     if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *given)):
         remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"
         verdict = replace(verdict, remarks=(*verdict.remarks, remark))
@@ -153,6 +156,14 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
 
 def _follows(need: Expr, given: tuple[Expr, ...], assumptions: tuple[Expr, ...]) -> bool:
     return any(judge(need, assumptions, known).status == Status.PROVED for known in ((), given[len(assumptions) :]))
+
+
+def _implied(claim: Expr, facts: tuple[Expr, ...], line: Line) -> bool:
+    return judge(t.Implies(t.And(facts), claim), line.assumptions).status == Status.PROVED
+
+
+def _is_false(claim: Expr, given: tuple[Expr, ...]) -> bool:
+    return not _misfit(t.And((claim, *given))) and refuter.probe(claim, given).counterexample is not None
 
 
 def _misfit(line: Expr | None) -> str:

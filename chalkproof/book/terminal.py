@@ -15,6 +15,7 @@ from .report import Derivation, Experiment, Item, Problem, Report, Row, Standing
 
 COLOURS = {"proved": "green", "tested": "yellow", "cited": "yellow", "skipped": "yellow", "conditional": "yellow"}
 MAX_FORMULA = 600  # characters
+MAX_LEFTOVER = 240  # a longer one is a thicket of indices, and suggests no line
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ class Printer:
         for chapter in report.chapters:
             well = not chapter.problems and all(item.ok and item.standing != Standing.BLOCKED for item in chapter.items)
             sign = self.paint("ok  ", "green") if well else self.paint("FAIL", "red", bold=True)
-            yield f"{sign} {self.locate(chapter.file)}: {summary(chapter.items)}"
+            stopped = chapter.problems or any(item.problems for item in chapter.items if isinstance(item, Derivation))
+            yield f"{sign} {self.locate(chapter.file)}: {summary(chapter.items)}{'; an error' if stopped else ''}"
             yield from (f"     {note}" for note in chapter.notes)
         for item, step in report.steps():
             if every_step or not step.ok:
@@ -94,13 +96,15 @@ def _details(step: Step) -> Iterator[tuple[str, str]]:
         yield "note", point.note
     yield "witness", step.witness
     if verdict:
+        leftover = "" if verdict.leftover is None else str(verdict.leftover)
         yield "needs", shown(*verdict.conditions)
-        yield "left over", "" if verdict.leftover is None else shown(verdict.leftover)
+        yield "left over", leftover if len(leftover) <= MAX_LEFTOVER else ""
         yield "unneeded", shown(*verdict.unused)
     yield from (("hint", hint) for hint in step.hints)
     yield from (("note", remark) for remark in step.remarks)
     if step.status == "tested" and not step.ok and not step.quoted:
-        yield "hint", "insert a line between these two, name a result in by=, or accept the step with tested=True"
+        first = "insert a line between these two" if step.link else "show a smaller step first"
+        yield "hint", f"{first}, name a result in by=, or accept the step with tested=True"
 
 
 def summary(items: Iterable[Item]) -> str:

@@ -63,7 +63,8 @@ def describe_tie(tie: TieEntry) -> dict[str, Any]:
         code = dedent(inspect.getsource(unwrapped(tie.function)))
     except (OSError, TypeError):  # compiled, or typed at a prompt
         code = ""
-    fields = {"function": name_of(tie.function), "title": tie.title or name_of(tie.function), "code": code}
+    title = (tie.title or name_of(tie.function)) + ("" if tie.output is None else f", output {tie.output + 1}")
+    fields = {"function": name_of(tie.function), "title": title, "code": code}
     try:
         target, used = target_of(tie), tuple(entry.id for entry in tied_to(tie) if entry.sheet)
     except Exception:  # running the tie has reported it
@@ -80,14 +81,14 @@ def run_tie(tie: TieEntry) -> dict[str, Any]:
     for label, point in _points(target, tie.arguments):
         arguments = [value_at(argument, point) for argument in tie.arguments]
         try:
-            got = _calling(tie, tie.function)(*arguments)
+            got = _output(tie, _calling(tie, tie.function)(*arguments))
             errors.append(against_formula(got, value_at(target.formula, point)))
             due = len(sizes) % 2 == 0 or differences[-1:] == [None]  # every other point: they take most of the time
             if due and (varying := _varying(tie, target, point, arguments)):
                 differences.append(against_differences(got, *varying))
         except Disagreement as disagreement:
             passed = ", ".join(f"{expr} = {brief(value)}" for expr, value in zip(tie.arguments, arguments, strict=True))
-            raise Disagreement(f"{name} {disagreement}, at {passed}{_unpassed(tie, target)}") from None
+            raise Disagreement(f"{name} {disagreement}, at {passed}{_likely_cause(tie, target, arguments)}") from None
         sizes.append(label)
     if len(sizes) < 2:
         raise NotationError(f"too few points meet the assumptions and keep the formula defined to check {name}")
@@ -140,6 +141,14 @@ def _calling(tie: TieEntry, function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
+def _output(tie: TieEntry, returned: Any) -> Any:
+    if tie.output is None:
+        return returned
+    if not isinstance(returned, tuple) or len(returned) <= tie.output:
+        raise Disagreement(f"does not return a tuple with an output {tie.output + 1}")
+    return returned[tie.output]
+
+
 def _varying(
     tie: TieEntry, target: Target, point: dict[t.Symbol, Any], arguments: list[Any]
 ) -> tuple[Callable[[Any], Any], Any] | None:
@@ -156,7 +165,19 @@ def _varying(
     return None
 
 
-def _unpassed(tie: TieEntry, target: Target) -> str:
+def _likely_cause(tie: TieEntry, target: Target, arguments: list[Any]) -> str:
     passed = free_symbols(t.And(tie.arguments))
     missing = [symbol.name for symbol in free_symbols(target.formula) if symbol not in passed]
-    return f"; no argument holds {', '.join(missing)}, which the formula does" if missing else ""
+    if missing:
+        return f"; no argument holds {', '.join(missing)}, which the formula does"
+    names, order = list(map(str, tie.arguments)), _parameters(tie.function)
+    if not tie.call and names != order and sorted(names) == sorted(order):
+        return f"; its parameters are in the order {', '.join(order)}"
+    square = (value for value in arguments if getattr(value, "ndim", 0) == 2 and len(value) == len(value.T))
+    if not target.assumptions and any((value != value.T).any() for value in square):
+        return "; if the code needs a symmetric matrix, say so with assuming= or of="
+    return ""
+
+
+def _parameters(function: Callable[..., Any]) -> list[str]:
+    return list(inspect.signature(function).parameters) if inspect.isfunction(function) else []

@@ -51,7 +51,12 @@ def named_in(exprs: Iterable[Expr]) -> Iterator[Entry]:
 
 
 def own_functions(exprs: Iterable[Expr]) -> Iterator[Entry]:
-    """The author's functions, however deep in definitions."""
-    for node in walk(t.And(tuple(exprs))):
-        if isinstance(node, t.Apply) and isinstance(node.function, OwnFunction) and node.function.entry:
-            yield node.function.entry
+    """The author's functions, however deep in definitions or in one another's derivatives."""
+    pending, seen = [t.And(tuple(exprs))], set()
+    while pending:
+        for node in walk(pending.pop()):
+            match node:
+                case t.Apply(OwnFunction(entry=AssumptionEntry() as entry)) if entry not in seen:
+                    seen.add(entry)
+                    pending.append(t.And(entry.statements()))
+                    yield entry

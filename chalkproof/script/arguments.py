@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, lift
 from ..notation.meaning import declared
-from ..notation.scope import base_of, free_symbols, fresh, substitute
-from ..notation.shapes import SCALAR, ShapeError, describe, shape, size
+from ..notation.scope import base_of, free_symbols, fresh, substitute, walk
+from ..notation.shapes import SCALAR, ShapeError, describe, linear, shape, size
 from .vocabulary import variable
 
 IMPLIED = {"positive": ("nonnegative", "nonzero"), "negative": ("nonpositive", "nonzero")}
@@ -63,6 +63,15 @@ def requirements(symbol: t.Symbol, value: Expr) -> tuple[Expr, ...]:
     rows, columns = shape(value)
     each = declared(symbol, t.Entry(value, row, column, (1, 1)))
     return (t.ForAll(t.ForAll(each, column, t.ONE, columns), row, t.ONE, rows),)
+
+
+def nonempty(expr: Expr) -> Iterator[Expr]:
+    """A vector of k - 1 entries takes k ≥ 2 for granted. Saying so keeps it with the conclusion."""
+    for side in (side for node in walk(expr) if isinstance(node, t.Symbol) for side in node.shape):
+        weights = linear(side)
+        if min(weights.values(), default=0) < 0 or any(own.sign != "positive" for own in free_symbols(side)):
+            offset = weights.get(t.ONE, 0)
+            yield size(side - offset) >= 1 - offset
 
 
 def _declares_as_much(given: t.Symbol | None, wanted: t.Symbol) -> bool:

@@ -51,6 +51,7 @@ class ExperimentEntry(Entry):
 class TieEntry(Entry):
     function: Callable[..., Any]
     target: Any  # a result, a fact or a formula
+    output: int | None  # its place in the tuple that the function returns
     arguments: tuple[Expr, ...]
     derivative_of: Callable[..., Any] | None
     variable: Expr | None
@@ -125,23 +126,29 @@ def tie(
     prose: str = "",
     covers: Covers = (),
 ) -> None:
-    """Check a numpy function against a result's last line, or a formula, and against finite differences."""
+    """Check a numpy function against a result's last line, or a formula, and against finite differences.
+
+    A function that returns a tuple takes a tuple of results, with None for an output that has no formula.
+    """
     if not callable(function) or not arguments:
         raise NotationError("write tie(function, result, *arguments), with a formula for each argument")
-    TieEntry(
-        name=f"tie-{name_of(function).rpartition('.')[2]}",
-        title=title,
-        prose=prose,
-        covers=covers,
-        function=function,
-        target=result,
-        arguments=tuple(map(lift, arguments)),
-        derivative_of=derivative_of,
-        variable=None if variable is None else lift(variable),
-        assuming=listed(assuming),
-        of=of,
-        call=call,
-    ).declare()
+    for output, target in enumerate(result) if isinstance(result, tuple) else [(None, result)]:
+        if target is not None or output is None:
+            TieEntry(
+                name=f"tie-{name_of(function).rpartition('.')[2]}",
+                title=title,
+                prose=prose,
+                covers=covers,
+                function=function,
+                target=target,
+                output=output,
+                arguments=tuple(map(lift, arguments)),
+                derivative_of=derivative_of,
+                variable=None if variable is None else lift(variable),
+                assuming=listed(assuming),
+                of=of,
+                call=call,
+            ).declare()
 
 
 def unwrapped(function: Callable[..., Any]) -> Callable[..., Any]:

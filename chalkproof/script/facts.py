@@ -14,8 +14,8 @@ from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, lift
 from ..notation.meaning import declared, meaning
 from ..notation.scope import base_of, free_symbols, walk
-from ..notation.shapes import shape
-from .arguments import fitted, replaced, requirements
+from ..notation.shapes import is_infinite, shape
+from .arguments import fitted, nonempty, replaced, requirements
 from .entries import Entry
 from .vocabulary import for_all
 
@@ -76,7 +76,8 @@ class Fact:
         needs = (replace(binder, body=need) if symbol in free_symbols(need) else need for need in (*kind, *self.needs))
         # Every statement is bound, even one without the symbol: over an empty range the needs say nothing.
         statements = (replace(binder, body=statement) for statement in self.statements)
-        fact = replace(self, statements=tuple(statements), needs=tuple(needs))
+        bounds = (need for bound in (binder.lower, binder.upper) if bound is not None for need in _whole(bound))
+        fact = replace(self, statements=tuple(statements), needs=(*bounds, *needs))
         return fact.for_all(*more) if more else fact
 
     def instance(self, first: Any, *more: Any) -> Fact:
@@ -85,12 +86,12 @@ class Fact:
         for rule in _universal(t.And(self.statements)):
             if not rule.variable.slots and shape(rule.variable) != shape(value):
                 continue
-            needs += _defined(value)
             if rule.lower is None or rule.upper is None:
-                fitted({rule.variable: value})
-                needs += requirements(rule.variable, value)
+                if fitted({rule.variable: value}).keys() - {rule.variable}:
+                    continue  # a family of another size
+                needs += (*_defined(value), *requirements(rule.variable, value))
             else:
-                needs.append(t.Between(value, rule.lower, rule.upper, integer=True))
+                needs += (*_defined(value), t.Between(value, rule.lower, rule.upper, integer=True))
             found.append(replaced(rule.body, {rule.variable: value}))
         if not found:
             raise NotationError(f"this fact says nothing of every value that is shaped like {value}")
@@ -105,7 +106,15 @@ class Fact:
 
 def _defined(value: Expr) -> list[Expr]:
     """Without this need, a fact about log(a) would smuggle in that a is positive."""
-    return [] if isinstance(value, t.Symbol | t.Number) else [t.Relation("=", value, value)]
+    return [*nonempty(value), *([] if isinstance(value, t.Symbol | t.Number) else [t.Relation("=", value, value)])]
+
+
+def _whole(bound: Expr) -> list[Expr]:
+    """A range up to 1/b would smuggle in that b is not 0."""
+    plain = is_infinite(bound) or (isinstance(bound, t.Number) and bound.value.denominator == 1)
+    if plain or (isinstance(bound, t.Symbol) and bound.integer):
+        return []
+    return [*nonempty(bound), t.Property("integer", bound)]
 
 
 def _universal(statement: Expr) -> Iterator[t.ForAll]:

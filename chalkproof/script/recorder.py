@@ -9,8 +9,7 @@ from typing import Any, Literal
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError
-from ..notation.scope import walk
-from ..notation.shapes import linear, size
+from .arguments import nonempty
 from .definitions import AssumptionEntry, is_statement
 from .entries import Entry, as_typed, caller, formula, listed
 from .facts import Fact
@@ -73,7 +72,7 @@ class Recorder:
     def assume(self, *statements: Any) -> Fact:
         """Give statements to every later step."""
         parts = tuple(self._parts(statements))
-        self.assumptions = tuple(dict.fromkeys((*self.assumptions, *_nonempty(t.And(parts)), *parts)))
+        self.assumptions = tuple(dict.fromkeys((*self.assumptions, *nonempty(t.And(parts)), *parts)))
         return Fact(parts, self.assumptions, self._source, reach=(0, 0))
 
     def _parts(self, statements: Iterable[Any]) -> Iterator[Expr]:
@@ -112,7 +111,7 @@ class Recorder:
             raise NotationError("d.implies and d.iff join statements; d.equals and the inequalities join terms")
         self._across = join(self._across or link, link)
         lines.append(self._line(expr, reason, link=link, claim=relate(lines[-1].expr, link, expr), **options))
-        shown = lines[0].claim is not None
+        shown = logical and lines[0].claim is not None
         return self._conclude(expr if shown else relate(lines[0].expr, self._across, expr))
 
     equals, implies, iff = partialmethod(_step, "="), partialmethod(_step, "implies"), partialmethod(_step, "iff")
@@ -148,7 +147,7 @@ class Recorder:
         if unknown := fields.keys() - {"link", "claim", "role", "witness", "quoted"}:
             raise NotationError(f"a step has no option {min(unknown)}=, only by=, tested= and cited=")
         if expr is not None:
-            self.assume(*_nonempty(expr))
+            self.assume(*nonempty(expr))
         frame = caller()
         return Line(
             file=frame.f_code.co_filename,
@@ -181,14 +180,6 @@ def _statement(value: Any, call: str) -> Expr:
     if not is_statement(expr):
         raise NotationError(f"{call} takes a statement, such as Eq(a, b) or a > 0, not {expr}")
     return expr
-
-
-def _nonempty(expr: Expr) -> Iterator[Expr]:
-    """A vector of k - 1 entries takes k ≥ 2 for granted. Saying so keeps it with the conclusion."""
-    for side in (side for node in walk(expr) if isinstance(node, t.Symbol) for side in node.shape):
-        if min(linear(side).values(), default=0) < 0:
-            offset = linear(side).get(t.ONE, 0)
-            yield size(side - offset) >= 1 - offset
 
 
 def _claim(expr: Expr) -> Expr:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, lift
-from ..notation.scope import free_symbols
+from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, shape
 from .vocabulary import variable
 
@@ -28,6 +28,7 @@ def evaluate(formula: Any, values: Mapping[Any, Any]) -> Any:
     import numpy as np
 
     expr, point = lift(formula), {variable(symbol): value for symbol, value in values.items()}
+    point = _counts(expr, point) | point
     grids = [symbol for symbol in point if not symbol.slots and shape(symbol) == SCALAR and np.ndim(point[symbol])]
     if not grids:
         return value_at(expr, point)
@@ -45,6 +46,20 @@ def evaluate(formula: Any, values: Mapping[Any, Any]) -> Any:
     return found.reshape(grid.shape + found.shape[1:])
 
 
+def _counts(expr: Expr, point: Mapping[t.Symbol, Any]) -> dict[t.Symbol, int]:
+    """The m of a sum of x[i] from 1 to m is the length of the list given for x, if all such lists agree."""
+    lengths: dict[t.Symbol, set[int]] = {}
+    shaping = {size for symbol in point for size in free_symbols(symbol)}
+    for node in walk(expr):
+        if isinstance(node, t.Reduce | t.Stack) and node.lower == t.ONE and isinstance(node.upper, t.Symbol):
+            for member in walk(node.body):
+                if isinstance(member, t.Indexed) and member.indices[0] == node.variable and node.upper not in shaping:
+                    given = point.get(member.base)
+                    if isinstance(given, Sized) and not isinstance(given, Mapping):
+                        lengths.setdefault(node.upper, set()).add(len(given))
+    return {size: min(found) for size, found in lengths.items() if len(found) == 1}
+
+
 def value_at(expr: Expr, point: Mapping[t.Symbol, Any]) -> Any:
     """A scalar as a number, a vector as a 1-D array, and a matrix as a 2-D one, even where a size is 1."""
     import numpy as np
@@ -54,6 +69,8 @@ def value_at(expr: Expr, point: Mapping[t.Symbol, Any]) -> Any:
     try:
         found = refuter.evaluate(expr.value if isinstance(expr, t.Named) else expr, point)
     except refuter.EvaluationError as error:
+        if str(error).endswith("has no value"):
+            raise NotationError(f"{error}: add it to the values given") from None
         raise (UndefinedHere if "is undefined" in str(error) else NotationError)(str(error)) from None
     if isinstance(found, bool):
         return found

@@ -250,3 +250,54 @@ def test_a_premise_about_every_value_is_met_word_for_word(book):
 def test_a_premise_says_nothing_of_a_bound_namesake(book):
     fact = "\nfact = theorem(for_all(implies(a > 0, Eq(Abs(a), a)), a), title='A fact')"
     assert not book.derive("d.show(implies(a > 0, Eq(Abs(b), b)), by=fact)", before=fact).ok
+
+
+@pytest.mark.parametrize(
+    ("line", "fact"),
+    [
+        ("Ne(b, 0)", "cancel.for_all((a, 1, 1 / b))"),
+        ("n >= 2", "cancel.at({a: norm(vector('v', n - 1))})"),
+        ("j >= 1", "sized.fact"),
+    ],
+)
+def test_a_fact_smuggles_nothing_in(book, line, fact):
+    sized = "v = vector('v', j)\n@derivation\ndef sized(d):\n    d.show(Eq(v, v) & (j >= 1))"
+    (step,) = book.derive(f"d.show({line}, by={fact})", before=RESULTS + sized).steps
+    assert step.status == "refuted"
+    assert "cannot be used here" in step.remarks[0]
+
+
+def test_an_instance_is_a_family_of_the_same_size(book):
+    every = "every = d.assume(for_all(Eq(Sum(x[1][j] ** 2, (j, 1, n)), x[1].T * x[1]), x))"
+    before = "\nx = family('x', n)"
+    assert not book.derive(every, "d.show(a >= a, by=every.instance(family('w', n)))", before=before).problems
+    item = book.derive(every, "d.show(a >= a, by=every.instance(family('w', m)))", before=before)
+    assert "says nothing" in item.problems[0].message
+
+
+@pytest.mark.parametrize("line", ["Eq(b, 2)", "implies(b > 0, Eq(b, 2))"])
+def test_a_false_theorem_that_escapes_the_search_excuses_no_refuted_step(book, line):
+    before = "\nnever = theorem(Ne(a**3 + a, 1234567**3 + 1234567), assuming=[b > 0], title='Never')"
+    assumed = "pass" if "implies" in line else "d.assume(b > 0)"
+    item = book.derive(assumed, f"d.show({line}, by=never.at({{a: 1234567}}))", before=before)
+    assert (item.steps[0].status, item.ok) == ("refuted", False)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Eq(define('f', a, a + 1)(a), define('f', a, a)(a) + 1)",
+        "define('a', a + 1) > a",
+        "Eq(Sum(symbols('i'), (i, 1, n)), n * symbols('i'))",
+        "Eq(diff(function('F', derivative=lambda t: 2)(a), a), 2 * diff(function('F', derivative=lambda t: 1)(a), a))",
+    ],
+)
+def test_a_line_that_would_read_as_false_is_refused(book, line):
+    (step,) = book.derive(f"d.show({line})").steps
+    assert step.status == "invalid"
+    assert "two different things are called" in step.verdict.reason
+
+
+def test_a_function_in_the_derivative_of_another_is_listed(book):
+    before = "\nG = function('G', positive=True)\nF = function('F', derivative=G)"
+    assert book.derive("d.show(diff(F(a), a) > 0)", before=before).inherited == ("one.F", "one.G")
