@@ -60,3 +60,8 @@ def test_a_symbol_does_not_inherit_the_sign_of_an_earlier_namesake():
     given = t.ForAll(t.Implies(z > 0, f(z) > 0), z)
     assert proves(f(t.Symbol("a", sign="positive")) > 0, given)
     assert not proves(f(a) > 0, given)
+
+
+def test_a_semidefinite_zero_matrix_does_not_stop_the_search():
+    given = has("positive_semidefinite", C.I), has("positive_semidefinite", D(w, u))
+    assert not proves(tr(B.I * D(w, u)) >= 0, *given)  # B may be singular
