@@ -15,6 +15,7 @@ from .items import Items
 from .layout import chapter_files, reading_order, relative, slug_of
 from .ledger import cover, read_ledger
 from .loading import Importer, Script
+from .memory import runs_of
 from .parallel import Progress, run_all
 from .report import Chapter, Problem, Report
 from .ties import tied_to
@@ -24,9 +25,11 @@ from .uses import uses
 class Book:
     """The scripts of a book, run as they are asked for. Making one sets aside the book loaded before."""
 
-    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None) -> None:
+    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None, remember: bool = False) -> None:
         self.root = root.resolve()
-        self.items = Items(self.root, experiments, seed)
+        self.items = Items(self.root, experiments, seed, runs_of(self.root) if remember else None)
+        if self.items.runs:
+            self.items.runs.begin()
         self.importer = Importer(self.root)
 
     def script(self, path: Path) -> Script:
@@ -73,15 +76,16 @@ def check_book(
     experiments: bool = True,
     seed: int | None = None,
     strict: bool = False,
-    fork: bool = True,
+    remember: bool = False,
     progress: Progress | None = None,
 ) -> Report:
     """Check every chapter, or `files`; with `only`, just the items of those names, ids or ledger ids.
 
     The results that the chosen ones rest on are checked and reported too. Scripts, and code that they import from
     the book's root, are loaded afresh if they have changed. Nothing that they raise escapes.
+    To `remember` is to do all the work in this process, so that a later check in it redoes only what has changed.
     """
-    book, whole = Book(root, experiments, seed), files is None and not only
+    book, whole = Book(root, experiments, seed, remember), files is None and not only
     paths = chapter_files(book.root) if files is None else [path.resolve() for path in files]
     asked = [book.script(path) for path in paths if path.suffix == ".py"]
     asked = book.scripts if files is None else asked
@@ -91,7 +95,7 @@ def check_book(
     work = [entry for entry in entries if book.items.takes_work(entry)]
     declared = [entry for script in book.scripts for entry in script.sheet.entries]
     shared = [*FUNCTIONS.values(), *declared, *(getattr(entry, "function", entry) for entry in declared)]
-    outcomes = run_all([partial(book.items.work, entry) for entry in work], shared, fork, progress)
+    outcomes = run_all([partial(book.items.work, entry) for entry in work], shared, not remember, progress)
     book.items.outcomes.update(zip(work, outcomes, strict=True))
 
     # A derivation's body may have declared more, such as a definition of its own.

@@ -110,7 +110,7 @@ class Check:
                 experiments=wanted if self.experiments is None else self.experiments,
                 seed=self.seed,
                 strict=self.strict,
-                fork=fork,
+                remember=not fork,
                 progress=_progress,
             )
         if documents and not self.only:

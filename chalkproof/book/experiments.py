@@ -8,6 +8,8 @@ from typing import Any
 from ..notation.expr import NotationError
 from ..script.exhibits import ExperimentEntry
 
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def run_experiment(entry: ExperimentEntry, seed: int) -> dict[str, Any]:
     """The fields of its `report.Experiment`. Raises what the experiment raises."""
@@ -28,5 +30,6 @@ def _shown(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"({', '.join(map(_shown, value))})"
     if isinstance(value, float):
-        return (f"{value:.0f}" if 1e3 <= abs(value) < 1e6 else f"{value + 0.0:.3g}").replace("-", "−")
+        digits, _, power = (f"{value:.0f}" if 1e3 <= abs(value) < 1e6 else f"{value + 0.0:.3g}").partition("e")
+        return (f"{digits} × 10{str(int(power)).translate(_RAISED)}" if power else digits).replace("-", "−")
     return str(value)

@@ -14,6 +14,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from ..script.entries import Sheet, writing_on
+from . import reads
 from .layout import FOLDER, slug_of
 
 NOT_OURS = re.compile(r"^chalkproof\b|\b(test_\w+|conftest)$")  # pytest has its own loader for tests
@@ -43,7 +44,8 @@ class _Loader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         if not module.__name__.startswith(f"{FOLDER}.") or self.is_package(module.__name__):
-            return super().exec_module(module)
+            with reads.noting(self.importer.data):
+                return super().exec_module(module)
         path = Path(self.path)
         if (earlier := self.importer.scripts.get(path)) and earlier.error:
             raise earlier.error
@@ -67,11 +69,13 @@ class Importer:
         self.root = root
         self.scripts: dict[Path, Script] = {}
         self.sources: dict[str, tuple[Path, bytes]] = {}
+        self.data: reads.Stamps = {}  # files that the code beside the chapters read as it was imported
         self._modules: dict[str, ModuleType] = {}  # while another is active
         for earlier in _retire():
             libraries = {name: source for name, source in earlier.sources.items() if name.partition(".")[0] != FOLDER}
-            if earlier.root == root and all(_unchanged(*source) for source in libraries.values()):
-                self.sources = libraries
+            same = earlier.root == root and reads.unchanged(earlier.data)
+            if same and all(_unchanged(*source) for source in libraries.values()):
+                self.sources, self.data = libraries, earlier.data
                 self._modules = {name: module for name, module in earlier._modules.items() if name in libraries}
         invalidate_caches()
         linecache.checkcache()

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 from math import isfinite
 from numbers import Rational
 from typing import Any, Generic, NoReturn, TypeVar
 
-
 Value = TypeVar("Value")
+_serials = count()
 
 
 class lazy(Generic[Value]):
@@ -54,11 +55,22 @@ class Expr:
     def _hash(self) -> int:
         return hash((type(self), self.parts))
 
+    @lazy
+    def _kin(self) -> int:
+        """Trees that were found equal share this number, so that they are not walked again."""
+        return next(_serials)
+
     def __hash__(self) -> int:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (type(other) is type(self) and hash(self) == hash(other) and self.parts == other.parts)
+        if type(other) is not type(self) or self._hash != other._hash:
+            return False
+        if self._kin != other._kin:
+            if self.parts != other.parts:
+                return False
+            self.__dict__["_kin"] = other.__dict__["_kin"] = min(self._kin, other._kin)
+        return True
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.parts  # cached hashes do not carry over to another process

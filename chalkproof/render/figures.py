@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import io
 import json
-import os
 import re
 import sys
 from contextlib import suppress
@@ -17,21 +16,21 @@ from typing import Any
 
 import numpy as np
 
+from ..book import reads
 from ..book.errors import problem_from
+from ..book.fingerprint import fingerprint
 from ..book.parallel import run_all
 from ..book.report import Figure, Problem, Report
 from . import plot_style
-from .fingerprint import fingerprint
 
 CACHE = "build/.figures"
-_read: set[str] = set()  # files opened in this run of drawing, since a figure may reuse what an earlier one loaded
-_drawing = False
+_read: reads.Stamps = {}  # files opened in this run of drawing, since a figure may reuse what an earlier one loaded
 
 
 @dataclass(frozen=True)
 class Drawing:
     frames: list[str]  # an SVG for each of the slider's values
-    files: dict[str, list[int]]  # the data that it read, each with its `_stamp`
+    files: reads.Stamps  # the data that it read
 
     @property
     def size(self) -> tuple[int, ...]:
@@ -79,7 +78,6 @@ def _values(figure: Figure) -> tuple[Any, ...]:
 
 
 def _frame(figure: Figure, value: Any, states: list[tuple[Any, Any]], root: Path) -> Drawing | Problem:
-    global _drawing
     import matplotlib.figure
     import matplotlib.style
 
@@ -87,17 +85,15 @@ def _frame(figure: Figure, value: Any, states: list[tuple[Any, Any]], root: Path
     np.random.seed(0)
     for generator, state in states:
         generator.state = state
-    svg, _drawing = io.StringIO(), True
+    svg = io.StringIO()
     try:
-        with matplotlib.style.context(["default", plot_style.settings()]):
+        with reads.noting(_read), matplotlib.style.context(["default", plot_style.settings()]):
             canvas = matplotlib.figure.Figure(figsize=plot_style.size(*figure.panels))
             figure.draw(canvas, value)
             canvas.savefig(svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
     except (Exception, SystemExit) as error:
         return problem_from(error, root, figure.file, figure.line)
-    finally:
-        _drawing = False
-    return Drawing([plot_style.tidy(svg.getvalue())], {file: _stamp(file) for file in sorted(_read)})
+    return Drawing([plot_style.tidy(svg.getvalue())], dict(_read))
 
 
 def _joined(frames: list[Drawing | Problem]) -> Drawing | Problem:
@@ -117,21 +113,6 @@ def _prepare() -> None:
     import matplotlib.figure  # noqa: F401
 
     plot_style.settings()
-    sys.addaudithook(_note_read)
-
-
-def _note_read(event: str, arguments: tuple[Any, ...]) -> None:
-    if _drawing and event in ("open", "os.listdir", "os.scandir") and isinstance(arguments[0], str | os.PathLike):
-        file = os.path.abspath(arguments[0])
-        if "site-packages" not in file and not file.endswith((".py", ".pyc")) and not file.startswith("/proc/"):
-            _read.add(file)
-
-
-def _stamp(file: str) -> list[int]:
-    with suppress(OSError):
-        status = os.stat(file)
-        return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-    return []
 
 
 @cache
@@ -144,7 +125,7 @@ def _tools() -> list[str]:
 def _recall(place: Path) -> Drawing | None:
     with suppress(OSError, ValueError):  # absent, or cut short
         drawing = Drawing(**json.loads(place.read_bytes()))
-        if all(_stamp(file) == stamp for file, stamp in drawing.files.items()):
+        if reads.unchanged(drawing.files):
             return drawing
     return None
 

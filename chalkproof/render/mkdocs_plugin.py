@@ -47,7 +47,7 @@ class Plugin(BasePlugin):
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         settings.add_plugins(config)
-        report = check_book(self._root, fork=not self._serving)  # a server remembers its verdicts
+        report = check_book(self._root, remember=self._serving)
         if not report.ok:
             self._fail(terminal.failures(report), report.exit_status)
         self.site = generate(report, config.site_name)

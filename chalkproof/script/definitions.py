@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from ..notation import tree as t
@@ -46,9 +47,7 @@ class Defined(Definition):
         return t.Named(self, arguments, _only_where(t.And(tuple(needs)), value) if needs else value)
 
     def _always(self, need: Expr) -> bool:
-        from ..verifier import judge
-
-        status = judge(need, ()).status
+        status = _status(need)
         if status == Status.REFUTED and not free_symbols(need):
             raise NotationError(f"{self.name} is not defined here: it needs {need}")
         return status == Status.PROVED
@@ -57,6 +56,13 @@ class Defined(Definition):
         from ..notation.latex import latex
 
         return f"$${latex(self(*self.parameters))} := {latex(self.body)}$$"
+
+
+@lru_cache(maxsize=1 << 12)
+def _status(claim: Expr) -> Status:
+    from ..verifier import judge
+
+    return judge(claim, ()).status
 
 
 def _only_where(condition: Expr, value: Expr) -> Expr:

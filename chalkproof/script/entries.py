@@ -14,8 +14,10 @@ from types import CellType, FrameType, FunctionType
 from typing import Any, Self
 
 from ..notation.expr import Expr, NotationError, lift
+from ..notation.tree import Named
 
 PACKAGE = str(Path(__file__).parents[1])
+MAX_LENGTH = 200_000  # nodes in one line
 Covers = str | Iterable[str]
 
 
@@ -93,11 +95,21 @@ def caller() -> FrameType:
 def formula(value: Any) -> Expr:
     """A line as notation. A string is LaTeX, in the names that the author's code can see."""
     if not isinstance(value, str):
-        return lift(value)
+        if _length(expr := lift(value), {}) > MAX_LENGTH:
+            raise NotationError(f"written out, this has over {MAX_LENGTH:,} parts: name some of them with define")
+        return expr
     from ..reader import read_line
 
     frame = caller()
     return read_line(value, {**frame.f_globals, **frame.f_locals})
+
+
+def _length(expr: Expr, known: dict[int, int]) -> int:
+    """The nodes that a page would show. A loop can double them at each turn, while sharing them in memory."""
+    if id(expr) not in known:
+        parts = expr.arguments if isinstance(expr, Named) else expr.children
+        known[id(expr)] = 1 + sum(_length(part, known) for part in parts)
+    return known[id(expr)]
 
 
 def as_typed(words: str) -> str:

@@ -25,9 +25,9 @@ from typing import Any
 
 from numpy.random import BitGenerator
 
-from ..book.layout import FOLDER
 from ..notation.expr import Expr
 from ..script.entries import Deferred, Entry, Sheet
+from .layout import FOLDER
 
 _PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 _REFLECTION = frozenset({"globals", "eval", "exec", "modules", "environ", "getenv", "__doc__"})
