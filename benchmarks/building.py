@@ -1,4 +1,4 @@
-"""Times the site of a book: `python benchmarks/building.py [BOOK]`. It works on a copy, and takes about a minute."""
+"""Times each command on a copy of this repository's book, in wall time, with nothing stored beforehand."""
 
 import shutil
 import signal
@@ -7,17 +7,60 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
 from chalkproof.book.layout import chapter_files, slug_of
 
+Timing = tuple[str, float, float | None]  # what, its seconds, and its target in U
 
-def timed(*arguments: str, cwd: Path) -> float:
+
+def unit() -> float:
+    """U, the time that Python takes to import SymPy."""
+    return median(timed("-c", "import sympy") for _ in range(5))
+
+
+def checking(document: str) -> Iterator[Timing]:
+    with copy_of_book() as root:
+
+        def chalkproof(*arguments: str, runs: int) -> float:
+            return median(timed("-m", "chalkproof", *arguments, cwd=root) for _ in range(runs))
+
+        (root / "notes.md").write_text(document, encoding="utf-8")
+        yield "`chalkproof --help`", chalkproof("--help", runs=5), 0.5
+        yield "`check`, a document of 20 steps", chalkproof("check", "notes.md", runs=3), 3
+        chapters = [chalkproof("check", str(file), runs=1) for file in scripts(root)]
+        yield "`check`, the median chapter", median(chapters), 3
+        yield "`check`, the slowest chapter", max(chapters), 3
+        yield "`check`, the whole book", chalkproof("check", runs=1), 15
+
+
+def publishing() -> Iterator[Timing]:
+    with copy_of_book() as root:
+        yield "`build`, cold", timed("-m", "chalkproof", "build", cwd=root), 50
+        yield "`build`, with its figures kept", timed("-m", "chalkproof", "build", cwd=root), None
+        yield "from a save until `serve` shows it, median", median(saves(root)), 4
+
+
+@contextmanager
+def copy_of_book() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        left_out = shutil.ignore_patterns(".*", "build", "tests", "chalkproof")
+        yield shutil.copytree(Path(__file__).parents[1], Path(scratch, "book").resolve(), ignore=left_out)
+
+
+def scripts(root: Path) -> list[Path]:
+    return [file for file in chapter_files(root) if file.match("ch*.py")]
+
+
+def timed(*arguments: str, cwd: Path | None = None) -> float:
     start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], cwd=cwd, check=True, capture_output=True)
+    done = subprocess.run([sys.executable, *arguments], cwd=cwd, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise SystemExit(f"python {' '.join(arguments)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return time.perf_counter() - start
 
 
@@ -41,7 +84,7 @@ def saves(root: Path) -> list[float]:
     with subprocess.Popen(command, cwd=root, stderr=subprocess.DEVNULL) as server:
         try:
             wait_for("<article", f"http://127.0.0.1:{port}/index.html")
-            for number, file in enumerate([file for file in chapter_files(root) if file.suffix == ".py"][1::2], 2):
+            for number, file in enumerate(scripts(root)[1::2], 2):
                 start = time.perf_counter()
                 with file.open("a", encoding="utf-8") as script:
                     script.write(f"\n@derivation\ndef just_saved(d):\n    d.show(exp({number}) > {number})\n")
@@ -50,21 +93,3 @@ def saves(root: Path) -> list[float]:
         finally:
             server.send_signal(signal.SIGINT)
     return times
-
-
-def main(book: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        left_out = shutil.ignore_patterns(".*", "build", "tests", "chalkproof")
-        root = shutil.copytree(book, Path(scratch, "book").resolve(), ignore=left_out)
-        unit = median(timed("-c", "import sympy", cwd=root) for _ in range(3))
-        print(f"{'import sympy (U)':<28}{unit:6.2f} s")
-        for name, seconds in [
-            ("build, cold", timed("-m", "chalkproof", "build", cwd=root)),
-            ("build, figures kept", timed("-m", "chalkproof", "build", cwd=root)),
-            ("save to served page, median", median(saves(root))),
-        ]:
-            print(f"{name:<28}{seconds:6.2f} s {seconds / unit:6.1f} U")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1])

@@ -160,19 +160,23 @@ def _time(run: Callable[[], Any], clock: Clock) -> float:
     return clock() - start
 
 
+def report(words: Sequence[str] = (), all_cores: bool = False) -> None:
+    print("| task | ms | error | peer | its ms | its error | ratio | target |\n" + "|---" * 8 + "|")
+    for row in rows(words, all_cores):
+        print(
+            f"| {row.task} | {row.seconds * 1e3:.2f} | {row.error:.0e} | {row.peer} | {row.peer_seconds * 1e3:.2f} "
+            f"| {row.peer_error:.0e} | {row.ratio:.2f} | {row.target:g}{' (missed)' * (row.ratio > row.target)} |"
+        )
+    if all(word in "svm memory" for word in words):
+        print("\nThe SVM on 30,000 samples allocates at most {:.0f} MB and takes {:.1f} s.".format(*svm_memory()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the tasks whose names hold all these words")
     parser.add_argument("--all-cores", action="store_true", help="use every core, and measure wall time")
     options = parser.parse_args()
-    print("| task | ms | error | peer | its ms | its error | ratio | target |\n" + "|---" * 8 + "|")
-    for row in rows(options.words, options.all_cores):
-        print(
-            f"| {row.task} | {row.seconds * 1e3:.2f} | {row.error:.0e} | {row.peer} | {row.peer_seconds * 1e3:.2f} "
-            f"| {row.peer_error:.0e} | {row.ratio:.2f} | {row.target:g}{' (missed)' * (row.ratio > row.target)} |"
-        )
-    if all(word in "svm memory" for word in options.words):
-        print("\nThe SVM on 30,000 samples allocates at most {:.0f} MB and takes {:.1f} s.".format(*svm_memory()))
+    report(options.words, options.all_cores)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from multiprocessing.connection import Connection
-from statistics import median
 from typing import Any
 
 import sympy
@@ -127,11 +126,15 @@ def measure(
     ]
 
 
+def milliseconds(rows: Sequence[Row], share: float) -> float:
+    """The time within which this share of the steps were answered."""
+    return 1000 * sorted(row.seconds for row in rows)[ceil(share * len(rows)) - 1]
+
+
 def summary(rows: Sequence[Row]) -> str:
     groups = {truth: [row.solved for row in rows if row.truth == truth] for truth in SOLVED}
     counts = "  ".join(f"{truth} {sum(solved):3}/{len(solved):<3}" for truth, solved in groups.items())
-    times = sorted(1000 * row.seconds for row in rows)
-    speed = f"median {median(times):6.1f} ms  95th percentile {times[ceil(0.95 * len(times)) - 1]:7.1f} ms"
+    speed = f"median {milliseconds(rows, 0.5):6.1f} ms  95th percentile {milliseconds(rows, 0.95):7.1f} ms"
     return f"{counts}  wrong {sum(row.wrong for row in rows):<3} {speed}"
 
 
