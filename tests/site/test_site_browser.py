@@ -3,12 +3,9 @@
 import gzip
 import os
 import shutil
-import subprocess
-import sys
 import threading
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
 import pytest
@@ -59,8 +56,7 @@ def host(tmp_path_factory, built):
 def site(request, host):
     folder, address = host[0] / request.param, f"{host[1]}/{request.param}/"
     if request.param == "notes":
-        command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
-        subprocess.run(command, cwd=Path(__file__).parents[2], check=True, timeout=900)
+        shutil.copytree(request.getfixturevalue("notes").folder / "notes/build/site", folder, dirs_exist_ok=True)
     return folder, address
 
 
