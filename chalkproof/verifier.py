@@ -29,6 +29,7 @@ from .verdict import Status, Verdict
 
 BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 300_000, 3_000
 MAX_LEFTOVER = 12  # terms; more than this helps nobody
+OWN_FAULT = "this is a fault in Chalkproof"
 TOO_DEEP, DIVERGES = "the claim is nested too deeply", "the integral diverges wherever the givens hold"
 
 
@@ -37,7 +38,7 @@ def verify(claim: Any, given: Iterable[Any] = ()) -> Verdict:
     try:
         stated = tuple(map(_statement, given if isinstance(given, Iterable) else [given]))
         explicit, facts = make_explicit(_statement(claim), stated)
-    except (NotationError, Unsupported, RecursionError) as error:
+    except Exception as error:
         return _refusal(error)
     verdict = judge(explicit, facts)
     return replace(
@@ -51,7 +52,7 @@ def judge(claim: Expr, given: tuple[Expr, ...] = (), known: tuple[Expr, ...] = (
         for statement in (claim, *given, *known):
             check(statement)
         return _judge(claim, given, known)
-    except (NotationError, Unsupported, RecursionError) as error:
+    except Exception as error:
         return _refusal(error)
 
 
@@ -151,7 +152,9 @@ def _statement(value: Any) -> Expr:
 def _refusal(error: Exception) -> Verdict:
     if isinstance(error, NotationError):
         return Verdict(Status.INVALID, str(error))
-    return Verdict(Status.UNDECIDED, TOO_DEEP if isinstance(error, RecursionError) else str(error))
+    if isinstance(error, RecursionError | Unsupported):
+        return Verdict(Status.UNDECIDED, str(error) if isinstance(error, Unsupported) else TOO_DEEP)
+    return Verdict(Status.UNDECIDED, f"{OWN_FAULT}: {error!r}")
 
 
 def _refuted(found: refuter.Findings) -> Verdict:

@@ -192,6 +192,8 @@ def function_name(function: Function | Definition) -> Name:
 
 def apply(facts: Facts, function: Function, args: tuple[Poly, ...], orders: tuple[int, ...] = ()) -> Poly:
     orders = orders or (0,) * len(args)
+    if function.meaning and facts.spelled_out:
+        return table.value(facts, function.meaning, *args)
     if function.parity and not any(orders):
         if not args[0] and function.parity < 0:
             return ZERO

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.scope import free_symbols
+from ..notation.scope import free_symbols, walk
 from ..notation.shapes import shape
 from . import rewrite
 from .facts import Facts
@@ -31,7 +31,11 @@ class Outcome:
 
 def assumed(claim: Expr, given: tuple[Expr, ...]) -> Facts:
     """The givens as facts, with the sizes of matrices taken to be counting numbers."""
-    facts = Facts() if _is_equation(claim) else Facts().assume(released=frozenset())
+    if _is_equation(claim):
+        kinds = {type(node) for expr in (claim, *given) for node in walk(expr)}
+        facts = Facts().assume(spelled_out=t.Derivative not in kinds or not kinds.isdisjoint({t.Integral, t.Limit}))
+    else:
+        facts = Facts().assume(released=frozenset())
     symbols = dict.fromkeys(symbol for expr in (claim, *given) for symbol in free_symbols(expr))
     sizes = dict.fromkeys(side for symbol in symbols for side in symbol.shape if side in symbols)
     for size in (size for size in sizes if isinstance(size, t.Symbol) and not (size.integer and size.sign)):

@@ -108,6 +108,7 @@ class Facts:
         self.symmetric: frozenset[Name] = frozenset()
         self.cuts: tuple[Poly, ...] = ()  # subscripts at which every sum is split
         self.released: frozenset[Name] | None = None  # the definitions that are multiplied out; None for all
+        self.spelled_out = True  # whether a function with both a meaning and a slope is replaced by its meaning
         self.subject: Name | None = None
         self.absurd = False
         self.depth = 0  # of the instances that are being built
@@ -118,7 +119,7 @@ class Facts:
         self.pending: dict[Any, Any] = {}  # answers found while an earlier question is open, and so maybe weak
 
     def assume(self, *formulas: Formula, origin: int = -1, subject: Name | None = None, **settings: Any) -> Facts:
-        """`subject` is the name that an equation should be solved for. `settings` are new `cuts` or `released`."""
+        """`subject` is the name that an equation should be solved for. `settings` are `cuts`, `released` or `spelled_out`."""
         new = copy(self)
         vars(new).update(settings, clauses=dict(self.clauses), rules=dict(self.rules), subject=subject)
         new.memo, new.pending, new.rewriting, new.depth = {}, {}, set(), 0
@@ -292,7 +293,9 @@ class Facts:
                         self.absurd = True
                         current().consulted.add(clause.origin)
                     add(*_hull(parts))
-            case Definite(names, poly, strict) if not self.holds(clause.fact) and self._store(clause):
+            case Definite(names, poly, strict) if (
+                (poly or strict) and not self.holds(clause.fact) and self._store(clause)
+            ):
                 add(*matrices.consequences(self, names, poly, strict))
             case Literal(poly, allowed) if poly.is_constant:
                 if not self.holds(clause.fact):

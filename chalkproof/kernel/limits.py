@@ -9,7 +9,7 @@ from . import algebra, rewrite, signs, sums, table
 from .derivative import derivative, is_smooth
 from .factoring import over_one_denominator
 from .formulas import All, Either, Every, Formula, Literal, mentions
-from .terms import NEGATIVE, NIL, ONE, POSITIVE, ZERO, Atom, Name, Poly, Rational, add, collect, multiply, term
+from .terms import NEGATIVE, NIL, ONE, POSITIVE, ZERO, Atom, Name, Poly, Rational, add, collect, fresh, multiply, term
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -20,7 +20,11 @@ MAX_DEPTH = 4
 
 def limit(facts: Facts, poly: Poly, name: Name, far: bool) -> Extended | None:
     """None where no method applies."""
-    return _Limits(facts, name, far).of(poly, MAX_DEPTH)
+    found = _Limits(facts, name, far).of(poly, MAX_DEPTH)
+    if found is None and far:
+        small = fresh(signs=POSITIVE)
+        return limit(facts, rewrite.refresh(facts, poly, {name: algebra.reciprocal(facts, small.value)}), small, False)
+    return found
 
 
 def eventually(facts: Facts, formula: Formula, name: Name, far: bool) -> bool:

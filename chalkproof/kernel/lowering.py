@@ -117,7 +117,7 @@ class Lowering(Scope):
             case t.Neg(operand):
                 return self._times(-ONE, self.term(operand))
             case t.Mul(factors):
-                return reduce(self._product, [(self.term(factor), shape(factor)) for factor in factors])[0]
+                return reduce(self._product, [(self._factor(factor, factors), shape(factor)) for factor in factors])[0]
             case t.Hadamard(factors):
                 return reduce(self._times, map(self.term, factors))
             case t.Div(numerator, denominator):
@@ -198,6 +198,12 @@ class Lowering(Scope):
         axes = tuple(axis for axis in self.axes(shape(expr)) if axis)
         return rewrite.Family(axes, self.term(expr)) if axes else self.term(expr)
 
+    def _factor(self, factor: Expr, factors: tuple[Expr, ...]) -> Poly:
+        """A bracket that stands with its own transpose is held at first, so that the quadratic form shows."""
+        twin = factor.operand if isinstance(factor, t.Transpose) else factor.T
+        paired = self.holds_names and shape(factor) != SCALAR and twin in factors
+        return algebra.hold(self.facts, BRACKET, self.term(factor)) if paired else self.term(factor)
+
     def _times(self, a: Poly, b: Poly, summed: bool = False) -> Poly:
         """Under a sum, two brackets are held apart at first, as Cauchy–Schwarz and sums of squares need them."""
         if (
@@ -262,7 +268,7 @@ class Lowering(Scope):
         args = tuple(map(self.term, arguments))
         if function.domain:
             self.require(self.statement(function.domain(*arguments)), function.domain(*arguments))
-        if function.meaning:
+        if function.meaning and (self.facts.spelled_out or not function.slope):
             return self.term(function.meaning(*arguments))
         if function == ABS:
             self.kink(args[0], _is_not_zero(arguments[0]))

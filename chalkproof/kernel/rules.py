@@ -225,7 +225,7 @@ def split_ranges(facts: Facts, formula: Formula, cuts: tuple[Poly, ...]) -> Goal
 @rule
 def release(facts: Facts, formula: Formula, heads: frozenset[Name] | None) -> Goals:
     """Multiply out some definitions, or all."""
-    return [(facts.assume(released=heads), formula)]
+    return [(facts.assume(released=heads, spelled_out=True), formula)]
 
 
 @rule

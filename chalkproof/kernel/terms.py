@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from hashlib import blake2b
-from math import floor
+from math import comb, floor
 from typing import Any, Literal
 
 from ..notation.expr import lazy
@@ -236,10 +236,13 @@ class Poly:
 
     def __pow__(self, exponent: int) -> Poly:
         assert exponent >= 0
+        if exponent == 0 or not self.terms:
+            return self if exponent else ONE
         if len(self.terms) == 1 and exponent > 1:
             ((monomial, weight),) = self.terms.items()
             return term({atom: e * exponent for atom, e in monomial}) * raised(weight, exponent)
-        spend(exponent)
+        if exponent > MAX_BITS or comb(len(self.terms) + exponent - 1, exponent) * len(self.terms) > current().left:
+            raise OutOfBudget  # at once, rather than after most of the work
         return multiply(self for _ in range(exponent))
 
     def __repr__(self) -> str:

@@ -63,6 +63,13 @@ def inverse_reverses_order(facts: Facts, a: Matrix, b: Matrix) -> Theorem:
 
 
 @theorem
+def determinant_keeps_order(facts: Facts, a: Matrix, b: Matrix, strict: bool) -> Theorem:
+    a, b = _square(facts, a, b)
+    order = Definite(*b, False), Definite(*_minus(facts, a, b), strict), Literal(a[0][0].extent, POSITIVE)
+    return All(order), Literal(determinant(facts, a) - determinant(facts, b), POSITIVE if strict else NONNEGATIVE)
+
+
+@theorem
 def log_determinant_tangent(facts: Facts, a: Matrix, b: Matrix) -> Theorem:
     """log det A - log det B ≤ tr(B⁻¹A) - n."""
     a, b = _square(facts, a, b)

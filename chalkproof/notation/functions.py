@@ -14,6 +14,7 @@ from .tree import INFINITY, ONE, PI, TRUE, ZERO, Apply, Piecewise, Property, Rel
 class Function:
     """A row has either a `meaning` in other functions, or a `slope` and a way to `evaluate`.
 
+    With both, a derivative is first tried without writing it out, which keeps deep networks small.
     With neither it is an unknown smooth function, and a claim is about all such functions of its `sign`.
     """
 
@@ -67,7 +68,9 @@ MAX = Function("Max", arity=None, meaning=_greatest)
 MIN = Function("Min", arity=None, meaning=lambda *xs: -MAX(*(-x for x in xs)))
 SINH = Function("sinh", meaning=lambda x: (EXP(x) - EXP(-x)) / 2)
 COSH = Function("cosh", meaning=lambda x: (EXP(x) + EXP(-x)) / 2)
-TANH = Function("tanh", meaning=lambda x: (EXP(2 * x) - 1) / (EXP(2 * x) + 1))
+TANH = Function(
+    "tanh", meaning=lambda x: (EXP(2 * x) - 1) / (EXP(2 * x) + 1), slope=lambda x: 1 - TANH(x) ** 2, keeps_sign=True
+)
 ATANH = Function("atanh", meaning=lambda x: (LOG(1 + x) - LOG(1 - x)) / 2)
 ASINH = Function("asinh", meaning=lambda x: LOG(x + SQRT(x**2 + 1)))
 FACTORIAL = Function("factorial", meaning=lambda x: GAMMA(x + 1))

@@ -8,7 +8,7 @@ from ..kernel import rewrite, rules, signs
 from ..kernel.factoring import factor, over_one_denominator
 from ..kernel.facts import Facts
 from ..kernel.formulas import Formula, Literal, polys
-from ..kernel.terms import NEGATIVE, NIL, NONPOSITIVE, NONZERO, POSITIVE, Poly, add, descend
+from ..kernel.terms import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Poly, add, descend
 from .moves import Moves, ground_atoms
 from .relations import Span
 
@@ -21,6 +21,8 @@ def by_direction(facts: Facts, goal: Literal) -> Moves:
 
 def by_releasing(facts: Facts, goal: Formula) -> Moves:
     """Multiply out the outermost definitions; all at once if no fact says more of them than their signs."""
+    if not facts.spelled_out and any(atom.kind == "fn" and atom.head.source.meaning for atom in descend(*polys(goal))):
+        yield rules.release, None
     if facts.released is None:
         return
     stated = [poly for clause in facts.clauses for poly in polys(clause.fact) if len(poly.terms) > 1]
@@ -70,6 +72,13 @@ def by_factors(facts: Facts, goal: Literal) -> Moves:
 
 
 def by_squaring(facts: Facts, goal: Literal) -> Moves:
+    above, below = (Poly({m: w for m, w in goal.poly.terms.items() if w * side > 0}) for side in (1, -1))
+    if len(above.terms) == len(below.terms) == 1 and any(
+        a.kind == "sum" and k == 1 for a, k in next(iter(below.terms))
+    ):
+        if goal.signs != NIL and facts.holds(Literal(above, NONNEGATIVE)):
+            yield rules.squares, above
+            return
     rooted = {m: w for m, w in goal.poly.terms.items() if any(k.denominator == 2 and a.kind != "exp" for a, k in m)}
     for larger in dict.fromkeys(
         [

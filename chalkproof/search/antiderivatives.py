@@ -53,6 +53,8 @@ def _candidates(facts: Facts, monomial: Poly, name: Name) -> Iterator[Poly]:
         if atom.kind in ("base", "log") and k != -1:
             yield term({**factors, atom: k + 1})
             yield algebra.power(facts, inner, k + 1)
+        if atom.kind == "exp" and len(factors) > 1:
+            yield term({**factors, atom: 0})
         if atom.kind == "exp" and any(part.kind == "log" for part in atom.args[0].atoms):
             yield from (monomial * part.args[0] for part in atom.args[0].atoms if part.kind == "log")
         if atom.kind == "fn" and k >= 1:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import combinations
 
 from ..kernel import algebra, matrices, rewrite, rules, signs
 from ..kernel.derivative import derivative
+from ..kernel.factoring import factor
 from ..kernel.facts import Facts
 from ..kernel.formulas import All, Literal
 from ..kernel.rewrite import Family
@@ -21,11 +23,12 @@ from ..kernel.terms import (
     Atom,
     Name,
     Poly,
+    collect,
     descend,
     fresh,
 )
 from ..notation.tree import ONE as UNIT
-from .moves import Moves, ground_atoms, ground_literals
+from .moves import Moves, ground_atoms, ground_literals, has_held
 from .relations import Span
 
 
@@ -38,7 +41,13 @@ def by_mean_value(facts: Facts, goal: Literal) -> Moves:
         curve = rewrite.exchange(facts, goal.poly, {atom: name.value})
         tight, loose = [], []
         for start in dict.fromkeys(
-            [*(other.value for other in variables if other != atom), *_bounds(facts, atom), ZERO, ONE]
+            [
+                *(other.value for other in variables if other != atom),
+                *_bounds(facts, atom),
+                ZERO,
+                ONE,
+                *_turning_points(facts, curve, name, atom),
+            ]
         ):
             if facts.holds(Literal(start - atom.value, NIL)):
                 continue
@@ -96,7 +105,7 @@ def from_a_twin(facts: Facts, goal: Literal) -> Moves:
 
 def by_centring(facts: Facts, goal: Literal) -> Moves:
     """Measure the variable of a quadratic from its stationary point."""
-    if any(atom.kind == "inv" for atom in descend(goal.poly)) and all(atom.kind != "held" for atom in goal.poly.atoms):
+    if any(atom.kind == "inv" for atom in descend(goal.poly)) and not has_held(goal.poly):
         for name, _ in _arrays(goal.poly):
             if (stationary := _stationary(facts, goal.poly, name)) is not None and stationary.body:
                 yield rules.change_of_variable, name, stationary
@@ -121,6 +130,14 @@ def _stationary(facts: Facts, poly: Poly, name: Name) -> Family | None:
             at_zero = rewrite.substitute(facts, gradient, {name: Family((row,), ZERO)})
             return Family((row,), Span(facts).simplify(-total(facts, (column,), step * at_zero))[0])
     return None
+
+
+def _turning_points(facts: Facts, curve: Poly, name: Name, atom: Atom) -> Iterator[Poly]:
+    """The roots of the slope's linear factors."""
+    for part, k in factor(rewrite.refresh(facts, derivative(facts, curve, name), {name: atom.value}))[1]:
+        line = collect(rewrite.exchange(facts, part, {atom: name.value}), name)
+        if k > 0 and line.keys() == {ONE, name.value} and signs.is_nonzero(facts, line[name.value]):
+            yield -line[ONE] * algebra.reciprocal(facts, line[name.value])
 
 
 def _real_scalars(poly: Poly) -> list[Atom]:

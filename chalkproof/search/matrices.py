@@ -9,7 +9,7 @@ from ..kernel import matrices, rewrite, rules, sums, theorems
 from ..kernel.facts import Facts
 from ..kernel.formulas import Definite, Literal, polys
 from ..kernel.matrices import Matrix
-from ..kernel.terms import NONZERO, ONE, Atom, Monomial, Poly, descend, fresh, partition, term
+from ..kernel.terms import NONZERO, ONE, POSITIVE, Atom, Monomial, Poly, descend, fresh, partition, term
 from .embedding import embeddings, opened
 from .moves import Moves, bulk, ground_atoms, ground_literals
 
@@ -57,6 +57,9 @@ def by_matrix_bounds(facts: Facts, goal: Literal) -> Moves:
     if any(atom.kind == "log" for atom in goal.poly.atoms):
         for a, b in permutations([*logs, *(_identity(facts, matrix) for matrix in logs[:1])], 2):
             yield rules.theorem, theorems.log_determinant_tangent, a, b
+    for a, b in permutations([*logs, *(_identity(facts, matrix) for matrix in logs[:1])], 2):
+        if len(a[1].terms) > len(b[1].terms):
+            yield rules.theorem, theorems.determinant_keeps_order, a, b, goal.signs == POSITIVE
     for a, b in permutations(inverses, 2):
         if len(a[1].terms) >= len(b[1].terms):
             yield rules.theorem, theorems.inverse_reverses_order, a, b
@@ -82,7 +85,7 @@ def by_extrema(facts: Facts, goal: Literal) -> Moves:
 def _cauchy_schwarz(facts: Facts, metric: Definite, atom: Atom) -> Moves:
     """For a sum that is uᵀMv or, if it is just uᵀw, with v = M⁻¹w."""
     target, matrix = opened(facts, ((atom, 1),)), (metric.names, metric.poly)
-    for found in embeddings(facts, metric.names, max(metric.poly.terms, key=bulk), target, loose=False):
+    for found in embeddings(facts, metric.names, max(metric.poly.terms, key=bulk, default=()), target, loose=False):
         pair = [index for name in metric.names for index in found.indices if index.value == found.values[name]]
         view = sums.total(facts, tuple(index for index in found.indices if index not in pair), found.cofactor)
         if len(set(pair)) == 2 and len(view.terms) == 1:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..kernel.facts import Clause, Facts
 from ..kernel.formulas import Literal
-from ..kernel.terms import Atom, Monomial, Poly, Rational, exposed
+from ..kernel.terms import Atom, Monomial, Poly, Rational, descend, exposed
 
 Moves = Iterator[tuple[Any, ...]]  # each is a rule of the kernel, followed by its hints
 Tactic = Callable[[Facts, Any], Moves]
@@ -17,6 +17,10 @@ Tactic = Callable[[Facts, Any], Moves]
 def ground_atoms(poly: Poly, *kinds: str) -> list[Atom]:
     """The atoms of these kinds, at any depth, that mention no index."""
     return [atom for atom in exposed(poly) if atom.kind in kinds and all(name.size is None for name in atom.free)]
+
+
+def has_held(poly: Poly) -> bool:
+    return any(atom.kind == "held" for atom in descend(poly))
 
 
 def ground_literals(facts: Facts) -> list[Clause]:

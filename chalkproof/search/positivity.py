@@ -72,6 +72,8 @@ class _Cone:
 
 def by_combination(facts: Facts, goal: Literal) -> Moves:
     cone = _Cone(facts, goal)
+    related = (c for c in ground_literals(facts) if c.fact.signs != NIL and c.free <= goal.poly.free)
+    cone.add(known.instance(facts, clause, {}) for clause in related if any(a.kind == "sum" for a in clause.atoms))
     cone.widen()
     yield from cone.solve()
     poly = cone.span.reduce(goal.poly)[0]

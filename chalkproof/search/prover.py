@@ -92,7 +92,13 @@ class _Node:
 
     def __init__(self, goal: Goal, ancestors: frozenset[object]) -> None:
         self.goal = goal
-        self.identity = goal.formula, len(goal.facts.clauses), goal.facts.cuts, goal.facts.released
+        self.identity = (
+            goal.formula,
+            len(goal.facts.clauses),
+            goal.facts.cuts,
+            goal.facts.released,
+            goal.facts.spelled_out,
+        )
         self.ancestors = ancestors
         self.failed_at = MAX_DEPTH if self.identity in ancestors else -1
         self.made: dict[Tactic, tuple[list[list[_Node]], Iterator[list[_Node]]]] = {}

@@ -10,7 +10,7 @@ from ..kernel.facts import Facts
 from ..kernel.formulas import Literal, polys
 from ..kernel.sums import Names
 from ..kernel.terms import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Name, Poly, add, descend, multiply
-from .moves import Moves
+from .moves import Moves, has_held
 
 Choice = Callable[[Names, Poly], list[Names]]
 
@@ -41,7 +41,7 @@ def by_terms(facts: Facts, goal: Literal) -> Moves:
 
 def by_cutting(facts: Facts, goal: Literal) -> Moves:
     """Split every sum at the ends of the others, and around a term that stands alone next to an end."""
-    if any(atom.kind == "held" for atom in goal.poly.atoms):
+    if has_held(goal.poly):
         return
     own = _ranges(goal.poly)
     ranges = list(dict.fromkeys([*own, *(r for c in facts.clauses for poly in polys(c.fact) for r in _ranges(poly))]))

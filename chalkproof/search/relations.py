@@ -10,7 +10,7 @@ from itertools import combinations, product
 
 from ..kernel import algebra, known, matrices, rewrite, rules, signs
 from ..kernel.facts import Facts
-from ..kernel.formulas import Either, Literal, polys
+from ..kernel.formulas import Either, Formula, Literal, polys
 from ..kernel.known import Known, Refused
 from ..kernel.matching import Values, guesses
 from ..kernel.sums import Names
@@ -190,8 +190,11 @@ def _inverse_relations(facts: Facts, matrix: matrices.Matrix) -> Iterator[Relati
 def _by_cases(facts: Facts, target: Opened) -> Iterator[Known]:
     """Split a summand on the sign of one of its kinks, or on the few values of one of its variables."""
     body = term(target.factors)
-    splits = [
-        tuple(Literal(atom.args[0], side) for side in (NEGATIVE, NIL, POSITIVE))
+    splits: list[tuple[Poly, tuple[Formula, ...]]] = [
+        (
+            term({**target.factors, atom: 0}) if atom.kind == "pos" else body,
+            tuple(Literal(atom.args[0], side) for side in (NEGATIVE, NIL, POSITIVE)),
+        )
         for atom in exposed(body)
         if atom.kind in ("abs", "pos") and not atom.free.isdisjoint(target.indices)
     ]
@@ -201,10 +204,10 @@ def _by_cases(facts: Facts, target: Opened) -> Iterator[Known]:
             exponent != 1 if atom in subject else subject[0] in descend(atom.value)
             for atom, exponent in target.factors.items()
         ):
-            splits.append(choice.parts)  # type: ignore[arg-type]
-    for cases in splits[:2]:
+            splits.append((body, choice.parts))
+    for summand, cases in splits[:2]:
         with suppress(Refused):
-            yield known.by_cases(facts, body, cases).total(target.indices)
+            yield known.by_cases(facts, summand, cases).total(target.indices)
 
 
 def alternatives(facts: Facts, poly: Poly) -> list[Either]:

@@ -140,7 +140,7 @@ def _views(
         ways = [((None, None), term(target.factors), target.indices)]
         if metric is not None and isinstance(matrix := metric.fact, Definite):
             summed = {index.value: index for index in target.indices}
-            lead = max(matrix.poly.terms, key=bulk)
+            lead = max(matrix.poly.terms, key=bulk, default=())
             ways = [
                 (pair, own.cofactor, tuple(index for index in own.indices if index not in pair))  # type: ignore[misc]
                 for own in embeddings(facts, matrix.names, lead, target, loose=False)
