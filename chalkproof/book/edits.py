@@ -74,8 +74,9 @@ def _changes(node: Expr, scope: tuple[t.Symbol, ...], is_term: bool) -> Iterator
         return
     if is_term and node != t.ZERO and not is_infinite(node) and node not in scope:
         yield "sign", node, node.operand if isinstance(node, t.Neg) else t.Neg(node)
-        yield "factor", node, t.Mul((t.Number(Fraction(2)), node))
-        yield "factor", node, node / 2
+        scaled = node.operand if isinstance(node, t.Neg) else node  # 2λu reads better than 2(-λu)
+        for new in (t.Mul((t.Number(Fraction(2)), scaled)), scaled / 2):
+            yield "factor", node, new if scaled is node else t.Neg(new)
     yield from (("index", node, new) for new in _reindexed(node, scope))
     match node:
         case t.Transpose(operand) | t.Inverse(operand):

@@ -38,3 +38,13 @@ def test_the_failure_in_the_manual_is_what_check_prints(book):
     chapter.write_text(chapter.read_text().replace("2 * (c - x[i])", "2 * (c + x[i])"))
     (shown,) = re.findall(r"```text\n(.*?)```", (MANUAL / "commands.md").read_text(encoding="utf-8"), re.DOTALL)
     assert shown in book.run("check").stdout
+
+
+def test_the_outputs_in_the_tutorial_are_what_check_prints(book):
+    book.run("new", ".")
+    passing, failing = re.findall(r"```text\n(.*?)```", (MANUAL / "tutorial.md").read_text(encoding="utf-8"), re.DOTALL)
+    so_far = "\n\n".join(PAGES["tutorial.md"][:2])
+    book.write("derivations/ch2_pca.py", so_far)
+    assert book.run("check").stdout == passing
+    book.write("derivations/ch2_pca.py", so_far.replace("2 * lam * u", "lam * u"))
+    assert failing in book.run("check").stdout
