@@ -48,7 +48,7 @@ class Verdict:
     def _repr_markdown_(self) -> str:
         from .notation.latex import latex
 
-        lines = [f"**{self.status}**" if self.counterexample or self.conditions else f"**{self.status}**: `{self.reason}`"]
+        lines = [f"**{self.status}**" + ("" if self.counterexample or self.conditions else f": `{self.reason}`")]
         if (found := self.counterexample) is not None:
             lines += [f"- ${latex(name)} = {latex(value)}$" for name, value in found.values]
             lines += [f"- left side `{found.left}`, right side `{found.right}`"] * bool(found.left)

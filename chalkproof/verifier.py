@@ -3,32 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from . import refuter
+from . import closed_forms, refuter
+from .explaining import leftover, method
 from .kernel import claim as kernel
-from .kernel.analysis import Infinite
-from .kernel.formulas import Every, Literal
 from .kernel.goal import Goal
 from .kernel.integrals import Divergent
-from .kernel.lowering import Lowering
-from .kernel.raising import raised
 from .kernel.work import OutOfBudget, working
 from .notation import tree as t
 from .notation.conventions import make_explicit
 from .notation.expr import Expr, NotationError, Unsupported, lift
 from .notation.scope import free_symbols, walk
-from .notation.shapes import SCALAR, check, is_infinite, shape
+from .notation.shapes import check, is_infinite
 from .notation.text import text
 from .search.antiderivatives import antiderivative
 from .search.prover import Prover
 from .verdict import Status, Verdict
 
 BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 300_000, 3_000
-MAX_LEFTOVER = 12  # terms; more than this helps nobody
+NOWHERE_DEFINED = "the claim is undefined wherever the givens hold"
 OWN_FAULT = "this is a fault in Chalkproof"
 TOO_DEEP, DIVERGES = "the claim is nested too deeply", "the integral diverges wherever the givens hold"
 
@@ -94,39 +90,33 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
     found = refuter.probe(claim, given)
     if found.counterexample:
         return _refuted(found)
-    hunt = cache(refuter.hunt)
+    hunt = cache(closed_forms.hunt)
 
     def is_false(statement: Expr, conditions: tuple[Expr, ...]) -> bool:
         if statement is claim:
             evaluable = found.points or found.undefined or isinstance(claim, t.Relation)
-            return bool(evaluable) and _hunt(claim, given, conditions, hunt).counterexample is not None
+            return bool(evaluable) and hunt(claim, given).counterexample is not None
         return hunt(statement, (*given, *conditions)).counterexample is not None
 
     outcome, obstacle, idle = attempt(claim, given + known, is_false)
     if obstacle == DIVERGES:
         return Verdict(Status.INVALID, obstacle)
     if outcome and outcome.impossible:
-        reason = (
-            "the claim is undefined wherever the givens hold"
-            if outcome.conditions
-            else "the givens contradict each other"
-        )
+        reason = NOWHERE_DEFINED if outcome.conditions else "the givens contradict each other"
         return Verdict(Status.INVALID, reason, conditions=outcome.conditions)
     if outcome and outcome.proved and not outcome.conditions and found.witness and not found.undefined:
         remarks = (f"the givens were met only at {found.special_sizes}",) if found.special_sizes else ()
-        return Verdict(Status.PROVED, _method(outcome.goal), unused=idle, remarks=remarks)
+        return Verdict(Status.PROVED, method(outcome.goal), unused=idle, remarks=remarks)
 
-    found = (
-        hunt(claim, given)
-        if outcome and outcome.proved
-        else _hunt(claim, given, outcome.conditions if outcome else (), hunt)
-    )
+    found = hunt(claim, given)
     if found.counterexample:
         return _refuted(found)
     if not found.witness:
-        if _contradictory(claim, given):
+        if _contradictory(given):
             return Verdict(Status.INVALID, "the givens contradict each other")
         return Verdict(Status.UNDECIDED, f"no point was found that meets the givens: {found.obstacle}")
+    if outcome and found.undefined and not found.points and _contradictory(given + outcome.conditions):
+        return Verdict(Status.INVALID, f"{NOWHERE_DEFINED}: {found.undefined}", conditions=outcome.conditions)
     if outcome and outcome.proved and outcome.conditions:
         needs = "; ".join(map(text, outcome.conditions))
         return Verdict(Status.CONDITIONAL, f"true once it is given that: {needs}", conditions=outcome.conditions)
@@ -136,13 +126,13 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         conditions = outcome.conditions if outcome else ()
         return Verdict(Status.UNDECIDED, f"not proved, and undefined at {found.undefined}", conditions=conditions)
     if outcome and outcome.proved:
-        return Verdict(Status.PROVED, _method(outcome.goal))
+        return Verdict(Status.PROVED, method(outcome.goal))
     if outcome is None or not found.points:
         return Verdict(
             Status.UNDECIDED, obstacle or f"no proof was found, and it cannot be evaluated: {found.obstacle}"
         )
     reason = f"no proof was found, and no counterexample at {found.points} points"
-    return Verdict(Status.TESTED, reason, leftover=_leftover(outcome.goal))
+    return Verdict(Status.TESTED, reason, leftover=leftover(outcome.goal))
 
 
 def _statement(value: Any) -> Expr:
@@ -180,64 +170,6 @@ def _only_names(statement: Expr, claim: Expr, given: tuple[Expr, ...]) -> bool:
     return all(name not in free_symbols(other) for other in (claim, equation.right, *given) if other is not statement)
 
 
-def _contradictory(claim: Expr, given: tuple[Expr, ...]) -> bool:
+def _contradictory(given: tuple[Expr, ...]) -> bool:
     outcome = attempt(t.FALSE, given)[0]
     return outcome is not None and outcome.proved
-
-
-def _hunt(
-    claim: Expr, given: tuple[Expr, ...], conditions: tuple[Expr, ...], hunt: Callable[..., refuter.Findings]
-) -> refuter.Findings:
-    """Search hard. What cannot be evaluated directly is evaluated by the closed form that the kernel finds."""
-    found = hunt(claim, given)
-    if found.counterexample or not found.obstacle or not isinstance(claim, t.Relation) or shape(claim.left) != SCALAR:
-        return found
-    given = (*given, *conditions)
-    with working(BUDGET, antiderivative), suppress(OutOfBudget, Unsupported):
-        scope = Lowering(kernel.assumed(claim, given))
-        left, right = (_closed_form(scope, side) for side in (claim.left, claim.right))
-        if not is_infinite(left) and not is_infinite(right):
-            found = hunt(t.Relation(claim.op, left, right), given)
-        elif claim.op == "=" and left != right and (point := hunt(t.FALSE, given)).counterexample:
-            found = replace(point, counterexample=replace(point.counterexample, left=text(left), right=text(right)))
-    if found.counterexample:
-        note = "integrals, series and limits were evaluated by their proved closed forms"
-        return replace(found, counterexample=replace(found.counterexample, note=note))
-    return found
-
-
-def _closed_form(scope: Lowering, side: Expr) -> Expr:
-    try:
-        return side if is_infinite(side) else raised(scope.term(side))
-    except Infinite as error:
-        if error.limit != side:
-            raise
-        return t.INFINITY if error.direction > 0 else -t.INFINITY
-
-
-def _leftover(goal: Goal) -> Expr | None:
-    formula = goal.formula
-    while isinstance(formula, Every):
-        formula = formula.body
-    if not isinstance(formula, Literal) or len(formula.poly.terms) > MAX_LEFTOVER:
-        return None
-    with working(BUDGET):
-        return raised(formula.poly)
-
-
-def _method(goal: Goal) -> str:
-    words = {
-        "combination": "a linear combination of known facts",
-        "cases": "a case split",
-        "pointwise": "comparing sums term by term",
-        "split_ranges": "splitting ranges",
-        "theorem": "a general theorem",
-        "induction": "induction",
-        "mean_value": "the mean value theorem",
-        "concavity": "the sign of a second derivative",
-        "squares": "comparing squares",
-        "contradiction": "contradiction",
-        "change_of_variable": "a change of variable",
-    }
-    used = [words[name] for name in dict.fromkeys(goal.methods()) if name in words]
-    return "for all sizes, by the normal form" + "".join(f"{' and' if own == used[-1] else ','} {own}" for own in used)

@@ -10,7 +10,7 @@ from flint import fmpz
 from ..notation.definitions import Definition
 from ..notation.expr import Unsupported
 from ..notation.functions import DIGAMMA, GAMMA, Function
-from . import signs, sums, table
+from . import equations, signs, sums, table
 from .factoring import content, divide, factor, oriented, primitive
 from .formulas import All, Either, Formula, Given, Literal, negate
 from .terms import (
@@ -55,7 +55,7 @@ MAX_SHIFT, MAX_FACTORIAL = 3, 200
 
 
 def variable(facts: Facts, name: Name, args: tuple[Poly, ...] = ()) -> Poly:
-    return facts.value_of(Atom("var", args, name) if args else name.value.atoms[0])
+    return equations.value_of(facts, Atom("var", args, name) if args else name.value.atoms[0])
 
 
 def power(facts: Facts, poly: Poly, exponent: Rational, absolute: bool = False) -> Poly:
@@ -66,7 +66,7 @@ def power(facts: Facts, poly: Poly, exponent: Rational, absolute: bool = False) 
     scale, factors = factor(poly)
     if not scale:
         return ZERO
-    result = _number_power(abs(scale) if absolute else scale, exponent)
+    result = _number_power(max(scale, -scale) if absolute else scale, exponent)
     atoms: dict[Atom, Rational] = {}
     for part, k in factors:
         k *= exponent
@@ -135,7 +135,7 @@ def log(facts: Facts, poly: Poly) -> Poly:
         return ZERO
     if not all(signs.is_nonzero(facts, part) for part, _ in factors):
         return Atom("log", (poly if oriented(poly)[0] > 0 else -poly,)).value
-    logs = [Atom("log", (constant(prime),)).value * k for prime, k in _primes(abs(scale))]
+    logs = [Atom("log", (constant(prime),)).value * k for prime, k in _primes(max(scale, -scale))]
     for part, k in factors:
         atom = part.atom
         if atom and atom.kind == "exp":
@@ -199,9 +199,9 @@ def apply(facts: Facts, function: Function, args: tuple[Poly, ...], orders: tupl
             return ZERO
         if oriented(args[0])[0] < 0:
             return apply(facts, function, (-args[0],)) * function.parity
-    if (function.values or function.addition) and not any(orders):
-        if (known := table.simplified(facts, function, args[0])) is not None:
-            return known
+    tabled = (function.values or function.addition) and not any(orders)
+    if tabled and (known := table.simplified(facts, function, args[0])) is not None:
+        return known
     if function in (GAMMA, DIGAMMA) and not any(orders):
         lower = args[0] - 1
         if function == GAMMA and args[0] in (ONE, constant(Fraction(1, 2))):
@@ -209,7 +209,7 @@ def apply(facts: Facts, function: Function, args: tuple[Poly, ...], orders: tupl
         if -MAX_SHIFT < lower.offset < MAX_FACTORIAL and signs.sign(facts, lower) == POSITIVE:
             below = apply(facts, function, (lower,))
             return below * lower if function == GAMMA else below + reciprocal(facts, lower)
-    return facts.value_of(Atom("fn", args, function_name(function), orders))
+    return equations.value_of(facts, Atom("fn", args, function_name(function), orders))
 
 
 def _positive(facts: Facts, unit: Poly) -> Poly:

@@ -62,7 +62,7 @@ def over_one_denominator(poly: Poly) -> tuple[dict[Atom, Rational], Poly]:
 
 
 def factor(poly: Poly) -> tuple[Rational, Factors]:
-    """c and pairs (f, k) with poly = c Π f^k. An f with a negative k is nonzero, and with a fractional k, nonnegative."""
+    """c and pairs (f, k) with poly = c Π f^k. A negative k means that f ≠ 0, and a fractional one that f ≥ 0."""
     known = current().names
     if ("factors", poly) not in known:
         known["factors", poly] = _factor(poly)

@@ -86,7 +86,10 @@ def _split(facts: Facts, body: Poly, name: Name, low: End, edge: Poly, high: End
     """The pieces on either side of a kink, which may also lie outside the range."""
     gaps = [ONE if low is None else edge - low, ONE if high is None else high - edge]
     inside = All(tuple(Literal(gap, POSITIVE) for gap in gaps))
-    cases = [(inside, [(low, edge), (edge, high)]), *((Literal(-gap, NONNEGATIVE), [(low, high)]) for gap in gaps)]
+    cases: list[tuple[Formula, list[tuple[End, End]]]] = [
+        (inside, [(low, edge), (edge, high)]),
+        *((Literal(-gap, NONNEGATIVE), [(low, high)]) for gap in gaps),
+    ]
     values, conditions = [], []
     for case, ranges in cases:
         if weight := algebra.indicator(facts, case):
@@ -147,7 +150,7 @@ def _sum(parts: list[Closed | None]) -> Closed | None:
 
 def _exponent(facts: Facts, monomial: Poly, name: Name, plain: Poly) -> tuple[int, dict[Poly, Poly]] | None:
     """p and the terms of L, where the monomial is `plain` to the natural power p, times exp(L)."""
-    powers = dict(*monomial.terms) if len(monomial.terms) == 1 else {}
+    powers = dict(monomial.monomial) if len(monomial.terms) == 1 else {}
     degree = powers.get(plain.atoms[0], 0)
     if is_natural(degree):
         powers.pop(plain.atoms[0], None)
@@ -211,7 +214,7 @@ def _gamma(facts: Facts, s: Poly, other: Poly, beta: Poly, x: Name) -> tuple[Pol
     if len(parts) != 1 or next(iter(parts)).atoms != x.value.atoms:
         return None
     ((monomial, rate),) = parts.items()
-    q = Fraction(next(iter(monomial.terms))[0][1])
+    q = Fraction(monomial.monomial[0][1])
     s *= 1 / q
     if not logarithmic:
         return algebra.apply(facts, GAMMA, (s,)) * algebra.exp(facts, -s * algebra.log(facts, rate)) * (1 / abs(q)), [

@@ -11,7 +11,8 @@ from .matching import Values
 from .terms import ANY, NEGATIVE, NIL, NONNEGATIVE, POSITIVE, ZERO, Name, Poly, Rational, add, fresh, multiply
 
 if TYPE_CHECKING:
-    from .facts import Clause, Facts
+    from .clauses import Clause
+    from .facts import Facts
 
 
 class Refused(Exception):

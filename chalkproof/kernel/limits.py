@@ -119,7 +119,7 @@ class _Limits:
             return ZERO if k < 0 else value if k % 2 == 1 else 1
         if value is None or k > 0 or signs.is_nonzero(self.facts, value):
             return None if value is None else algebra.power(self.facts, value, k)
-        side = signs.of_power(signs.sign(self.facts, inner), abs(k))
+        side = signs.of_power(signs.sign(self.facts, inner), -k)
         return {POSITIVE: 1, NEGATIVE: -1}.get(side) if not value else None
 
     def atom(self, atom: Atom, depth: int) -> Extended | None:
@@ -163,7 +163,9 @@ class _Limits:
 
     def indeterminate(self, poly: Poly, depth: int) -> Extended | None:
         outside, rest = over_one_denominator(poly)
-        parts = self.factors(term(outside), depth) if len(term(outside).terms) == 1 else [(term(outside), None)]
+        if len(term(outside).terms) != 1:
+            return None
+        parts = self.factors(term(outside), depth)
         parts.append((rest, self.of(rest, depth + 1) if outside else None))
         if not outside:
             return self.difference(poly, depth)
@@ -196,9 +198,8 @@ class _Limits:
         """∞ - ∞: one term may outgrow the rest, or the logarithms may combine."""
         for inside in collect(poly, self.name):
             if isinstance(value := self.of(inside, depth), int) and signs.is_nonzero(self.facts, inside):
-                if (
-                    found := self.product([value, self.of(poly * algebra.reciprocal(self.facts, inside), depth)])
-                ) is not None:
+                found = self.product([value, self.of(poly * algebra.reciprocal(self.facts, inside), depth)])
+                if found is not None:
                     return found
         if any(atom.kind == "log" for atom in poly.atoms):
             value = self.of(algebra.exp(self.facts, poly), depth + 1)

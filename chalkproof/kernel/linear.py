@@ -29,7 +29,7 @@ def possible_signs(poly: Poly, rows: list[Row], integer: bool) -> int:
         if not slope:
             signs &= ANY if row.offset > 0 or (row.offset == 0 and not strict) else 0
             continue
-        least = -Fraction(row.offset) / abs(slope)  # of the target, or of its negation
+        least = -Fraction(row.offset) / max(slope, -slope)  # of the target, or of its negation
         weak, strong = (NONNEGATIVE, POSITIVE) if slope > 0 else (NONPOSITIVE, NEGATIVE)
         if least > 0 or (least == 0 and strict):
             signs &= strong

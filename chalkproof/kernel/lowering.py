@@ -135,21 +135,18 @@ class Lowering(Scope):
                 return self._piecewise(branches)
             case t.Transpose(operand):
                 return self.entry(self.term(operand), shape(operand), column, row)
-            case t.Inverse(operand):
-                matrix = self.square(operand)
-                self.require(
-                    Literal(matrices.determinant(self.facts, matrix), NONZERO), t.Property("invertible", operand)
-                )
-                return matrices.inverse(self.facts, matrix, row, column)
+            case t.Inverse(operand) | t.Determinant(operand):
+                square, invertible = self.square(operand), t.Property("invertible", operand)
+                determinant = matrices.determinant(self.facts, square)
+                if isinstance(expr, t.Determinant):
+                    self.kink(determinant, invertible)  # its slope is written with the inverse
+                    return determinant
+                self.require(Literal(determinant, NONZERO), invertible)
+                return matrices.inverse(self.facts, square, row, column)
             case t.Trace(operand):
                 return (
                     self.term(operand) if shape(operand) == SCALAR else matrices.trace(self.facts, self.square(operand))
                 )
-            case t.Determinant(operand):
-                matrix = self.square(operand)
-                value = matrices.determinant(self.facts, matrix)
-                self.kink(value, t.Property("invertible", operand))  # its slope is written with the inverse
-                return value
             case t.Diag(operand):
                 return self.entry(self.term(operand), shape(operand), row, row) * matrices.delta(
                     self.facts, row, column
@@ -169,14 +166,14 @@ class Lowering(Scope):
             case t.Stack(body, variable, lower, upper):
                 index, start = fresh(size=self._length(shape(expr)[0])), self.integer(lower)
                 inner = self.inner({variable: start + index.value})
-                value = inner.term(body)
+                poly = inner.term(body)
                 self.leave_binder(inner, index, variable, lower, upper)
-                return rewrite.substitute(self.facts, self.adopt(inner, value), {index: row})
+                return rewrite.substitute(self.facts, self.adopt(inner, poly), {index: row})
             case t.At(body, variable, point):
                 inner = self.inner({variable: self._as_binding(point)})
-                value = inner.term(body)
+                poly = inner.term(body)
                 self.absorb(inner, lambda own: own, lambda own: substitute(own, {variable: point}))
-                return self.adopt(inner, value)
+                return self.adopt(inner, poly)
             case t.Reduce() if not is_infinite(expr.lower) and not is_infinite(expr.upper):
                 return self._reduce(expr)
             case t.Derivative() | t.Reduce(kind="sum") | t.Integral() | t.Limit():
@@ -372,7 +369,10 @@ def _for_entries(source: Expr, holes: dict[t.Symbol, Expr]) -> Expr:
         t.ZERO + start if side == t.ONE else index
         for index, start, side in zip((i, j), first, shape(model), strict=True)
     ]
-    entries = {hole: m if shape(m) == SCALAR else t.Entry(m, *map(size, places), first) for hole, m in holes.items()}
+    entries = {
+        hole: m if shape(m) == SCALAR else t.Entry(m, size(places[0]), size(places[1]), first)
+        for hole, m in holes.items()
+    }
     source = substitute(source, entries)
     for index, start, side in zip((j, i), first[::-1], shape(model)[::-1], strict=True):
         if index in free_symbols(source):

@@ -22,7 +22,7 @@ def guesses(names: Sequence[Name], patterns: Sequence[Atom], targets: Sequence[A
     """Values that line a subscript of the patterns up with one of the targets. An index with none is tried at 0."""
     wanted = [slot for atom in patterns for slot in atom.slots]
     found = [slot for atom in targets for slot in atom.slots]
-    choices = []
+    choices: list[Sequence[Name | Poly]] = []
     for name in names:
         if name.layout is not None:
             choices.append(sorted({own for atom in targets for own in atom.free if own.layout == name.layout}))

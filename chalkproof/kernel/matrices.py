@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from . import algebra, binders, rewrite, signs, sums
+from . import algebra, binders, equations, rewrite, signs, sums
 from .factoring import content, divide, primitive
 from .formulas import Every, Formula, Literal
 from .terms import NIL, NONNEGATIVE, ONE, POSITIVE, Atom, Name, Poly, add, constant, descend, fresh, term
@@ -67,7 +67,7 @@ def determinant(facts: Facts, matrix: Matrix) -> Poly:
         if common := {atom: k for atom, k in content(body).items() if other not in atom.free}:
             return sums.product(facts, index, term(common)) * determinant(facts, (matrix[0], divide(body, common)))
     (bound, closed), _, _ = _canonical(facts, matrix)
-    return facts.value_of(Atom("det", bound=bound, body=closed))
+    return equations.value_of(facts, Atom("det", bound=bound, body=closed))
 
 
 def inverse(facts: Facts, matrix: Matrix, row: Poly, column: Poly) -> Poly:

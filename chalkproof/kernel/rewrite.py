@@ -135,14 +135,14 @@ class _Rewrite:
         """Go under a binder, renaming those of its names that would capture or whose range changes."""
         values: dict[Name, Value] = {name: value for name, value in self.values.items() if name not in bound}
         incoming = frozenset().union(*map(_free, [*values.values(), *self.atoms.values(), *map(_own, self.atoms)]))
-        names = []
+        names: list[Any] = []
         for name in bound:
             outer = {**self.values, **{old: new for old, new in zip(bound, names, strict=False) if old != new}}
             size = name.size and _Rewrite(self.facts, outer, self.everywhere, self.atoms).poly(name.size)
             if rename or name in incoming or size != name.size:
                 values[name] = fresh(name.integer, name.signs, size, name.source)
             names.append(values.get(name, name))
-        return tuple(names), _Rewrite(self.facts, values, self.everywhere, self.atoms)  # type: ignore[arg-type]
+        return tuple(names), _Rewrite(self.facts, values, self.everywhere, self.atoms)
 
     def build(self, atom: Atom) -> Poly:
         spend(6)

@@ -9,9 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 from . import matrices, rewrite, signs, sums, theorems
+from .assuming import constants
+from .clauses import Clause
 from .derivative import derivative, is_smooth
 from .factoring import over_one_denominator
-from .facts import Clause, Facts, constants
+from .facts import Facts
 from .formulas import (
     FALSE,
     All,

@@ -23,7 +23,7 @@ class _Term:
         self.scale, self.degree, self.ratio, self.against = ONE, 0, ONE, ONE
         self.gammas: dict[Poly, Fraction | int] = {}
         self.understood = True
-        for atom, k in next(iter(monomial.terms)):
+        for atom, k in monomial.monomial:
             parts = collect(atom.args[-1], index) if atom.args else {}
             linear, slope, start = (
                 parts.keys() <= {ONE, index.value},

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from . import algebra, table
 from .enclosure import enclose
 from .factoring import factor, oriented, primitive
-from .formulas import Literal, Whole
+from .formulas import Literal, Whole, conjuncts
 from .linear import Row, possible_signs, rows_of
 from .terms import (
     ANY,
@@ -145,7 +145,7 @@ def equivalents(facts: Facts, poly: Poly) -> Iterator[Poly]:
         side = sign(facts, weight)
         scaled = poly * algebra.reciprocal(facts, weight) * (1 if side == POSITIVE else -1)
         own = [(m, w) for m, w in scaled.terms.items() if any(atom.kind == "log" for atom, _ in m)]
-        if side in (POSITIVE, NEGATIVE) and all(len(m) == 1 and w.denominator <= 4 and abs(w) <= 4 for m, w in own):
+        if side in (POSITIVE, NEGATIVE) and all(len(m) == 1 and w.denominator <= 4 and -4 <= w <= 4 for m, w in own):
             yield algebra.exp(facts, scaled) - 1
         return
     steep = [m for m in poly.terms if any(a.kind in ("exp", "abs") or e.denominator > 1 for a, e in m)]
@@ -269,8 +269,8 @@ def _bounds(facts: Facts, monomial: Monomial) -> Iterator[Literal]:
     elif atom and atom.kind == "var" and atom.head.size is not None:
         yield Literal(atom.head.size - value, POSITIVE)
     elif atom and atom.kind == "fn" and atom.head.source.bounds and not any(atom.orders):
-        bounds = table.statement(facts, atom.head.source.bounds, *atom.args, value)
-        yield from (part for part in getattr(bounds, "parts", [bounds]) if isinstance(part, Literal))
+        row = table.statement(facts, atom.head.source.bounds, *atom.args, value)
+        yield from (part for part in conjuncts(row) if isinstance(part, Literal))
     elif atom and atom.kind == "abs":
         yield Literal(value - atom.args[0], NONNEGATIVE)
         yield Literal(value + atom.args[0], NONNEGATIVE)

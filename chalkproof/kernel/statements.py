@@ -32,22 +32,28 @@ def lower(scope: Lowering, expr: Expr) -> Formula:
             return _property(scope, expr)
         case t.Not(statement):
             return negate(lower(scope, statement))
-        case t.And(parts) | t.Or(parts):
-            # A part matters only where those before it have not settled the answer.
-            joined, formulas = All if isinstance(expr, t.And) else Either, []
-            for position, part in enumerate(parts):
-                before, guard = type(expr)(parts[:position]) if position != 1 else parts[0], joined(tuple(formulas))
-                if joined is Either:
-                    before, guard = t.Not(before), negate(guard)
-                formula = _supposing(scope, guard, before, part) if position else lower(scope, part)
-                formulas += formula.parts if isinstance(formula, joined) else [formula]
-            return formulas[0] if len(formulas) == 1 else joined(tuple(formulas))
+        case t.And() | t.Or():
+            return _connective(scope, expr)
         case t.Implies(premise, conclusion):
             formula = lower(scope, premise)
             return Given(formula, _supposing(scope, formula, premise, conclusion))
         case t.ForAll():
             return _for_all(scope, expr)
     raise Unsupported(f"{expr} is not a statement that Chalkproof can work with")
+
+
+def _connective(scope: Lowering, expr: t.And | t.Or) -> Formula:
+    """A part matters only where those before it have not settled the answer."""
+    joined, parts = All if isinstance(expr, t.And) else Either, expr.statements
+    formulas: list[Formula] = []
+    for position, part in enumerate(parts):
+        before = parts[0] if position == 1 else type(expr)(parts[:position])
+        guard: Formula = joined(tuple(formulas))
+        if joined is Either:
+            before, guard = t.Not(before), negate(guard)
+        formula = _supposing(scope, guard, before, part)
+        formulas += formula.parts if isinstance(formula, joined) else [formula]
+    return formulas[0] if len(formulas) == 1 else joined(tuple(formulas))
 
 
 def _supposing(scope: Lowering, guard: Formula, condition: Expr, expr: Expr) -> Formula:

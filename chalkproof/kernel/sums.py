@@ -9,7 +9,7 @@ from itertools import combinations
 from math import comb
 from typing import TYPE_CHECKING
 
-from . import algebra, binders, rewrite, signs
+from . import algebra, binders, equations, rewrite, signs
 from .factoring import content, divide, factor, primitive
 from .formulas import All, Literal
 from .matching import solve
@@ -49,7 +49,9 @@ def total(facts: Facts, names: Names, body: Poly) -> Poly:
     parts = []
     for monomial, weight in body.terms.items():
         outside, inside = partition(monomial, names)
-        parts.append(outside * facts.remembered((names, *inside.terms), partial(_total, facts, names, inside)) * weight)
+        parts.append(
+            outside * facts.remembered((names, inside.monomial), partial(_total, facts, names, inside)) * weight
+        )
     return add(parts)
 
 
@@ -57,7 +59,7 @@ def total_again(facts: Facts, atom: Atom, names: Names, body: Poly) -> Poly:
     """As `total`, but quick where a sum that is already in order has not changed."""
     unchanged = names == atom.bound and body == atom.body and (atom, facts.symmetric) in current().names
     if unchanged and not facts.cuts and all(own.kind not in ("pos", "zero") for own in body.atoms):
-        return facts.value_of(atom)
+        return equations.value_of(facts, atom)
     return total(facts, names, body)
 
 
@@ -211,9 +213,9 @@ def _cut(facts: Facts, name: Name, names: Names, body: Poly) -> list[tuple[Name,
 
 def _cut_points(facts: Facts, name: Name, names: Names, body: Poly) -> Iterator[Poly]:
     for atom in body.atoms:
-        if atom.kind == "pos" and (edge := solve(name, atom.args[0], ZERO)) is not None:
-            if all(other.size is None for other in edge.free):
-                yield edge + (1 if coefficient(atom.args[0], name) == 1 else 0)
+        edge = solve(name, atom.args[0], ZERO) if atom.kind == "pos" else None
+        if edge is not None and all(other.size is None for other in edge.free):
+            yield edge + (1 if coefficient(atom.args[0], name) == 1 else 0)
     yield from (cut - offset(name, names, body) for cut in facts.cuts)
 
 
@@ -223,13 +225,16 @@ def _by_cancelling(facts: Facts, names: Names, monomial: Monomial) -> Poly | Non
         if atom.kind == "sum" and not is_natural(exponent):
             for inner in combinations([name for name in names if name not in atom.free], len(atom.bound)):
                 outside, inside = partition(monomial, inner)
-                if len(*inside.terms) == len(*atom.body.terms) and (found := total(facts, inner, inside)) == atom.value:
+                if (
+                    len(inside.monomial) == len(atom.body.monomial)
+                    and (found := total(facts, inner, inside)) == atom.value
+                ):
                     return total(facts, tuple(name for name in names if name not in inner), outside * found)
     return None
 
 
 def _groups(names: Names, monomial: Monomial) -> list[Names]:
-    groups = [(name,) for name in names]
+    groups: list[Names] = [(name,) for name in names]
     for atom, _ in monomial:
         touched = [group for group in groups if not atom.free.isdisjoint(group)]
         groups = [*(group for group in groups if group not in touched), sum(touched, ())]
@@ -257,7 +262,7 @@ def _connected(facts: Facts, names: Names, body: Poly) -> Poly:
         outside, inside = partition(own, bound)
         atom = Atom("sum", bound=bound, body=inside)
         current().names[atom, facts.symmetric] = True
-        parts.append(outside * weight * facts.value_of(atom))
+        parts.append(outside * weight * equations.value_of(facts, atom))
     return add(parts)
 
 

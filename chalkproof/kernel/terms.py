@@ -6,7 +6,7 @@ to be nonnegative. That is what makes adding exponents sound; `algebra.power` is
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from hashlib import blake2b
 from math import comb, floor
@@ -185,6 +185,12 @@ class Poly:
         return self.terms.get((), 0)
 
     @property
+    def monomial(self) -> Monomial:
+        """That of a polynomial with one term."""
+        (only,) = self.terms
+        return only
+
+    @property
     def is_constant(self) -> bool:
         return not self.atoms
 
@@ -292,7 +298,7 @@ def whole(poly: Poly) -> Atom:
     return poly.atom or Atom("base", (poly,))
 
 
-def term(factors: dict[Atom, Rational]) -> Poly:
+def term(factors: Mapping[Atom, Rational]) -> Poly:
     """The product, with whole powers of a base and even powers of an absolute value multiplied out."""
     kept, extra = [], []
     for atom, exponent in factors.items():

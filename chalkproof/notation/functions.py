@@ -54,21 +54,21 @@ def _counts(n: Expr, k: Expr) -> Expr:
 
 
 # The kernel knows the algebra of these four.
-EXP = Function("exp", slope=lambda x: EXP(x), sign="positive", evaluate="exp")
+EXP: Function = Function("exp", slope=lambda x: EXP(x), sign="positive", evaluate="exp")
 LOG = Function("log", slope=lambda x: 1 / x, domain=lambda x: x > 0, evaluate="log")
 ABS = Function("Abs", sign="nonnegative", parity=1)
-GAMMA = Function(
+GAMMA: Function = Function(
     "gamma", slope=lambda x: GAMMA(x) * DIGAMMA(x), domain=lambda x: x > 0, sign="positive", evaluate="gamma"
 )
 
-DIGAMMA = Function("digamma", domain=lambda x: x > 0, evaluate="digamma", latex=r"\psi(#1)")
+DIGAMMA: Function = Function("digamma", domain=lambda x: x > 0, evaluate="digamma", latex=r"\psi(#1)")
 SQRT = Function("sqrt", meaning=lambda x: x ** (ONE / 2))
 SIGN = Function("sign", meaning=lambda x: Piecewise(((ONE, x > 0), (-ONE, x < 0), (ZERO, TRUE))))
 MAX = Function("Max", arity=None, meaning=_greatest)
 MIN = Function("Min", arity=None, meaning=lambda *xs: -MAX(*(-x for x in xs)))
 SINH = Function("sinh", meaning=lambda x: (EXP(x) - EXP(-x)) / 2)
 COSH = Function("cosh", meaning=lambda x: (EXP(x) + EXP(-x)) / 2)
-TANH = Function(
+TANH: Function = Function(
     "tanh", meaning=lambda x: (EXP(2 * x) - 1) / (EXP(2 * x) + 1), slope=lambda x: 1 - TANH(x) ** 2, keeps_sign=True
 )
 ATANH = Function("atanh", meaning=lambda x: (LOG(1 + x) - LOG(1 - x)) / 2)
@@ -77,7 +77,7 @@ FACTORIAL = Function("factorial", meaning=lambda x: GAMMA(x + 1))
 LOGGAMMA = Function("loggamma", meaning=lambda x: LOG(GAMMA(x)))
 BETA = Function("beta", arity=2, meaning=lambda a, b: GAMMA(a) * GAMMA(b) / GAMMA(a + b))
 BINOMIAL = Function("binomial", arity=2, meaning=_binomial, domain=_counts)
-SIN = Function(
+SIN: Function = Function(
     "sin",
     slope=lambda x: COS(x),
     bounds=lambda x, y: (y >= -1) & (y <= 1),
@@ -86,7 +86,7 @@ SIN = Function(
     addition=lambda a, b: SIN(a) * COS(b) + COS(a) * SIN(b),
     evaluate="sin",
 )
-COS = Function(
+COS: Function = Function(
     "cos",
     slope=lambda x: -SIN(x),
     bounds=lambda x, y: (y >= -1) & (y <= 1) & Relation("=", y**2 + SIN(x) ** 2, ONE),

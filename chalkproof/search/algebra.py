@@ -73,12 +73,14 @@ def by_factors(facts: Facts, goal: Literal) -> Moves:
 
 def by_squaring(facts: Facts, goal: Literal) -> Moves:
     above, below = (Poly({m: w for m, w in goal.poly.terms.items() if w * side > 0}) for side in (1, -1))
-    if len(above.terms) == len(below.terms) == 1 and any(
-        a.kind == "sum" and k == 1 for a, k in next(iter(below.terms))
+    if (
+        len(above.terms) == len(below.terms) == 1
+        and any(a.kind == "sum" and k == 1 for a, k in below.monomial)
+        and goal.signs != NIL
+        and facts.holds(Literal(above, NONNEGATIVE))
     ):
-        if goal.signs != NIL and facts.holds(Literal(above, NONNEGATIVE)):
-            yield rules.squares, above
-            return
+        yield rules.squares, above
+        return
     rooted = {m: w for m, w in goal.poly.terms.items() if any(k.denominator == 2 and a.kind != "exp" for a, k in m)}
     for larger in dict.fromkeys(
         [

@@ -34,7 +34,7 @@ def antiderivative(facts: Facts, body: Poly, name: Name) -> Poly | None:
 
 
 def _candidates(facts: Facts, monomial: Poly, name: Name) -> Iterator[Poly]:
-    factors = dict(*monomial.terms)
+    factors = dict(monomial.monomial)
     if all(atom.kind != "exp" for atom in factors):
         yield monomial * name.value
     yield monomial

@@ -79,9 +79,9 @@ def along_a_ray(facts: Facts, goal: Literal) -> Moves:
         scale = fresh()
         ray = Family(parameters, scale.value * Atom("var", tuple(p.value for p in parameters), own).value)
         curve = rewrite.substitute(facts, goal.poly, {own: ray})
-        if parameters and any(scale in a.free and a.kind in ("exp", "log", "fn") for a in descend(curve)):
-            if not rewrite.substitute(facts, curve, {scale: ZERO}):
-                yield rules.mean_value, curve, scale, ZERO, ONE
+        curved = any(scale in atom.free and atom.kind in ("exp", "log", "fn") for atom in descend(curve))
+        if parameters and curved and not rewrite.substitute(facts, curve, {scale: ZERO}):
+            yield rules.mean_value, curve, scale, ZERO, ONE
 
 
 def from_a_twin(facts: Facts, goal: Literal) -> Moves:
@@ -89,18 +89,19 @@ def from_a_twin(facts: Facts, goal: Literal) -> Moves:
     arrays = [(name, parameters) for name, parameters in _arrays(goal.poly) if name.layout is not None]
     for (a, parameters), (b, _) in combinations(arrays, 2):
         if (
-            a.layout == b.layout
-            and a.source.name != b.source.name
-            and a.source.name.rstrip("'") == b.source.name.rstrip("'")
+            (
+                a.layout == b.layout
+                and a.source.name != b.source.name
+                and a.source.name.rstrip("'") == b.source.name.rstrip("'")
+            )
+            and a not in facts.rules
+            and not any(b in value.free for rules_ in facts.rules.values() for _, value, _ in rules_)
         ):
-            if a not in facts.rules and not any(
-                b in value.free for rules_ in facts.rules.values() for _, value, _ in rules_
-            ):
-                yield (
-                    rules.change_of_variable,
-                    a,
-                    Family(parameters, Atom("var", tuple(p.value for p in parameters), b).value),
-                )
+            yield (
+                rules.change_of_variable,
+                a,
+                Family(parameters, Atom("var", tuple(p.value for p in parameters), b).value),
+            )
 
 
 def by_centring(facts: Facts, goal: Literal) -> Moves:
@@ -157,7 +158,7 @@ def _arrays(poly: Poly) -> list[tuple[Name, tuple[Name, ...]]]:
 def _bounds(facts: Facts, atom: Atom) -> list[Poly]:
     found = []
     for clause in ground_literals(facts):
-        poly = clause.fact.poly  # type: ignore[union-attr]
+        poly = clause.literal.poly
         slope = poly.terms.get(((atom, 1),))
         if slope and atom not in descend(rest := poly - atom.value * slope):
             found.append(-rest * algebra.reciprocal(facts, ONE * slope))

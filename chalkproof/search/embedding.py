@@ -35,7 +35,7 @@ def opened(facts: Facts, monomial: Monomial, role: str = "target") -> Opened:
     key: Any = (role, monomial)
     if key not in facts.memo:
         indices, flat = sums.flattened(facts, monomial)
-        facts.memo[key] = Opened(indices, dict(*flat.terms)) if len(flat.terms) == 1 else Opened((), dict(monomial))
+        facts.memo[key] = Opened(indices, dict(flat.monomial)) if len(flat.terms) == 1 else Opened((), dict(monomial))
     return facts.memo[key]
 
 

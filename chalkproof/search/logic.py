@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import islice, product
 
 from ..kernel import known, rewrite, rules, signs
-from ..kernel.facts import Clause, Facts
+from ..kernel.clauses import Clause
+from ..kernel.facts import Facts
 from ..kernel.formulas import (
     FALSE,
     All,
@@ -116,7 +117,7 @@ def by_guards(facts: Facts, goal: Formula) -> Moves:
 
 def on_unknown_signs(facts: Facts, goal: Formula) -> Moves:
     """Split on a sign that is known only not to be zero."""
-    unsigned = [c.fact.poly for c in ground_literals(facts) if signs.sign(facts, c.fact.poly) == NONZERO]  # type: ignore[union-attr]
+    unsigned = [c.literal.poly for c in ground_literals(facts) if signs.sign(facts, c.literal.poly) == NONZERO]
     for poly in [poly for poly in unsigned if not poly.free.isdisjoint(free_names(goal)) or goal == FALSE][:2]:
         yield rules.cases, Literal(poly, NEGATIVE), Literal(poly, POSITIVE)
 
@@ -146,10 +147,12 @@ def by_refuting_a_fact(facts: Facts, goal: Formula) -> Moves:
     clauses = [
         clause for clause in reversed(ground_literals(facts)) if not all(n.integer for n in free_names(clause.fact))
     ]
-    for clause in sorted(clauses, key=lambda clause: clause.fact.signs & NIL)[:4]:  # type: ignore[union-attr]
+    for clause in sorted(clauses, key=lambda clause: clause.literal.signs & NIL)[:4]:
         yield rules.refutation, known.instance(facts, clause, {})
-    for clause in [c for c in facts.clauses if isinstance(c.fact, Definite) and c.fact.strict and not c.names]:
-        index = fresh(size=clause.fact.names[0].size)  # type: ignore[union-attr]
+    for clause in list(facts.clauses):
+        if not isinstance(clause.fact, Definite) or clause.names:
+            continue
+        index = fresh(size=clause.fact.names[0].size)
         for name in sorted({name for own in clauses for name in free_names(own.fact) if name.source is None}):
             form = known.form(facts, clause, index, Atom("var", (index.value,), name).value)
             if form.signs == POSITIVE:

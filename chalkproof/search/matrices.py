@@ -47,7 +47,7 @@ def by_determinants(facts: Facts, goal: Literal) -> Moves:
 
 def by_inverting_factors(facts: Facts, goal: Literal) -> Moves:
     for names, body in _matrices(goal.poly, "inv"):
-        for u, v in _factorisations(facts, names, *body.terms) if len(body.terms) == 1 else ():
+        for u, v in _factorisations(facts, names, body.monomial) if len(body.terms) == 1 else ():
             if u[0][1].size == names[0].size:
                 yield rules.theorem, theorems.inverse_of_product, u, v
 
@@ -89,7 +89,7 @@ def _cauchy_schwarz(facts: Facts, metric: Definite, atom: Atom) -> Moves:
         pair = [index for name in metric.names for index in found.indices if index.value == found.values[name]]
         view = sums.total(facts, tuple(index for index in found.indices if index not in pair), found.cofactor)
         if len(set(pair)) == 2 and len(view.terms) == 1:
-            v, u = partition(*view.terms, pair[:1])
+            v, u = partition(view.monomial, pair[:1])
             yield (
                 rules.theorem,
                 theorems.cauchy_schwarz,
@@ -130,6 +130,6 @@ def _factorisations(facts: Facts, names: sums.Names, monomial: Monomial) -> Iter
     for link in (fresh(size=ONE), *sorted(indices, key=lambda index: index.size == row.size)):
         view = sums.total(facts, tuple(index for index in indices if index != link), flat)
         if len(view.terms) == 1:
-            rest, right = partition(*view.terms, (column,))
+            rest, right = partition(view.monomial, (column,))
             if row not in right.free and row in rest.free:
                 yield ((row, link), rest * next(iter(view.terms.values()))), ((link, column), right)

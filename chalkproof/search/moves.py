@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from ..kernel.facts import Clause, Facts
+from ..kernel.clauses import Clause
+from ..kernel.facts import Facts
 from ..kernel.formulas import Literal
 from ..kernel.terms import Atom, Monomial, Poly, Rational, descend, exposed
 
@@ -30,10 +31,10 @@ def ground_literals(facts: Facts) -> list[Clause]:
 @lru_cache(maxsize=1 << 14)
 def bulk(monomial: Monomial) -> Rational:
     """How complicated a monomial is. Simplifying means lowering this."""
-    return sum(abs(exponent) * _bulk(atom) for atom, exponent in monomial)
+    return sum(max(exponent, -exponent) * _bulk(atom) for atom, exponent in monomial)
 
 
 def _bulk(atom: Atom) -> Rational:
     if atom.kind == "sum":
-        return 1 + bulk(*atom.body.terms)
+        return 1 + bulk(atom.body.monomial)
     return {"zero": 1, "abs": 8, "pos": 4}.get(atom.kind, 2)

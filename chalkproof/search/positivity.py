@@ -72,7 +72,7 @@ class _Cone:
 
 def by_combination(facts: Facts, goal: Literal) -> Moves:
     cone = _Cone(facts, goal)
-    related = (c for c in ground_literals(facts) if c.fact.signs != NIL and c.free <= goal.poly.free)
+    related = (c for c in ground_literals(facts) if c.literal.signs != NIL and c.free <= goal.poly.free)
     cone.add(known.instance(facts, clause, {}) for clause in related if any(a.kind == "sum" for a in clause.atoms))
     cone.widen()
     yield from cone.solve()
@@ -88,11 +88,13 @@ def by_products(facts: Facts, goal: Literal) -> Moves:
     """As `by_combination`, with products of two facts too."""
     cone = _Cone(facts, goal)
     near = [
-        c for c in ground_literals(facts) if c.fact.signs not in (NIL, NONZERO) and not _is_about_sizes(c.fact.poly)
-    ]  # type: ignore[union-attr]
+        c
+        for c in ground_literals(facts)
+        if c.literal.signs not in (NIL, NONZERO) and not _is_about_sizes(c.literal.poly)
+    ]
     factors = [known.instance(facts, clause, {}) for clause in near[-MAX_FACTORS:]]
     for clause in facts.clauses:
-        if clause.names and isinstance(clause.fact, Literal) and clause.fact.signs not in (NIL, NONZERO):
+        if clause.names and isinstance(clause.fact, Literal) and clause.literal.signs not in (NIL, NONZERO):
             for values in guesses(clause.names, clause.atoms, goal.poly.atoms):
                 with suppress(Refused):
                     factors.append(known.instance(facts, clause, values))
@@ -113,8 +115,8 @@ def _about(facts: Facts, monomial: Monomial, goal: Poly) -> Iterator[Known]:
     """Instances of inequalities that hold the monomial."""
     target = opened(facts, monomial)
     for clause in list(facts.clauses):
-        if isinstance(clause.fact, Literal) and clause.fact.signs not in (NIL, NONZERO):
-            for pattern in filter(None, clause.fact.poly.terms):
+        if isinstance(clause.fact, Literal) and clause.literal.signs not in (NIL, NONZERO):
+            for pattern in filter(None, clause.literal.poly.terms):
                 for found in embeddings(facts, clause.names, pattern, target, loose=False):
                     with suppress(Refused):
                         instance = known.instance(facts, clause, found.values)

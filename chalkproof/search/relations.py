@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
 
-from ..kernel import algebra, known, matrices, rewrite, rules, signs
+from ..kernel import algebra, equations, known, matrices, rewrite, rules, signs
 from ..kernel.facts import Facts
 from ..kernel.formulas import Either, Formula, Literal, polys
 from ..kernel.known import Known, Refused
@@ -160,10 +160,10 @@ def _relations(facts: Facts, target: Opened) -> Iterator[Relation]:
     for clause in facts.clauses:
         if (
             isinstance(clause.fact, Literal)
-            and clause.fact.signs == NIL
-            and (clause.guards or not facts.is_rewrite(clause))
+            and clause.literal.signs == NIL
+            and (clause.guards or not equations.is_rewrite(facts, clause))
         ):
-            yield clause.names, clause.fact.poly, partial(known.instance, facts, clause)
+            yield clause.names, clause.literal.poly, partial(known.instance, facts, clause)
     for atom, exponent in target.factors.items():
         if atom.kind == "recip" or (atom.kind == "base" and exponent < 0):
             unit = known.unit(facts, atom.args[0])

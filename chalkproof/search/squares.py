@@ -9,7 +9,8 @@ from fractions import Fraction
 from itertools import combinations, islice, permutations, product
 
 from ..kernel import algebra, known, rewrite, signs, sums
-from ..kernel.facts import Clause, Facts
+from ..kernel.clauses import Clause
+from ..kernel.facts import Facts
 from ..kernel.formulas import Definite
 from ..kernel.known import Known, Refused
 from ..kernel.sums import Names
@@ -173,8 +174,8 @@ def _roots(facts: Facts, view: Poly) -> Iterator[tuple[Poly, Poly]]:
 
 
 def _halves(facts: Facts, view: Poly, left: Name, right: Name) -> Iterator[tuple[Poly, Poly]]:
-    rest, root = partition(*view.terms, (left,))
-    weight, twin = partition(*rest.terms, (right,))
+    rest, root = partition(view.monomial, (left,))
+    weight, twin = partition(rest.monomial, (right,))
     if right not in root.free and rewrite.substitute(facts, twin, {right: left}) == root:
         yield from ((w, r * root) for w, r in _roots(facts, weight) if signs.sign(facts, weight) & NEGATIVE)
         if not signs.sign(facts, weight) & NEGATIVE:
@@ -198,7 +199,7 @@ def _splits(facts: Facts, view: Poly) -> Iterator[tuple[Poly, Poly, Poly]]:
     """(w, f, g) with view = w f g and w ≥ 0."""
     if len(view.terms) != 1:
         return
-    factors = [{atom: k} for atom, k in next(iter(view.terms))]
+    factors = [{atom: k} for atom, k in view.monomial]
     places = [(1, 2) if signs.sign(facts, term(factor)) & NEGATIVE else (0, 1, 2) for factor in factors]
     seen = set()
     for choice in product(*places):

@@ -18,7 +18,7 @@ MAX_TANGENTS = 40
 def tangents(facts: Facts, poly: Poly) -> Iterator[Known]:
     candidates = dict.fromkeys(islice((*_for_logs(facts, poly), *_for_exponentials(facts, poly)), MAX_TANGENTS))
     for names, weight, point in candidates:
-        if point and all(abs(k) <= 8 for k in point.terms.values()):
+        if point and all(-8 <= k <= 8 for k in point.terms.values()):
             yield (known.tangent(facts, point) * known.evident(facts, weight)).total(names)
 
 

@@ -110,13 +110,9 @@ class Trials:
 
     def _judge(self, claim, given, true):
         self.counts["judged"] += 1
-        try:
-            verdict = verifier.judge(claim, given)
-        except Exception as error:
-            self._fault(f"judge raised {error!r}", claim, given)
-        else:
-            if true and verdict.status is Status.REFUTED:
-                self._fault(f"true, but {verdict}", claim, given)
+        verdict = verifier.judge(claim, given)
+        if verdict.reason.startswith(verifier.OWN_FAULT) or (true and verdict.status is Status.REFUTED):
+            self._fault(str(verdict), claim, given)
 
     def _evaluate(self, claim, given):
         """What the claim does at a few points that meet the givens: small sizes, empty ranges and plain numbers."""

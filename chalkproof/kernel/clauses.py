@@ -1,0 +1,82 @@
+"""One fact, with its quantifiers and guards in front."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..notation.expr import lazy
+from .formulas import (
+    All,
+    Either,
+    Every,
+    Formula,
+    Given,
+    Literal,
+    free_names,
+    polys,
+)
+from .matching import outline
+from .terms import (
+    Atom,
+    Name,
+    descend,
+)
+
+UNSETTLED = {"abs", "pos", "zero", "recip", "power", "prod"}  # the kinds that a new sign can simplify
+
+
+@dataclass(frozen=True)
+class Clause:
+    """For all values of the names at which the guards hold, the fact holds."""
+
+    names: tuple[Name, ...]
+    guards: tuple[Formula, ...]
+    fact: Formula
+    origin: int = field(default=-1, compare=False)  # the position of the given that it came from
+
+    @property
+    def literal(self) -> Literal:
+        assert isinstance(self.fact, Literal)
+        return self.fact
+
+    @lazy
+    def atoms(self) -> tuple[Atom, ...]:
+        return tuple(atom for poly in polys(self.fact) for atom in poly.atoms)
+
+    @lazy
+    def free(self) -> frozenset[Name]:
+        return free_names(self.formula)
+
+    @lazy
+    def _hash(self) -> int:
+        return hash((self.names, self.guards, self.fact))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @lazy
+    def outlines(self) -> frozenset[Any]:
+        return frozenset(outline(monomial) for poly in polys(self.fact) for monomial in poly.terms if monomial)
+
+    def may_share(self, outlines: frozenset[Any]) -> bool:
+        """Whether an instance could have a term with one of these outlines."""
+        if all(name.integer and not name.layout for name in self.names):
+            return not self.outlines.isdisjoint(outlines)
+        return any(
+            a == b and names.difference(self.names) <= others for a, names in self.outlines for b, others in outlines
+        )
+
+    @lazy
+    def is_plain(self) -> bool:
+        return all(atom.is_plain for poly in polys(self.formula) for atom in poly.atoms)
+
+    @lazy
+    def unsettled(self) -> bool:
+        inner = descend(*polys(self.fact))
+        return bool(self.guards) or isinstance(self.fact, Either) or any(atom.kind in UNSETTLED for atom in inner)
+
+    @lazy
+    def formula(self) -> Formula:
+        body = Given(All(self.guards), self.fact) if self.guards else self.fact
+        return Every(self.names, body) if self.names else body
