@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ def main() -> None:
 
     Exit status: 0 if all is well, 1 if a step fails, 2 if the input could not be used.
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers fill the cores, and idle threads would spin
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
 

@@ -45,8 +45,8 @@ class Check:
         try:
             with redirect_stdout(sys.stderr):  # a script's own prints must not get into the JSON
                 reports = list(self._reports(fork))
-        except BrokenExecutor:
-            raise Refusal("a worker process died, perhaps for lack of memory") from None
+        except BrokenExecutor as error:
+            raise Refusal(str(error)) from None
         items = [item for report in reports for item in report.items.values()]
         known = {name for item in items for name in (item.name, item.id, *item.covers)}
         if not any(report.problems for report in reports):

@@ -10,7 +10,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 Outcome = TypeVar("Outcome")
@@ -42,12 +42,19 @@ def _outcomes(jobs: Sequence[Callable[[], Outcome]], shared: Iterable[object], f
         yield from (job() for job in jobs)
         return
     _jobs, _shared = jobs, {id(thing): thing for thing in shared}
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
     try:
-        for data in pool.map(_run, range(len(jobs))):
-            yield _Unpickler(io.BytesIO(data)).load()
+        for future in [pool.submit(_run, place) for place in range(len(jobs))]:
+            yield _Unpickler(io.BytesIO(future.result())).load()
+    except BrokenExecutor:
+        raise BrokenExecutor("a worker process died, perhaps for lack of memory") from None
+    except BaseException:  # after Ctrl-C, no job is worth waiting for
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown()
         _jobs, _shared = (), {}
 
 
