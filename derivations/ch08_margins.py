@@ -255,7 +255,7 @@ def shadow(ax, degrees):
     legend_beside(ax)
 
 
-tie(margins.norm, norm(theta), theta)
+tie(margins.norm, norm(theta), theta, title="The length of a vector")
 tie(margins.projection, p(theta, x), theta, x, of=projection[0])
 
 

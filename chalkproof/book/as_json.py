@@ -35,7 +35,7 @@ def _step(item: Derivation, step: Step) -> dict[str, Any]:
         "given": _texts(step.given),
         "by": step.by,
         "counterexample": point and {**vars(point), "values": [_texts(pair) for pair in point.values]},
-        "witness": step.witness,
+        "witness": str(step.witness or ""),
         "conditions": verdict and _texts(verdict.conditions),
         "leftover": verdict and verdict.leftover is not None and str(verdict.leftover),
         "unused": verdict and _texts(verdict.unused),

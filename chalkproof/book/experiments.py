@@ -31,5 +31,7 @@ def _shown(value: Any) -> str:
         return f"({', '.join(map(_shown, value))})"
     if isinstance(value, float):
         digits, _, power = (f"{value:.0f}" if 1e3 <= abs(value) < 1e6 else f"{value + 0.0:.3g}").partition("e")
-        return (f"{digits} × 10{str(int(power)).translate(_RAISED)}" if power else digits).replace("-", "−")
+        return (
+            f"{digits}\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}10{str(int(power)).translate(_RAISED)}" if power else digits
+        ).replace("-", "−")
     return str(value)

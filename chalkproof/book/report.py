@@ -17,7 +17,7 @@ from typing import Any, Literal, TypeVar
 from ..notation.expr import Expr
 from ..script.recorder import Link
 from ..script.results import Fault
-from ..verdict import Verdict
+from ..verdict import Counterexample, Verdict
 
 
 class Standing(StrEnum):
@@ -69,7 +69,7 @@ class Step:
     standing: Standing = Standing.UNCHECKED
     hints: tuple[str, ...] = ()  # on a failing step: "holds if the sign of … is flipped"
     remarks: tuple[str, ...] = ()  # the verdict's remarks, and the book's own
-    witness: str = ""  # the author's own point at which a "written" line fails, with both sides recomputed
+    witness: Counterexample | None = None  # the author's own point at which a "written" line fails, recomputed
 
     @property
     def status(self) -> str:

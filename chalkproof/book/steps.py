@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 from pathlib import Path
 
 from .. import refuter
@@ -162,6 +162,7 @@ def _implied(claim: Expr, facts: tuple[Expr, ...], line: Line) -> bool:
     return judge(t.Implies(t.And(facts), claim), line.assumptions).status == Status.PROVED
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_false(claim: Expr, given: tuple[Expr, ...]) -> bool:
     return not _misfit(t.And((claim, *given))) and refuter.probe(claim, given).counterexample is not None
 
@@ -181,7 +182,7 @@ def _as_expected(step: Step, line: Line, erratum: ErratumEntry) -> Step:
     """An erratum's wrong line passes by failing."""
     if step.verdict is None or step.claim is None:
         return step
-    expected, complaints, shown = EXPECTED[erratum.fault], [], ""
+    expected, complaints, shown = EXPECTED[erratum.fault], [], None
     if step.verdict.status not in expected:
         complaints.append(f'an erratum that is "{erratum.fault}" must be {" or ".join(expected)}')
     if line.witness is not None:

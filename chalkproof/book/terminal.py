@@ -94,7 +94,7 @@ def _details(step: Step) -> Iterator[tuple[str, str]]:
         yield "at", ", ".join(f"{name} = {value}" for name, value in point.values)
         yield "there", point.left and f"left is {point.left}, right is {point.right}"
         yield "note", point.note
-    yield "witness", step.witness
+    yield "witness", str(step.witness or "")
     if verdict:
         leftover = "" if verdict.leftover is None else str(verdict.leftover)
         yield "needs", shown(*verdict.conditions)

@@ -6,6 +6,7 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from jinja2.bccache import Bucket, BytecodeCache
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
@@ -24,6 +25,19 @@ if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
 log = get_plugin_logger("chalkproof")
+
+
+class _Compiled(BytecodeCache, dict[str, bytes]):
+    """The theme's templates, which MkDocs would compile again at each save. Jinja checks them against their source."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _Compiled()
 
 
 class Failed(Abort):
@@ -86,6 +100,7 @@ class Plugin(BasePlugin):
         return self.site.inserts.restore(output)
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
+        env.bytecode_cache = _COMPILED
         for path, content in self.site.files.items():
             files.append(File.generated(config, path, content=content))
 

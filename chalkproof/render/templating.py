@@ -54,7 +54,7 @@ def signed(values: str) -> str:
     """Numbers with true minus signs, and a column lying flat."""
     if re.fullmatch(r"\[\[[^][,]+\](, \[[^][,]+\])+\]", values):
         values = f"({re.sub(r'[][]', '', values)})ᵀ"
-    return re.sub(r"(?<![a-zA-Z])-", "−", values)
+    return re.sub(r"(?<![a-zA-Z])-", "−", re.sub(r"^\[([^][]+)\]$", r"(\1)ᵀ", values))
 
 
 def small(error: float) -> Markup:

@@ -40,7 +40,7 @@ def test_a_gap_shows_what_was_missing(book):
     )
     assert item.ok
     assert [str(statement) for statement in item.missing] == ["a > 0"]
-    assert "undefined" in item.steps[0].witness
+    assert "undefined" in item.steps[0].witness.note
 
 
 @pytest.mark.parametrize(("point", "ok"), [("[3, 4]", True), ("[1, 0]", False), ("[-3, 4]", False)])
@@ -48,7 +48,7 @@ def test_a_witness_is_recomputed(book, point, ok):
     written = f"d.written(Eq(u.T * u, norm(u)), witness={{u: {point}}})"
     item = erratum(book, "false", "d.assume(u[1] > 0)", written, "d.corrected(Eq(u.T * u, norm(u) ** 2))")
     assert item.ok == ok
-    assert ("25" in item.steps[0].witness) == ok
+    assert ("25" in str(item.steps[0].witness)) == ok
 
 
 def test_decimals_in_a_witness_are_exact(book):

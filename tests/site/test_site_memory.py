@@ -105,4 +105,4 @@ def test_data_that_a_module_loads_at_import_is_loaded_again(root, edit):
 
 
 def test_a_small_number_reads_as_in_print(root):
-    assert check_book(root).items["one.tall"].prose == "It is 5 × 10⁻⁷."
+    assert check_book(root).items["one.tall"].prose.split() == ["It", "is", "5", "×", "10⁻⁷."]
