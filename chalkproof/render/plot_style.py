@@ -25,11 +25,11 @@ _CHINESE_FONTS = ("Noto Serif CJK SC", "Noto Sans CJK SC", "Noto Sans CJK JP", "
 def settings() -> dict[str, Any]:
     """Matplotlib's settings, to go on top of its defaults."""
     from matplotlib import colormaps, font_manager
-    from matplotlib.colors import LinearSegmentedColormap
+    from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
     blue = next(iter(PALETTE))
     # The ramp is one of opacity, so that it rises from either background.
-    colormaps.register(LinearSegmentedColormap.from_list("chalkproof", [(blue, 0.2), (blue, 1.0)]))
+    colormaps.register(LinearSegmentedColormap.from_list("chalkproof", [to_rgba(blue, 0.2), to_rgba(blue)]))
     installed = set(font_manager.get_font_names())
     return {
         "figure.constrained_layout.use": True,

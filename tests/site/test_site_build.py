@@ -99,7 +99,7 @@ def test_a_wrong_step_fails_the_build_and_leaves_the_site(book, edit, capsys):
     [
         (CHAPTER, "ax.legend()", "ax.legnd()", rf"{CHAPTER}:\d+: error: AttributeError"),
         (CHAPTER, r"as $\lambda$ grows", r"as $\lamda$ grows", rf"{CHAPTER}:\d+: error: cannot typeset \$\\lamda"),
-        (CHAPTER, "m, n = sizes", "m, n = size", rf"{CHAPTER}:\d+: error: NameError"),
+        (CHAPTER, "m, n = sizes", "m, n = size", rf"{CHAPTER}:\d+: error: size is not defined"),
         ("site/manual/reading.md", r"\pi", r"\pie", r"manual/reading.md: error: cannot typeset"),
         ("site/manual/reading.md", "least-squares.md", "nowhere.md", "nowhere.md"),
         ("derivations/ch2_sigmoid.py", "squares.md#gradient", "squares.md#slope", r"sigmoid.py:1: .*leads nowhere"),
