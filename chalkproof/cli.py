@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -26,6 +28,8 @@ def main() -> None:
     Exit status: 0 if all is well, 1 if a step fails, 2 if the input could not be used.
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers fill the cores, and idle threads would spin
+    gc.set_threshold(50_000, 20, 100)  # formulas are many, and live long
+    atexit.register(gc.freeze)  # a last collection would take a tenth of a short run
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
 
@@ -79,7 +83,7 @@ def new(folder: Path, notes: bool) -> None:
     try:
         create(folder, notes)
     except OSError as error:
-        raise Unusable(f"{error.filename}: {error.strerror}") from None
+        raise Unusable(f"{error.filename or folder}: {error.strerror}") from None
     click.echo(f"Made a book in {folder}. Go there, and run chalkproof check, pytest or chalkproof serve.")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import traceback
-from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from ..notation import tree
@@ -81,15 +81,17 @@ def problem_from(error: BaseException, root: Path, file: str | Path, line: int) 
     )
 
 
-def undecorated(source: str, file: str) -> Iterator[Problem]:
+@lru_cache(maxsize=256)
+def undecorated(source: str, file: str) -> tuple[Problem, ...]:
     """A derivation that lacks its decorator never runs, so its chapter would pass whatever it says."""
-    module = ast.parse(source)
+    module, found = ast.parse(source), []
     used = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
     for node in module.body:
         match node:
             case ast.FunctionDef(name, ast.arguments(args=[ast.arg("d")]), decorator_list=[]) if name not in used:
                 if not name.startswith("_") and re.search(r"\bd\.(start|show|written)\(", ast.unparse(node)):
-                    yield Problem(file, node.lineno, f"nothing checks {name}: put @derivation above it", True)
+                    found.append(Problem(file, node.lineno, f"nothing checks {name}: put @derivation above it", True))
+    return tuple(found)
 
 
 def line_in(error: BaseException, file: Path) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import multiprocessing
 import os
@@ -44,6 +45,7 @@ def _outcomes(jobs: Sequence[Callable[[], Outcome]], shared: Iterable[object], f
     _jobs, _shared = jobs, {id(thing): thing for thing in shared}
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
+    gc.freeze()  # or each worker's first collection would copy all of this process
     try:
         for future in [pool.submit(_run, place) for place in range(len(jobs))]:
             yield _Unpickler(io.BytesIO(future.result())).load()
@@ -55,6 +57,7 @@ def _outcomes(jobs: Sequence[Callable[[], Outcome]], shared: Iterable[object], f
         raise
     finally:
         pool.shutdown()
+        gc.unfreeze()
         _jobs, _shared = (), {}
 
 

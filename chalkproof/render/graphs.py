@@ -62,7 +62,7 @@ def _uses(name: str, report: Report) -> list[str]:
     return [used for used in report.items[name].uses if used in report.items]
 
 
-def _sorted(names: list[str], uses: Callable[[str], Iterable[str]]) -> tuple[list[str], list[layout.Edge]]:
+def _sorted(names: list[str], uses: Callable[[str], Iterable[str]]) -> tuple[list[str], tuple[layout.Edge, ...]]:
     """The names, each after those that it uses, and the edges by place. An edge that would close a cycle is dropped."""
     place: dict[str, int] = {}
     unseen, stack = set(names), [(name, False) for name in reversed(names)]
@@ -74,4 +74,4 @@ def _sorted(names: list[str], uses: Callable[[str], Iterable[str]]) -> tuple[lis
             unseen.remove(name)
             stack += [(name, True), *((used, False) for used in reversed(list(uses(name))))]
     edges = [(place[used], user) for name, user in place.items() for used in uses(name) if place.get(used, user) < user]
-    return list(place), edges
+    return list(place), tuple(edges)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from statistics import fmean
 
@@ -35,12 +36,13 @@ def arcs(count: int, edges: Iterable[Edge]) -> Drawing:
     return Drawing(MARGIN, count * ROW_HEIGHT, tuple((MARGIN, row * ROW_HEIGHT) for row in range(count)), tuple(paths))
 
 
-def layers(count: int, edges: Iterable[Edge]) -> Drawing:
+@lru_cache(maxsize=4096)
+def layers(count: int, edges: tuple[Edge, ...]) -> Drawing:
     """Rows of boxes, each below all that it uses. An edge that other edges imply is left out."""
-    edges = essential(count, edges)
-    row = _rows(count, edges)
+    kept = essential(count, edges)
+    row = _rows(count, kept)
     routes = {}
-    for used, user in edges:  # a long edge gets a waypoint in each row that it crosses
+    for used, user in kept:  # a long edge gets a waypoint in each row that it crosses
         crossed = range(row[used] + 1, row[user])
         routes[used, user] = [used, *range(len(row), len(row) + len(crossed)), user]
         row.extend(crossed)

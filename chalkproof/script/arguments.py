@@ -67,7 +67,7 @@ def requirements(symbol: t.Symbol, value: Expr) -> tuple[Expr, ...]:
 
 def nonempty(expr: Expr) -> Iterator[Expr]:
     """A vector of k - 1 entries takes k ≥ 2 for granted. Saying so keeps it with the conclusion."""
-    for side in (side for node in walk(expr) if isinstance(node, t.Symbol) for side in node.shape):
+    for side in dict.fromkeys(side for node in walk(expr) if isinstance(node, t.Symbol) for side in node.shape):
         weights = linear(side)
         if min(weights.values(), default=0) < 0 or any(own.sign != "positive" for own in free_symbols(side)):
             offset = weights.get(t.ONE, 0)

@@ -24,7 +24,7 @@ def test_boxes_stand_apart_and_below_what_they_use(seed):
     rng = random.Random(seed)
     count = rng.randint(1, 24)
     edges = [edge for edge in combinations(range(count), 2) if rng.random() < 0.15]
-    drawing = layout.layers(count, edges)
+    drawing = layout.layers(count, tuple(edges))
     assert reachable(count, [path[:2] for path in drawing.paths]) == reachable(count, edges)
     assert all(drawing.corners[used][1] < drawing.corners[user][1] for used, user in edges)
     for (x, y), (other_x, other_y) in combinations(drawing.corners, 2):
