@@ -61,7 +61,7 @@ def book(chapters: int) -> dict[str, str]:
                 f"d.equals({c} * exp(-{c} * z) / (1 + exp(-{c} * z)) ** 2)",
                 f"d.equals({c} * g{c}(z) * (1 - g{c}(z)))",
                 "d.at_least(0)",
-                f"d.show(Eq(log(g{c}(z) / (1 - g{c}(z))), {c} * z))",
+                f"d.show(Eq(g{c}(z) + g{c}(-z), 1))",
                 name=f"sigmoid_{c}",
             )
             text += derivation(
