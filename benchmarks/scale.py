@@ -48,7 +48,7 @@ def book(chapters: int) -> dict[str, str]:
         text = PREAMBLE
         for c in range(6 * chapter + 2, 6 * chapter + 8):
             text += f'J{c} = define("J_{c}", theta, (X * theta - Y).T * (X * theta - Y) / 2 + {c} * theta.T * theta)\n'
-            text += f'g{c} = define("g_{c}", z, 1 / (1 + exp(-{c} * z)))\n'
+            text += f'g{c} = define("g_{c}", z, 1 / (1 + exp({c} - z)))\n'
             text += derivation(
                 f"d.start(grad(J{c}(theta), theta))",
                 f"d.equals(X.T * (X * theta - Y) + 2 * {c} * theta)",
@@ -58,10 +58,10 @@ def book(chapters: int) -> dict[str, str]:
             )
             text += derivation(
                 f"d.start(diff(g{c}(z), z))",
-                f"d.equals({c} * exp(-{c} * z) / (1 + exp(-{c} * z)) ** 2)",
-                f"d.equals({c} * g{c}(z) * (1 - g{c}(z)))",
+                f"d.equals(exp({c} - z) / (1 + exp({c} - z)) ** 2)",
+                f"d.equals(g{c}(z) * (1 - g{c}(z)))",
                 "d.at_least(0)",
-                f"d.show(Eq(g{c}(z) + g{c}(-z), 1))",
+                f"d.show(Eq(g{c}(z) + g{c}({2 * c} - z), 1))",
                 name=f"sigmoid_{c}",
             )
             text += derivation(

@@ -112,11 +112,10 @@ class _Writer:
             return self.line(target.title)
         if isinstance(target, r.Definition):
             return self.inserts.maths(chains.printed(target.left))
-        return (
-            Markup("<code>{}</code>").format(target.function)
-            if isinstance(target, r.Tie)
-            else self.line(target.kind.capitalize())
-        )
+        if isinstance(target, r.Tie):
+            return Markup("<code>{}</code>").format(target.function)
+        is_typo = isinstance(target, r.Erratum) and target.fault == "typo"
+        return self.line("Typo" if is_typo else target.kind.capitalize())
 
     def heading(self, level: int, title: str, anchor: str = "") -> Markup:
         """In Markdown, so that it joins the table of contents. Markdown's signs become entities, and stay as typed."""

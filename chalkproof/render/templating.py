@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..book import report
+from ..book.experiments import as_in_print
 from . import chains, graphs, listings, tally
 
 
@@ -29,7 +30,7 @@ def environment() -> Environment:
         counted=lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
         distinct=lambda things: list(dict.fromkeys(things)),
         hold=lambda markup, writer: writer.inserts.block(markup),
-        plain=lambda value: f"{value:.4g}".replace("-", "−") if isinstance(value, float) else str(value),
+        plain=lambda value: as_in_print(f"{value:.4g}") if isinstance(value, float) else str(value),
         sentence=sentence,
         signed=signed,
         small=small,
@@ -54,7 +55,7 @@ def signed(values: str) -> str:
     """Numbers with true minus signs, and a column lying flat."""
     if re.fullmatch(r"\[\[[^][,]+\](, \[[^][,]+\])+\]", values):
         values = f"({re.sub(r'[][]', '', values)})ᵀ"
-    return re.sub(r"(?<![a-zA-Z])-", "−", re.sub(r"^\[([^][]+)\]$", r"(\1)ᵀ", values))
+    return as_in_print(re.sub(r"^\[([^][]+)\]$", r"(\1)ᵀ", values))
 
 
 def small(error: float) -> Markup:

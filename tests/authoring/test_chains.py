@@ -158,3 +158,8 @@ def test_slips_that_do_what_was_meant(book):
 
 def test_an_empty_derivation_fails(book):
     assert "has no steps" in book.derive("pass").problems[0].message
+
+
+def test_a_line_too_long_to_write_out_is_refused(book):
+    item = book.derive("t = z", "for _ in range(60): t = sin(t) * cos(t)", "d.show(t <= 1)")
+    assert "name some of them with define" in item.problems[0].message

@@ -153,3 +153,11 @@ def test_a_figure_draws_a_formula_at_the_slider_value(book):
     figure.draw(canvas := Figure(), figure.slider.values[figure.slider.default])
     assert list(canvas.axes[1].lines[0].get_ydata()) == [5, 8]
     assert (figure.title, figure.caption) == ("A line", "A line. It steepens.")
+
+
+def test_a_witness_names_each_member_of_a_family(book):
+    written = "d.written(Eq(x[1].T * x[2], 0), witness={n: 2, x: [[1, 2], [3, 4]]})"
+    item = erratum(book, "gap", "x = family('x', n)", written)
+    witness = item.steps[0].witness
+    assert [(name.indices[0].value, len(value.rows)) for name, value in witness.values[1:]] == [(1, 2), (2, 2)]
+    assert (witness.left, witness.right) == ("11", "0")
