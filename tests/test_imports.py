@@ -15,7 +15,9 @@ MAY_IMPORT = {
     "kernel": {"notation"},
     "search": {"notation", "kernel"},
     "refuter": {"notation", "verdict"},
-    "verifier": {"notation", "verdict", "kernel", "search", "refuter"},
+    "explaining": {"notation", "kernel"},
+    "closed_forms": {"notation", "kernel", "search", "refuter"},
+    "verifier": {"notation", "verdict", "kernel", "search", "refuter", "explaining", "closed_forms"},
 }
 
 

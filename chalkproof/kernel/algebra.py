@@ -184,7 +184,7 @@ def hold(facts: Facts, head: Name, poly: Poly) -> Poly:
 
 
 def function_name(function: Function | Definition) -> Name:
-    names = current().names
+    names = current().table
     if function not in names:
         names[function] = fresh(source=function)
     return names[function]

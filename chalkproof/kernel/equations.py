@@ -32,6 +32,7 @@ def value_of(facts: Facts, atom: Atom) -> Poly:
         if values is None or (values and value.atom and value.atom.head == atom.head and _in_order(atom)):
             continue
         same = [rewrite.substitute(facts, arg, values) for arg in pattern.args] == list(atom.args)
+        facts.stalls += same and clause in facts.rewriting
         if same and pattern.orders == atom.orders and clause not in facts.rewriting:
             facts.rewriting.add(clause)
             try:

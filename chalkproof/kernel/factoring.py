@@ -26,8 +26,10 @@ def primitive(poly: Poly) -> tuple[Rational, Poly]:
 
 def oriented(poly: Poly) -> tuple[Rational, Poly]:
     """As `primitive`, but the same q for a polynomial and its negation."""
-    scale, rest = primitive(poly)
-    return (-scale, -rest) if rest and rest.terms[max(rest.terms)] < 0 else (scale, rest)
+    if poly.oriented is None:
+        scale, rest = primitive(poly)
+        poly.oriented = (-scale, -rest) if rest and rest.terms[max(rest.terms)] < 0 else (scale, rest)
+    return poly.oriented
 
 
 def content(poly: Poly) -> dict[Atom, Rational]:
@@ -63,7 +65,7 @@ def over_one_denominator(poly: Poly) -> tuple[dict[Atom, Rational], Poly]:
 
 def factor(poly: Poly) -> tuple[Rational, Factors]:
     """c and pairs (f, k) with poly = c Π f^k. A negative k means that f ≠ 0, and a fractional one that f ≥ 0."""
-    known = current().names
+    known = current().table
     if ("factors", poly) not in known:
         known["factors", poly] = _factor(poly)
     return known["factors", poly]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from . import assuming, matrices, rewrite, signs
@@ -48,6 +49,7 @@ class Facts:
         self.spelled_out = True  # whether a function with both a meaning and a slope is replaced by its meaning
         self.subject: Name | None = None
         self.absurd = False
+        self.stalls = 0  # how often a question was cut short, so as not to go round in a circle
         self.depth = 0  # of the instances that are being built
         self.rewriting: set[Clause] = set()  # so that equations which go round in a circle stop
         self.memo: dict[Any, Any] = {}  # until the next fact
@@ -67,17 +69,15 @@ class Facts:
         assuming.revisit(new, self, bool(settings))
         return new
 
-    @property
-    def is_busy(self) -> bool:
-        """Whether a question is open, so that what is found now may be weaker than it could be."""
-        return bool(self.pending or self.rewriting)
-
-    def remembered(self, key: Any, find: Callable[[], Any]) -> Any:
-        if (found := self.memo.get(key)) is None:
-            found = find()
-            if not self.is_busy:
-                self.memo[key] = found
-        return found
+    def remembered(self, key: Any, find: Callable[[], Any], store: dict[Any, Any] | None = None) -> Any:
+        """Find something once, unless an open question may have made the answer weaker than it could be."""
+        store = self.memo if store is None else store
+        if key not in store:
+            stalls, found = self.stalls, find()
+            if self.stalls != stalls and (self.pending or self.rewriting or self.depth):
+                return found
+            store[key] = found
+        return store[key]
 
     def holds(self, formula: Formula) -> bool:
         """True only if it does, for all values of the indices in it. False means "not evidently"."""
@@ -132,15 +132,16 @@ class Facts:
         if not clause.names and not clause.guards:
             current().consulted.add(clause.origin)
             return clause.fact
-        key = (clause, *[values[name] for name in clause.names])
-        store = self.pending if self.pending and key not in self.memo else {} if self.rewriting else self.memo
-        if key not in store:
-            self.depth += not clause.is_plain
-            try:
-                store[key] = self._at(clause.fact, values) if self.admits(clause, values) else None
-            finally:
-                self.depth -= not clause.is_plain
-        return store[key]
+        return self.remembered(
+            (clause, *[values[name] for name in clause.names]), partial(self._instance, clause, values)
+        )
+
+    def _instance(self, clause: Clause, values: Values) -> Formula | None:
+        self.depth += not clause.is_plain
+        try:
+            return self._at(clause.fact, values) if self.admits(clause, values) else None
+        finally:
+            self.depth -= not clause.is_plain
 
     def _at(self, fact: Formula, values: Values) -> Formula:
         if isinstance(fact, Literal):
@@ -166,9 +167,11 @@ class Facts:
 
     def about(self, kind: type, poly: Poly) -> Iterator[Any]:
         """Facts of one kind that may have a term in common with the polynomial."""
-        outlines = frozenset(map(outline, poly.terms))
-        for clause in list(self.clauses):
-            if isinstance(clause.fact, kind) and clause.may_share(outlines) and self._is_cheap(clause):
+        key = kind, (outlines := frozenset(map(outline, poly.terms)))
+        if key not in self.memo:
+            self.memo[key] = [own for own in self.clauses if isinstance(own.fact, kind) and own.may_share(outlines)]
+        for clause in self.memo[key]:
+            if self._is_cheap(clause):
                 for values in guesses(clause.names, clause.atoms, poly.atoms):
                     if (fact := self.instance(clause, values)) is not None:
                         yield fact
@@ -177,7 +180,9 @@ class Facts:
         """Building an instance asks for signs, which would ask for more instances: allow that only one level deep."""
         if clause.is_plain or not (clause.names or clause.guards):
             return True
-        return not self.depth and all(len(poly.terms) <= MAX_INSTANCE for poly in polys(clause.fact))
+        small = all(len(poly.terms) <= MAX_INSTANCE for poly in polys(clause.fact))
+        self.stalls += small and self.depth > 0
+        return small and not self.depth
 
 
 def _renaming(old: tuple[Name, ...], new: tuple[Name, ...]) -> Values | None:

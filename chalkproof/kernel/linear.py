@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from .factoring import primitive
 from .terms import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Monomial, Name, Poly
+from .work import current
 
 Row = tuple[Poly, bool]  # the polynomial is nonnegative or, with True, positive
 MAX_ROWS = 120  # dropping rows only loses precision
@@ -14,7 +15,13 @@ _TARGET = Name("target").value
 
 
 def possible_signs(poly: Poly, rows: list[Row], integer: bool) -> int:
-    rows = [(_TARGET - poly, False), (poly - _TARGET, False), *rows]
+    key, known = (poly, integer, *rows), current().table
+    if key not in known:
+        known[key] = _signs(_eliminated([(_TARGET - poly, False), (poly - _TARGET, False), *rows]), integer)
+    return known[key]
+
+
+def _eliminated(rows: list[Row]) -> list[Row]:
     while (unknown := _cheapest(rows)) is not None:
         above = [row for row in rows if row[0].terms.get(unknown, 0) > 0]
         below = [row for row in rows if row[0].terms.get(unknown, 0) < 0]
@@ -23,6 +30,10 @@ def possible_signs(poly: Poly, rows: list[Row], integer: bool) -> int:
             for b, b_strict in below[: MAX_ROWS // len(above)]:
                 rows.append((primitive(a * -b.terms[unknown] + b * a.terms[unknown])[1], a_strict or b_strict))
         rows = rows[:MAX_ROWS]
+    return rows
+
+
+def _signs(rows: list[Row], integer: bool) -> int:
     signs = ANY
     for row, strict in rows:
         slope = row.terms.get(_KEPT, 0)

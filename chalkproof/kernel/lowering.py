@@ -90,7 +90,7 @@ class Lowering(Scope):
     def _length(self, side: Expr) -> Poly:
         """A size without the help of facts, so that one shape has the same axes in every scope."""
         key = side, *[self.bindings.get(symbol) for symbol in free_symbols(side)]
-        lengths = current().names
+        lengths = current().table
         if key not in lengths:
             lengths[key] = Lowering(Facts(), self.bindings).term(side)
         return lengths[key]
@@ -344,7 +344,7 @@ class Lowering(Scope):
 
 
 def name_of(symbol: t.Symbol) -> Name:
-    names = current().names
+    names = current().table
     if symbol not in names:
         names[symbol] = fresh(symbol.integer, algebra.DECLARED[symbol.sign], source=symbol)
     return names[symbol]

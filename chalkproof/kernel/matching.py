@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import Any
 
 from .terms import ZERO, Atom, Monomial, Name, Poly, coefficient
+from .work import current
 
 Values = dict[Name, Any]  # a polynomial or, for a matrix or a family, another name
 MAX_GUESSES = 36
@@ -14,8 +15,12 @@ MAX_GUESSES = 36
 
 def outline(monomial: Monomial) -> tuple[frozenset[Any], frozenset[Name]]:
     """The kinds of a monomial's factors, and its real variables."""
-    kinds = frozenset((atom.kind, atom.head if atom.kind != "var" else None) for atom, _ in monomial)
-    return kinds, frozenset(name for atom, _ in monomial for name in atom.free if name.layout or not name.integer)
+    known = current().table
+    if (found := known.get(monomial)) is None:
+        kinds = frozenset((atom.kind, atom.head if atom.kind != "var" else None) for atom, _ in monomial)
+        real = frozenset(name for atom, _ in monomial for name in atom.free if name.layout or not name.integer)
+        found = known[monomial] = kinds, real
+    return found
 
 
 def guesses(names: Sequence[Name], patterns: Sequence[Atom], targets: Sequence[Atom]) -> Iterator[Values]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import algebra, binders, matrices, sums
@@ -121,11 +122,7 @@ class _Rewrite:
                 and all(_is_name(self.values[name]) for name in live)
             )
             store = {} if self.atoms else self.facts.plain if plain else self.facts.memo
-            if (new := store.get(key)) is None:
-                new = self.build(atom)
-                if not (self.facts.rewriting if plain else self.facts.is_busy):
-                    store[key] = new
-            self.done[atom] = new
+            self.done[atom] = self.facts.remembered(key, partial(self.build, atom), store)
         return self.done[atom]
 
     def is_settled(self, atom: Atom) -> bool:

@@ -65,7 +65,7 @@ def of_power(signs: int, exponent: Rational) -> int:
 def sign(facts: Facts, poly: Poly) -> int:
     if poly.is_constant:
         return of_number(poly.offset)
-    return _remembered(facts, ("sign", poly), ANY, lambda: _sign(facts, poly))
+    return _remembered(facts, poly.key, ANY, lambda: _sign(facts, poly))
 
 
 def is_nonzero(facts: Facts, poly: Poly) -> bool:
@@ -227,7 +227,10 @@ def _of_term(facts: Facts, monomial: Monomial, weight: Rational) -> int:
 def _by_facts(facts: Facts, poly: Poly, so_far: int) -> int:
     """Linear reasoning over the facts that are connected to the polynomial through shared monomials."""
     unknowns = [monomial for monomial in poly.terms if monomial]
-    literals = dict.fromkeys(chain(facts.about(Literal, poly), *(_bounds(facts, monomial) for monomial in unknowns)))
+    literals = dict.fromkeys(facts.about(Literal, poly))
+    if not literals and len(poly.terms) == 1:
+        return ANY
+    literals.update(dict.fromkeys(chain(*(_bounds(facts, monomial) for monomial in unknowns))))
     if any(all(monomial not in literal.poly.terms for literal in literals) for monomial in unknowns):
         return ANY  # one term can be anything, so the whole can be
     rows: list[Row] = []
@@ -254,7 +257,11 @@ def _by_facts(facts: Facts, poly: Poly, so_far: int) -> int:
     return signs & possible_signs(poly, rows, is_integer(facts, poly))
 
 
-def _bounds(facts: Facts, monomial: Monomial) -> Iterator[Literal]:
+def _bounds(facts: Facts, monomial: Monomial) -> list[Literal]:
+    return facts.remembered(("bounds", monomial), lambda: list(_own_bounds(facts, monomial)))
+
+
+def _own_bounds(facts: Facts, monomial: Monomial) -> Iterator[Literal]:
     """What holds of a monomial whatever the facts are."""
     value = Poly({monomial: 1})
     atom = value.atom
@@ -278,10 +285,12 @@ def _bounds(facts: Facts, monomial: Monomial) -> Iterator[Literal]:
 
 def _remembered(facts: Facts, key: Any, unknown: Any, find: Callable[[], Any]) -> Any:
     """Answer once. A question that comes up again while it is open gets the answer that claims nothing."""
-    for store in (facts.certain, facts.memo, facts.pending):
-        if key in store:
-            return store[key]
-    outermost = not facts.pending
+    if (answer := facts.certain.get(key)) is not None or (answer := facts.memo.get(key)) is not None:
+        return answer
+    if key in facts.pending:
+        facts.stalls += 1
+        return facts.pending[key]
+    outermost, stalls = not facts.pending, facts.stalls
     facts.pending[key] = unknown
     try:
         answer = facts.pending[key] = find()
@@ -290,6 +299,6 @@ def _remembered(facts: Facts, key: Any, unknown: Any, find: Callable[[], Any]) -
             facts.pending = {}
     if answer in (True, NEGATIVE, NIL, POSITIVE):
         facts.certain[key] = answer
-    elif outermost and not facts.depth:
+    elif facts.stalls == stalls or (outermost and not facts.depth):
         facts.memo[key] = answer
     return answer

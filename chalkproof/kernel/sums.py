@@ -57,7 +57,7 @@ def total(facts: Facts, names: Names, body: Poly) -> Poly:
 
 def total_again(facts: Facts, atom: Atom, names: Names, body: Poly) -> Poly:
     """As `total`, but quick where a sum that is already in order has not changed."""
-    unchanged = names == atom.bound and body == atom.body and (atom, facts.symmetric) in current().names
+    unchanged = names == atom.bound and body == atom.body and (atom, facts.symmetric) in current().table
     if unchanged and not facts.cuts and all(own.kind not in ("pos", "zero") for own in body.atoms):
         return equations.value_of(facts, atom)
     return total(facts, names, body)
@@ -261,7 +261,7 @@ def _connected(facts: Facts, names: Names, body: Poly) -> Poly:
     for own, weight in closed.terms.items():
         outside, inside = partition(own, bound)
         atom = Atom("sum", bound=bound, body=inside)
-        current().names[atom, facts.symmetric] = True
+        current().table[atom, facts.symmetric] = True
         parts.append(outside * weight * equations.value_of(facts, atom))
     return add(parts)
 

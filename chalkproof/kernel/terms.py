@@ -157,6 +157,8 @@ NAMELESS = Name("")
 class Poly:
     """Never changed once made."""
 
+    oriented: tuple[Rational, Poly] | None = None  # kept here by `factoring.oriented`
+
     def __init__(self, terms: dict[Monomial, Rational]) -> None:
         self.terms = terms
 

@@ -18,7 +18,7 @@ class Work:
     left: int
     antiderivative: Callable[..., Any]  # untrusted: `integrals` checks what it proposes
     serial: int = 0
-    names: dict[Any, Any] = field(default_factory=dict)
+    table: dict[Any, Any] = field(default_factory=dict)  # names, and results that no fact bears on
     consulted: set[int] = field(default_factory=set)  # positions of the givens that were looked at
 
 

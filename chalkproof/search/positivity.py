@@ -12,7 +12,7 @@ from ..kernel.facts import Facts
 from ..kernel.formulas import Literal
 from ..kernel.known import Known, Refused
 from ..kernel.matching import guesses
-from ..kernel.terms import NEGATIVE, NIL, NONZERO, POSITIVE, Monomial, Poly, term
+from ..kernel.terms import NEGATIVE, NIL, NONZERO, POSITIVE, Monomial, Poly, descend, term
 from .embedding import embeddings, opened
 from .moves import Moves, ground_literals
 from .relations import Span
@@ -30,7 +30,7 @@ class _Cone:
     def __init__(self, facts: Facts, goal: Literal) -> None:
         self.facts, self.goal, self.span = facts, goal, Span(facts)
         self.members: dict[Poly, Known] = {}
-        self.visited: set[Monomial] = set()
+        self.visited: dict[Monomial, None] = {}
 
     def add(self, candidates: Iterable[Known]) -> bool:
         before = len(self.members)
@@ -48,11 +48,11 @@ class _Cone:
 
     def widen(self) -> bool:
         monomials = self.frontier()
-        self.visited.update(monomials)
+        self.visited.update(dict.fromkeys(monomials))
         return self.add(member for monomial in monomials for member in _about(self.facts, monomial, self.goal.poly))
 
     def solve(self) -> Moves:
-        self.add(known.evident(self.facts, Poly({monomial: 1})) for monomial in ((), *self.frontier()))
+        self.add(known.evident(self.facts, Poly({monomial: 1})) for monomial in ((), *self.visited, *self.frontier()))
         members = list(self.members.values())
         columns = [self.span.reduce(member.poly)[0].terms for member in members]
         target = self.span.reduce(self.goal.poly)[0].terms
@@ -70,12 +70,15 @@ class _Cone:
             yield rules.combination, used + self.span.reduce(self.goal.poly - used.poly)[1]
 
 
-def by_combination(facts: Facts, goal: Literal) -> Moves:
-    cone = _Cone(facts, goal)
-    related = (c for c in ground_literals(facts) if c.literal.signs != NIL and c.free <= goal.poly.free)
-    cone.add(known.instance(facts, clause, {}) for clause in related if any(a.kind == "sum" for a in clause.atoms))
-    cone.widen()
+def by_facts(facts: Facts, goal: Literal) -> Moves:
+    cone = _started(facts, goal)
     yield from cone.solve()
+    if _is_about_logic(facts, goal) and cone.widen():
+        yield from cone.solve()
+
+
+def _by_squares(facts: Facts, goal: Literal) -> Moves:
+    cone = _started(facts, goal)
     poly = cone.span.reduce(goal.poly)[0]
     for source in (tangents, squares, cauchy_schwarz):
         if cone.add(source(facts, poly)):
@@ -84,8 +87,30 @@ def by_combination(facts: Facts, goal: Literal) -> Moves:
         yield from cone.solve()
 
 
+def by_squares_at_once(facts: Facts, goal: Literal) -> Moves:
+    return iter(()) if _is_about_logic(facts, goal) else _by_squares(facts, goal)
+
+
+def by_squares_later(facts: Facts, goal: Literal) -> Moves:
+    return _by_squares(facts, goal) if _is_about_logic(facts, goal) else iter(())
+
+
+def _is_about_logic(facts: Facts, goal: Literal) -> bool:
+    """While definitions are held, or there are facts about every point, squares are the less likely way."""
+    named = any(atom.kind == "held" and atom.head.source for atom in descend(goal.poly))
+    return named or any(name.layout for clause in facts.clauses for name in clause.names)
+
+
+def _started(facts: Facts, goal: Literal) -> _Cone:
+    cone = _Cone(facts, goal)
+    related = (c for c in ground_literals(facts) if c.literal.signs != NIL and c.free <= goal.poly.free)
+    cone.add(known.instance(facts, clause, {}) for clause in related if any(a.kind == "sum" for a in clause.atoms))
+    cone.widen()
+    return cone
+
+
 def by_products(facts: Facts, goal: Literal) -> Moves:
-    """As `by_combination`, with products of two facts too."""
+    """As `by_facts`, with products of two facts too."""
     cone = _Cone(facts, goal)
     near = [
         c
