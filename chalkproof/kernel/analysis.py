@@ -164,7 +164,16 @@ def _series(scope: Lowering, expr: t.Reduce) -> Poly:
     inner = _inside(scope, {expr.variable: scope.integer(expr.lower) + name.value})
     body = inner.term(expr.body)
     _leave(scope, inner, name, TRUE, expr.variable, expr.variable >= expr.lower)
-    value, conditions = series.infinite(scope.facts, name, scope.adopt(inner, body))
+    try:
+        value, conditions = series.infinite(scope.facts, name, scope.adopt(inner, body))
+    except Unsupported:
+        if not (start := scope.term(expr.lower)).is_constant or start.offset <= 0:
+            raise
+        whole = scope.inner()  # the series from 0, less its first terms
+        value = whole.term(replace(expr, lower=t.ZERO) - replace(expr, lower=t.ZERO, upper=expr.lower - 1))
+        if whole.obligations:
+            raise
+        return value
     _needs(scope, conditions)
     return rewrite.refresh(scope.facts, value)
 

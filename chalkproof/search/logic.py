@@ -177,7 +177,8 @@ def _candidates(facts: Facts, goal: Formula, name: Name, clause: Clause | None =
     matched = [
         v[name] for v in guesses([name], patterns, [a for own in formulas for poly in polys(own) for a in poly.atoms])
     ]
-    found = [*matched, *found[: 4 if not matched or name.size else 0]]
+    ends = [name.size - 1] if name.size is not None and goal == FALSE else []
+    found = [*matched, *ends, *found[: 4 if not matched or name.size else 0]]
     return [
         value for value in dict.fromkeys(found) if isinstance(value, Poly) and all(n.size is None for n in value.free)
     ]

@@ -13,7 +13,7 @@ from ..kernel.formulas import Literal
 from ..kernel.known import Known, Refused
 from ..kernel.matching import guesses
 from ..kernel.terms import NEGATIVE, NIL, NONZERO, POSITIVE, Monomial, Poly, descend, term
-from .embedding import embeddings, opened
+from .embedding import Opened, embeddings, opened
 from .moves import Moves, ground_literals
 from .relations import Span
 from .simplex import nonnegative_combination
@@ -81,7 +81,7 @@ def _by_squares(facts: Facts, goal: Literal) -> Moves:
     cone = _started(facts, goal)
     poly = cone.span.reduce(goal.poly)[0]
     for source in (tangents, squares, cauchy_schwarz):
-        if cone.add(source(facts, poly)):
+        if cone.add(source(facts, poly)) | (source is cauchy_schwarz and cone.add(source(facts, goal.poly))):
             yield from cone.solve()
     if cone.widen():
         yield from cone.solve()
@@ -105,6 +105,9 @@ def _started(facts: Facts, goal: Literal) -> _Cone:
     cone = _Cone(facts, goal)
     related = (c for c in ground_literals(facts) if c.literal.signs != NIL and c.free <= goal.poly.free)
     cone.add(known.instance(facts, clause, {}) for clause in related if any(a.kind == "sum" for a in clause.atoms))
+    for atom in dict.fromkeys(atom for clause in ground_literals(facts) for atom in clause.atoms if atom.kind == "sum"):
+        if atom.is_plain and len(atom.bound) == 1:
+            cone.add(_one_term(facts, opened(facts, ((atom, 1),)), goal.poly))
     cone.widen()
     return cone
 
@@ -155,9 +158,13 @@ def _about(facts: Facts, monomial: Monomial, goal: Poly) -> Iterator[Known]:
             bounds.append(atom.value - 1)
         for bound in bounds if exponent >= 1 else ():
             yield (known.evident(facts, bound) * known.evident(facts, rest)).total(target.indices)
+    yield from _one_term(facts, target, goal)
+
+
+def _one_term(facts: Facts, target: Opened, goal: Poly) -> Iterator[Known]:
+    """A sum of terms of one sign outweighs any one of them."""
     whole = known.evident(facts, term(target.factors))
     for index in target.indices if whole.signs & NONZERO != NONZERO else ():
-        # A sum of terms of one sign outweighs any one of them.
         others = [other.value for other in target.indices if other.size == index.size and other > index]
         others += [values[index] for values in guesses([index], list(target.factors), goal.atoms)]
         for other in others:

@@ -126,6 +126,8 @@ MATRICES = {
 }
 
 THEOREMS = {
+    "inverse_of_product": value(u.T * (A * B).I * v, u.T * B.I * A.I * v, u.T * A.I * B.I * v, *regular.values()),
+    "determinant_keeps_order": needs(det(I + A) > 1, definite[A], semidefinite[A]),
     "determinant_of_product": value(det(A * B), det(A) * det(B), det(A) + det(B)),
     "determinant_of_update": value(
         det(A + u * v.T), det(A) * (1 + v.T * A.I * u), det(A) * (1 + u.T * A.I * v), regular[A]
@@ -144,6 +146,20 @@ THEOREMS = {
 }
 
 RULES = {
+    "brackets under a sum": slip(
+        *(
+            total((x[i] - a) * (y[i] + b)) ** 2 <= scale * total((x[i] - a) ** 2) * total((y[i] + b) ** 2)
+            for scale in (1, one / 2)
+        )
+    ),
+    "a bracket with its transpose": needs(
+        (A.I * u - v).T * B * (A.I * u - v) >= 0, semidefinite[B], symmetric[B], regular[A]
+    ),
+    "a sum that a fact gives": slip(total(x[i] ** 2) >= 4 / n, total(x[i] ** 2) >= 5 / n, eq(total(x[i]), 2)),
+    "one term of a sum that a fact gives": slip(p[k] <= 3, p[k] < 3, eq(total(p[i]), 3), inside),
+    "absolute values by Cauchy-Schwarz": slip(
+        *(total(ABS(x[i])) ** 2 <= scale * total(x[i] ** 2) for scale in (n, n - one / 2))
+    ),
     "linear bounds": needs(a + 2 * b < 5, (a < 1) & (b <= 2), (a <= 1) & (b <= 2)),
     "bounds on integers": slip(*(t.Implies(own > 0, own >= 1) for own in (k, a))),
     "squares": slip(a**2 + 4 * b**2 >= 4 * a * b, a**2 + 4 * b**2 >= 5 * a * b),
@@ -185,6 +201,7 @@ RULES = {
 }
 
 DERIVATIVES = {
+    "a function kept whole": value(D(TANH(a * b), a), b / COSH(a * b) ** 2, b / COSH(a * b)),
     "chain rule": value(D(f(a**2), a), 2 * a * at(D(f(z), z), z, a**2), 2 * a * D(f(a), a)),
     "quotients": value(D(SIN(a) / EXP(a), a), (COS(a) - SIN(a)) / EXP(a), (COS(a) + SIN(a)) / EXP(a)),
     "moving exponents": value(D(r**r, r), r**r * (LOG(r) + 1), r * r ** (r - 1)),
@@ -230,6 +247,7 @@ INTEGRALS = {
 }
 
 SERIES = {
+    "from a later term": value(total(r**i / FACTORIAL(i), i, 2, oo), EXP(r) - 1 - r, EXP(r) - 1),
     "geometric": needs(eq(total(a**i, i, 0, oo), 1 / (1 - a)), ABS(a) < 1, a < 1),
     "geometric moments": value(total(i**2 / 3**i, i, 1, oo), one * 3 / 2, one * 3 / 4),
     "exponential": value(total(i * a**i / FACTORIAL(i), i, 0, oo), a * EXP(a), EXP(a)),
@@ -241,6 +259,7 @@ SERIES = {
 }
 
 LIMITS = {
+    "through the reciprocal": value(limit(z * (SQRT(z**2 + 4) - z), oo), 2, 4),
     "continuity": value(limit(f(z) * z, a), a * f(a), f(a)),
     "zero over zero": value(limit((1 - COS(z)) / z**2, 0), one / 2, 1),
     "zero times infinity": value(limit(z * LOG(z), 0, "+"), 0, 1),

@@ -37,6 +37,9 @@ STATUSES = [
     (Status.TESTED, Ne(n**3 + m**3, (k**2 + 1) ** 3), []),  # Euler's case of Fermat's last theorem
     (Status.UNDECIDED, equation(sp.besselj(0, a) ** 2, sp.besselj(1, a)), []),
     (Status.INVALID, equation(X, A), []),
+    (Status.INVALID, equation(sp.Integral(1 / a, (a, 1, sp.oo)), 1), []),
+    (Status.INVALID, equation(Sum(v[i, 0] ** 2, (i, 1, n)), Trace(v.T * v)), []),  # SymPy counts from 0
+    (Status.REFUTED, equation(sp.Limit(log(1 + exp(a)), a, sp.oo), 0), []),
     (Status.INVALID, a > 5, [a > b, b > c, c > a]),
 ]
 
