@@ -19,7 +19,7 @@ from . import phrases
 from .knowledge import Knowledge, Meaning
 from .links import Link, letters_of
 from .readings import Reading
-from .slips import is_slip
+from .slips import is_sign_slip, is_slip
 from .symbols import plain_name
 
 REVERSED: dict[str, t.Comparison] = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<=", "!=": "="}
@@ -28,10 +28,15 @@ FAR = 120  # chains, beyond which any definition may have been forgotten
 NEW_DEFINITION = "it may be a new definition"
 
 
-def doubt_in_words(link: Link) -> str:
+def doubt_in_words(link: Link, reading: Reading | None = None) -> str:
+    """An approximation leaves terms out but does not turn a sign, so it is no excuse for a reading that does."""
     chain = link.chain
     after = "" if chain.formula.ends_sentence else phrases.SENTENCE_END.split(chain.trail)[0]
-    if found := phrases.LEANS.search(" ".join((chain.sentence, after, *(side.remark for side in link.sides)))):
+    words = " ".join((chain.sentence, after, *(side.remark for side in link.sides)))
+    found = phrases.LEANS.search(words)
+    if not found and (found := phrases.APPROXIMATES.search(words)) and reading and link.is_calculation:
+        found = None if is_sign_slip(reading.claim, reading.given) else found
+    if found:
         return f"the words around it (“{found[0]}”) say that it is not exact"
     if any(phrases.CONSTANT.search(side.remark) for side in link.sides[1:]):
         return "the remark beside it says that a constant is left out"
@@ -107,9 +112,14 @@ def _is_worked_out(knowledge: Knowledge, link: Link, reading: Reading, lost: lis
         return not any(symbol.integer and not symbol.sign for symbol in lost)
     has_function = any(meaning.parameters for meaning in reading.meanings)
     is_worked = link.is_calculation or has_function or any(isinstance(part, t.Reduce | t.Integral) for part in parts)
+    is_worked = is_worked or _is_series(reading.claim.right)
     unsettled = (fact for fact in knowledge.unsettled.before(None, link.chain) if fact.is_near(link.chain))
     is_followed = not any(fact.letters & letters_of(*link.sides) for fact in unsettled)
     return is_followed and not lost and (is_worked or not _unknowns(reading.claim.left))
+
+
+def _is_series(side: Expr) -> bool:
+    return isinstance(side, t.Reduce) and side.upper == t.INFINITY
 
 
 def _holds_reversed(reading: Reading) -> bool:

@@ -19,6 +19,7 @@ from .excuses import distinct_indices, excuses
 from .knowledge import Knowledge
 from .links import EQUALS, Link
 from .readings import DeclaredMisfit, Reading, Readings
+from .slips import is_sign_slip
 
 HARD_TRIES = 2  # readings of one step that may each take the verifier's whole budget
 
@@ -119,13 +120,15 @@ def _blamed(
     first = refuted[0] if refuted else next(excused, None)
     if first is None:
         return Outcome(cause=str(readings.error))
+    # A slip may show only once the definitions are written out.
+    fullest = max(refuted or [first], key=lambda reading: sum(1 for _ in walk(reading.claim)))
     cause = (
-        doubt_in_words(link)
+        doubt_in_words(link, fullest)
         or next((doubt for reading in refuted or [first] for doubt in reading.doubts), "")
         or doubt_in_form(knowledge, link, first)
         or next(filter(None, map(_excused_by, excused if refuted else chain([first], excused))), "")
         or _taken_for_granted(first, rounding)
-        or doubt_without_slip(knowledge, link, first)
+        or _doubt_in_both(knowledge, link, first, fullest)
         or ("" if readings.are_all_tried else "it has too many readings to try them all")
     )
     if cause:
@@ -136,6 +139,15 @@ def _blamed(
         if (verdict := judge(first.claim, given)).status == Status.REFUTED:
             return Outcome(first.claim, given, verdict)
     return Outcome(first.claim, first.given, cause=f"it was not refuted for certain: {verdict.reason}")
+
+
+def _doubt_in_both(knowledge: Knowledge, link: Link, first: Reading, fullest: Reading) -> str:
+    doubt = doubt_without_slip(knowledge, link, first)
+    if not doubt or fullest is first or not link.is_calculation or doubt_in_form(knowledge, link, fullest):
+        return doubt
+    return (
+        "" if not doubt_without_slip(knowledge, link, fullest) and is_sign_slip(fullest.claim, fullest.given) else doubt
+    )
 
 
 def _excused_by(reading: Reading) -> str:

@@ -11,7 +11,7 @@ from typing import Generic, Literal, TypeVar
 from .chains import Chain
 from .phrases import DEFINES
 from .syntax import Key, Node
-from .usage import Usage
+from .usage import Usage, merged, usage
 
 Kind = Literal["scalar", "vector", "row", "matrix"]
 NEARBY = 25  # chains over which a saying holds, and twice as many within its section
@@ -110,6 +110,7 @@ def _position(saying: Saying) -> float:
 @dataclass
 class Knowledge:
     meanings: Sayings[Meaning] = field(default_factory=Sayings)
+    signatures: Sayings[Meaning] = field(default_factory=Sayings)  # those such as L(θ | y), by the Key of L
     declarations: Sayings[Declaration] = field(default_factory=Sayings)  # by Key
     facts: Sayings[Fact] = field(default_factory=Sayings)  # by each letter
     unsettled: Sayings[Fact] = field(default_factory=Sayings)  # equations that a later step may lean on
@@ -130,4 +131,14 @@ class Knowledge:
             for subject in subjects
         )
         found = [meaning for meanings in usable if (meaning := next(meanings, None))]
+        if not found and use.kind == "name":
+            return self._abbreviated(use, chain)
         return max(found, key=lambda meaning: (meaning.position < chain.place.position, meaning.position), default=None)
+
+    def _abbreviated(self, name: Node, chain: Chain) -> Meaning | None:
+        """The L of ∂L/∂θ stands for L(θ | y), if that is the only L about."""
+        near = [each for each in self.signatures.before(name.key, chain) if each.is_near(chain)]
+        if len(near) != 1 or near[0].head.parts[0] != name:
+            return None
+        used = merged(usage(side.node) for side in chain.sides if side.node)
+        return near[0] if name in used.differentiated and used.variables <= near[0].head.letters else None

@@ -28,10 +28,14 @@ PLURAL_VERB = _any(r"\s*(are|be|均|都)")
 BEFORE_SIZE = _any(r"\s*(is|be|are|has|为|是)[\w\s,-]{0,40}")
 AFTER_SIZE = _any(r"[\w\s-]{2,40}")
 JOINS = _any(r"^[\s,，、]*(and|且|并且|和)?\s*$")
+_A_QUANTITY = (  # what is wanted is to be computed, and not to be made true
+    r" (to (compute|calculate|evaluate|expand|differentiate|simplify)"
+    r"|the (log|gradient|derivative|ratio|integral|sum|variance|expectation)s?)\b(?![^□]*\b(to|be|equal\w*)\b)"
+)
 SOLVES = _any(
-    r"\b(solv\w+|solutions?|roots?|set(ting)?|equat(e|es|ing)|iff|only if|only when|conditions?|requir\w+|must|want|"
-    r"need|seek|choose|constraints?|eigen\w+|fixed.point|stationar\w+|equilibrium|whether|unless|called|said to be|"
-    r"contradiction)\b|求解|解得|方程|令|条件|当且仅当|约束|要求"
+    r"\b(solv\w+|solutions?|roots?|set(ting)?|equat(e|es|ing)|iff|only if|only when|conditions?|requir\w+|must|"
+    rf"(want|need|seek)(?!{_A_QUANTITY})|choose|constraints?|eigen\w+|fixed.point|stationar\w+|equilibrium|whether|"
+    r"unless|called|said to be|contradiction)\b|求解|解得|方程|令|条件(?!概率|分布|期望|熵)|当且仅当|约束|要求"
 )
 DEFINES = _any(
     r"\b(defin\w+|let|denot\w+|consider|example|suppose|instead|new|now|another|use|choose)\b|定义|记|令|设|例"
@@ -40,10 +44,14 @@ REWRITES = _any(
     r"\b(rewrit\w+|written|expand\w*|simplif\w+|equivalently|multipl\w+ out|rearrang\w+|collect\w*|identity)\b"
     r"|展开|化简|写成|写为|改写|整理"
 )
+_OF_A_CLASSIFIER = r"\w*\b(?![ -](class|label|predict|positive|negative))"
 LEANS = _any(
-    r"\b(ignor\w+|drop\w*|omit\w*|neglect\w*|discard\w*|absorb\w*|up to|approximat\w+|roughly|proportional|"
-    r"first.order|taylor|wrong\w*|incorrect\w*|mistake\w*|erroneous\w*|fallac\w+|false|not true|not hold|tempt\w+|"
-    r"mod(ulo)?|abuse)\b|忽略|略去|去掉|省略|舍去|近似|泰勒|错误|不成立|无关"
+    r"\b(ignor\w+|drop(?!out)\w*|omit\w*|neglect\w*|discard\w*|absorb\w*|up to|proportional|"
+    rf"(wrong|incorrect|false){_OF_A_CLASSIFIER}|mistake\w*|erroneous\w*|fallac\w+|not true|not hold|tempt\w+|"
+    r"mod(ulo)?|abuse)\b|忽略|略去|去掉|省略|舍去|(?<!分类)错误(?!率|分类)|不成立"
+)
+APPROXIMATES = _any(
+    r"\b(approximat\w+|roughly|first.order(?! (condition|deriv|partial))|taylor)\b|近似|泰勒|(?<!线性)无关"
 )
 CONSTANT = _any(r"\bconst|常数")
 ONE_CASE = _any(r"^[\s,]*(\([^()]*\)\s*)?(if|when|otherwise)\b")

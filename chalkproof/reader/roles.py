@@ -10,9 +10,9 @@ from .chains import Chain
 from .declarations import Declarer
 from .knowledge import Fact, Knowledge, Meaning, Saying
 from .links import EQUALS, ORDERINGS, Link, head_of, letters_of
-from .syntax import DOTS, Key, Node, is_round
+from .syntax import DOTS, Key, Node, bracket, is_round, run
 from .usage import expectation, merged, usage
-from .vocabulary import CONSTANTS, FUNCTIONS
+from .vocabulary import CONSTANTS, FUNCTIONS, PROBABILITIES
 
 SHORT = 6  # tokens: an assumption sets something equal to 0, 1, I, λv or the like
 
@@ -85,6 +85,9 @@ class _Sorter:
         if left and (head := head_of(right)) and self.is_new_name(link, head[0], left):
             self.record(*head, left)
             return False
+        if link.number == 0 and right and (head := self.under_log(link)):
+            self.record(*head, run([Node("op", "exp"), bracket(right)]))
+            return False
         is_tuple = left and is_round(left) and all(entry.kind == "name" for entry in left.parts[0].entries)
         if link.number == 0 and (is_tuple or link.relation in (":=", "=:")):
             return False
@@ -95,6 +98,19 @@ class _Sorter:
         else:
             self.knowledge.unsettled.add(None, Fact(self.chain, self.position, None, letters_of(*link.sides)))
         return False
+
+    def under_log(self, link: Link) -> tuple[Node, tuple[Node, ...]] | None:
+        """The new function or probability that an equation gives by its logarithm, as in log L(θ) = …"""
+        left, right = (side.node for side in link.sides)
+        if not left or len(left.items) != 3 or left.items[0] != Node("op", "log") or link.is_inference:
+            return None
+        name, call = left.items[1], run(left.items[1:])
+        if name.kind != "name" or name.key.letter not in {"L", *PROBABILITIES} or not _is_explicit(right):
+            return None
+        known = self.meaning(call) or self.meaning(name)
+        first = known and known.chain.sides[0].node
+        is_new = not known or (first and first.items[0].is_op("log"))  # or given anew, perhaps less a constant
+        return head_of(call) if is_new and right and name.text not in right.letters else None
 
     def claims_too(self, link: Link, known: Meaning | None, head: Node, parameters: tuple[Node, ...]) -> bool:
         """Whether what looks like a definition may follow from what came before."""
@@ -177,6 +193,16 @@ class _Sorter:
             body = None  # it is only a part of the definition
         meaning = Meaning(chain, self.position, head, parameters, body, letters, subject, is_case)
         self.knowledge.meanings.add(subject, meaning)
+        if _is_signature(head):
+            self.knowledge.signatures.add(head.parts[0].key, meaning)
+
+
+def _is_signature(head: Node) -> bool:
+    """Whether a phrase shows a function at its own variables, as L(θ | y) and L(μ, σ²) do and f(0) does not."""
+    if head.kind != "run" or expectation(head.parts[0]) or head.parts[0].key.letter in PROBABILITIES:
+        return False
+    entries = head.parts[1].parts[0].entries
+    return len(entries) > 1 and all(head_of(entry) == (entry, ()) and entry.kind != "run" for entry in entries)
 
 
 def _is_general(head: Node, body: Node | None, sizes: set[str]) -> bool:

@@ -26,8 +26,16 @@ SEEDS = 6
 
 def is_slip(claim: t.Relation, given: tuple[Expr, ...], may_drop: bool) -> bool:
     """Without `may_drop`, a term or factor that is missing on one side does not count: it may be known to vanish."""
-    point = _point(claim, given)
-    candidates = (changed for changed in _Changes(claim, given, may_drop).claims() if _may_hold(changed, point))
+    return _is_mended(_Changes(claim, given, may_drop), given)
+
+
+def is_sign_slip(claim: t.Relation, given: tuple[Expr, ...]) -> bool:
+    return claim.op == "=" and _is_mended(_SignChanges(claim, given, may_drop=False), given)
+
+
+def _is_mended(changes: _Changes, given: tuple[Expr, ...]) -> bool:
+    point = _point(changes.claim, given)
+    candidates = (changed for changed in changes.claims() if _may_hold(changed, point))
     survivors = (changed for changed in islice(candidates, PROBES) if not probe(changed, given).counterexample)
     findings = (hunt(changed, given) for changed in islice(survivors, HUNTS))
     return any(found.points and not found.counterexample for found in findings)
@@ -113,12 +121,23 @@ class _Changes:
                 yield base
             case t.Indexed(indices=(first, second)):
                 yield replace(term, indices=(second, first))
+            case t.Grid(((a, b), (c, d))):
+                yield from (t.Grid(((d, b), (c, a))), t.Grid(((a, c), (b, d))))
             case t.Entry(row=row, column=column):
                 yield replace(term, row=column, column=row)
         if isinstance(term, t.Symbol | t.Indexed | t.Entry | t.Add | t.Named | t.Norm | t.Apply):
             yield from (term**2, 1 - term) if shape(term) == SCALAR else (t.Transpose(term),)
         if isinstance(term, t.Add | t.Mul | t.Div | t.Symbol | t.Named):
             yield from (change for symbol in self.factors for change in (term * symbol, term / symbol, term + symbol))
+
+
+class _SignChanges(_Changes):
+    def __init__(self, claim: t.Relation, given: tuple[Expr, ...], may_drop: bool) -> None:
+        super().__init__(claim, given, may_drop)
+        self.symbols = []
+
+    def at_top(self, term: Expr) -> Iterator[Expr]:
+        yield -term
 
 
 def _kind(symbol: t.Symbol) -> tuple[Any, ...]:

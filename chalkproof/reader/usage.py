@@ -140,10 +140,7 @@ def _evidence(item: Node, later: Sequence[Node], found: Usage) -> None:
             found.ranges[indices[0].text] = below.parts[1], above
     elif item.is_op(r"\nabla", r"\partial"):
         variable = item.script("sub") or Node("list", parts=tuple(later[1:2] if item.is_op(r"\nabla") else ()))
-        found.variables.update(
-            variable.letters
-            - {letter for index in variable.parts for letter in index.letters if variable.kind == "name"}
-        )
+        found.variables.update({variable.text} if variable.kind == "name" else variable.letters)
     elif item.is_op("tr", "det") and later:
         found.arrays.update(_heads(later[0]))
     elif above in TRANSPOSES and core.kind != "op" and core.text != "e":

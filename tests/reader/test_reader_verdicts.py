@@ -11,6 +11,19 @@ from chalkproof.reader import check_document
 SAMPLES = Path(__file__).parent / "samples"
 
 PAIRS = {
+    "first-order condition": r"The first-order condition uses $\frac{d}{db} (c - ab)^2 = -2«¦a»(c - ab)$.",
+    "conditional probability": r"条件概率的分母为 $(1 - r)^2 = 1 «+¦-» 2r + r^2$。",
+    "labelled variable": r"For $w_y, x \in \mathbb{R}^d$, $\nabla_{w_y} (1 - w_y^T x) = «¦-»x$.",
+    "swapped entries": r"$$\begin{pmatrix} a & 0 \\ 0 & b \end{pmatrix}^2 = \begin{pmatrix} «b^2 & 0 \\ 0 & a^2¦a^2 & 0 \\ 0 & b^2» \end{pmatrix}$$",
+    "given by its logarithm": r"$$\log L(a) = n a - a^2$$ $$\frac{\partial \log L(a)}{\partial a} = n «+¦-» 2a$$",
+    "slip under a definition": r"Let $m = E[X]$. $$E[(X-c)^2] = E[(X-m+m-c)^2] = E[(X-m)^2] «-¦+» (m-c)^2$$",
+    "by a variance": r"For $\sigma > 0$, $L(m, \sigma^2) = m/\sigma^2$. So $\frac{\partial L}{\partial \sigma^2} = «¦-»m/\sigma^4$.",
+    "likelihood without its arguments": r"Take $L(a \mid y) = a^3 y$. Then $\frac{\partial L}{\partial a} = «2¦3»a^2 y$.",
+    "series on the right": r"$$e^x = \sum_{k=«1¦0»}^\infty \frac{x^k}{k!}$$",
+    "error rate": r"错误率为 $r$，于是 $(1 - r)^2 = 1 «+¦-» 2r + r^2$。",
+    "wrong class": r"With dropout, the incorrect class scores $(1 - r)^2 = 1 «+¦-» 2r + r^2$.",
+    "a quantity is needed": r"We need the log of the ratio, $\log(e^a / e^b) = a «+¦-» b$.",
+    "a sign is no approximation": r"The approximation has slope $\frac{d}{dx} (1 - x)^2 = 2x «+¦-» 2$.",
     "lone identity": r"For vectors $u$ and $v$, $\|u - v\|^2 = \|u\|^2 «+¦-» 2u^Tv + \|v\|^2$.",
     "definition after use": r"$$\sum_{i=1}^n (x_i - m)^2 = \sum_{i=1}^n x_i^2 - «¦n» m^2,$$ where $m = \frac1n \sum_i x_i$.",
     "function definition": r"Let $s(x) = 1/(1+e^{-x})$. Then $1 - s(x) = s(«¦-»x)$.",
@@ -62,6 +75,13 @@ NOT_MISTAKES = [
     r"$$z = r e^{i\theta} = r(\cos\theta + i \sin\theta)$$",
     r"$$s = (t + 1)^2 = t^2 + 2t + 1 ~~~~ t < 1$$",
     r"$$3 \text{ km} = 3000 \text{ m}$$",
+    r"To first order, $(1 + h)^2 = (1 + h)(1 + h) = 1 + 2h$.",
+    r"后一项与 $x$ 无关，故 $(x - a)^2 = (x - a)(x - a) = x^2 - 2ax$。",
+    r"We need the sum to vanish, or $(x + 1)^2 = x^2 - 2x + 1$.",
+    r"Take $L(a \mid y) = a y$ and $L(a \mid z) = a^2 z$. Then $\frac{\partial L}{\partial a} = y$.",
+    r"Take $L(a, 0) = a^2$. Then $\frac{\partial L}{\partial a} = 3a$.",
+    r"One model has $\log L(a) = n a - a^2$. Another has $\log L(a) = n a + a^2$.",
+    r"$$\log p(x \mid a) = a x - a^2 + c$$ and, as a function of $a$, $$\log p(x \mid a) = a x - a^2$$",
     r"It is a common mistake to write $(a + b)^2 = a^2 + b^2$.",
     "<!-- chalkproof: skip -->\n$$1 + 1 = 3$$",
 ]
