@@ -22,6 +22,16 @@ OPEN_EVERYTHING = "document.querySelectorAll('details').forEach(each => { each.n
 LOAD_PICTURES = """Promise.all(
     [...document.images].filter(each => each.checkVisibility()).map(each => (each.loading = "eager", each.decode()))
 )"""
+# KaTeX's thousands of spans are its own affair, and would take axe minutes. Each formula keeps its width.
+HOLLOW_OUT = """() => {
+    document.querySelectorAll("details:not([open]) > :not(summary), .katex-mathml").forEach(each => each.remove());
+    const boxes = [...document.querySelectorAll(".katex-base")].map(each => [each, each.getBoundingClientRect()]);
+    for (const [each, {width}] of boxes) each.style.width = `${width}px`, each.replaceChildren();
+}"""
+# Axe has this rule too, but passes over a box that has been hollowed out.
+OUT_OF_REACH = """[...document.querySelectorAll(".cp-scroll, .md-typeset__scrollwrap")]
+    .filter(each => each.checkVisibility() && each.scrollWidth > each.clientWidth && !each.hasAttribute("tabindex"))
+    .map(each => each.textContent.slice(0, 80))"""
 UNRENDERED = r"""() => {
     const article = document.querySelector("article").cloneNode(true);
     const refused = [...article.querySelectorAll(".cp-untypeset, .arithmatex, [data-insert]")];
@@ -114,18 +124,18 @@ def faults_of(page, folder, address, name, open_drawers):
 
     def check_access():
         page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-        # KaTeX's thousands of spans are its own affair, and would take axe minutes.
-        found = axe.Axe().run(page, context={"exclude": [".katex", "details:not([open]) > :not(summary)"]})
+        faults.extend(f"scrolls, but not by keyboard: {text}" for text in page.evaluate(OUT_OF_REACH))
+        page.evaluate(HOLLOW_OUT)
+        found = axe.Axe().run(page, context={"exclude": [".katex"]})
         serious = [each for each in found.response["violations"] if each["impact"] in ("serious", "critical")]
         faults.extend(f"axe: {each['id']}: {each['nodes'][0]['html'][:200]}" for each in serious)
 
-    if not open_drawers:
-        check_access()
     page.evaluate(OPEN_EVERYTHING)
     if page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth"):
         faults.append("scrolls sideways")
-    if open_drawers:
-        check_access()
+    if not open_drawers:
+        page.evaluate("document.querySelectorAll('article details').forEach(each => { each.open = false })")
+    check_access()
     return [f"{name}: {fault}" for fault in faults]
 
 

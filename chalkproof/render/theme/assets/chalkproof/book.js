@@ -44,10 +44,10 @@ function trace(graph) {
 }
 
 // A formula that is a little too wide is set smaller. What still has to scroll can be scrolled by keyboard.
-function fit() {
+function fit(part) {
   const SMALLEST = 0.76;
-  const boxes = [...document.querySelectorAll(".cp-scroll, .md-typeset__scrollwrap")];
-  const overflows = (box) => box.scrollWidth > box.clientWidth + 1;
+  const boxes = [...part.querySelectorAll(".cp-scroll, .md-typeset__scrollwrap")];
+  const overflows = (box) => box.scrollWidth > box.clientWidth;
   for (const box of boxes) box.style.fontSize = "";
   const wide = boxes.filter((box) => box.matches(".cp-formula, .cp-display") && overflows(box));
   const scales = wide.map((box) => Math.max(SMALLEST, (box.clientWidth - 4) / box.scrollWidth));
@@ -58,7 +58,8 @@ function fit() {
 document.querySelector(".md-search")?.setAttribute("aria-label", "Search");  // Material leaves its dialog unnamed
 document.querySelectorAll(".cp-slider input").forEach(slide);
 document.querySelectorAll(".cp-graph").forEach(trace);
-addEventListener("load", () => document.fonts.ready.then(fit));
-document.fonts.addEventListener("loadingdone", fit);
-addEventListener("resize", fit);
-document.addEventListener("toggle", fit, true);
+const fitAll = () => fit(document);
+addEventListener("load", () => document.fonts.ready.then(fitAll));
+document.fonts.addEventListener("loadingdone", fitAll);
+addEventListener("resize", fitAll);
+document.addEventListener("toggle", (event) => fit(event.target), true);
