@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from fractions import Fraction
-from math import gcd, lcm
+from math import gcd, lcm, prod
+from typing import Any
 
 from flint import fmpz_mpoly_ctx
 
@@ -95,6 +96,12 @@ def cancelled(poly: Poly) -> Poly:
     return term({whole(part): k for part, k in powers.items()}) * scale
 
 
+def _unless_longer(parts: list[Any], k: int) -> list[tuple[Any, int]]:
+    """1 + x⁵ stays whole: its sign shows, and that of its long factor does not."""
+    together = prod(parts[1:], start=parts[0])
+    return [(together, k)] if len(together) < max(map(len, parts)) else [(part, k) for part in parts]
+
+
 def _irreducible(poly: Poly) -> list[tuple[Poly, int]]:
     uses = Counter(atom for monomial in poly.terms for atom, _ in monomial)
     powers = [factor for monomial in poly.terms for factor in monomial]
@@ -108,6 +115,12 @@ def _irreducible(poly: Poly) -> list[tuple[Poly, int]]:
     ring = fmpz_mpoly_ctx.get(("x", len(atoms)))
     rows = {tuple(int(dict(m).get(atom, 0) * roots[atom]) for atom in atoms): int(w) for m, w in poly.terms.items()}
     unit, parts = ring.from_dict(rows).factor()
+    if any(atom.kind == "exp" for atom in atoms) or min(rows.values()) > 0:
+        parts = [
+            part
+            for k in sorted({k for _, k in parts})
+            for part in _unless_longer([f for f, own in parts if own == k], k)
+        ]
 
     def back(degrees: tuple[int, ...]) -> Poly:
         return term({atom: exact(Fraction(int(d), roots[atom])) for atom, d in zip(atoms, degrees, strict=True)})

@@ -31,6 +31,7 @@ def needs(claim, given, weaker=t.TRUE, *others):
 
 
 ALGEBRA = {
+    "a multiple in an exponent": value(LOG(1 / (1 + EXP(-15 * a))) - LOG(1 - 1 / (1 + EXP(-15 * a))), 15 * a, 5 * a),
     "expanding": value((a + b) ** 3 - (a - b) ** 3, 6 * a**2 * b + 2 * b**3, 6 * a**2 * b + b**3),
     "cancelling": needs(eq((a**3 - 1) / (a - 1), a**2 + a + 1), ne(a, 1), ne(a, 0)),
     "a pole times zero": needs(eq(0 * (1 / a), 0), ne(a, 0)),
