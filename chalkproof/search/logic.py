@@ -79,7 +79,7 @@ def on_alternatives(facts: Facts, goal: Formula) -> Moves:
         yield rules.cases, *choice.parts
     for name in (name for name in sorted(relevant.free) if name.integer and name.value.atoms[0] in exposed(relevant)):
         if facts.holds(All((Literal(MAX_LISTED - name.value, POSITIVE), Literal(name.value + 2, POSITIVE)))):
-            low = next(at for at in range(-1, MAX_LISTED) if not facts.holds(Literal(name.value - at, POSITIVE)))
+            low = sum(facts.holds(Literal(name.value - at, POSITIVE)) for at in range(-1, MAX_LISTED)) - 1
             yield rules.cases, Literal(name.value - low, NONPOSITIVE), Literal(name.value - low, POSITIVE)
             break
 
