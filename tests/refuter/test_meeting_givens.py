@@ -246,7 +246,6 @@ def test_near_miss_is_refuted(name):
         (t.Optimum(a**3, a, b),),
         (t.Optimum(-(a**2), a, b),),
     ],
-    ids=str,
 )
 def test_impossible_givens_have_no_witness(given):
     found = hunt(eq(a, a + 1), given)
@@ -263,7 +262,6 @@ def test_impossible_givens_have_no_witness(given):
         ((has("invertible", v * v.T), eq(n, 1)), ""),
         ((has("invertible", X * X.T), m >= n), "m = n"),
     ],
-    ids=str,
 )
 def test_special_sizes(given, special):
     found = probe(eq(a, a), given)

@@ -159,7 +159,6 @@ def test_near_miss_is_refuted(name):
         cases((1, a > 0), (0, a < 0)),
         total(1 / (x[i] - 7.7)),
     ],
-    ids=str,
 )
 def test_undefined_point_is_found_and_is_no_counterexample(term):
     found = hunt(eq(term, term + 0), ())
@@ -194,7 +193,6 @@ def test_unknown_function_is_given_a_formula():
         (eq(softplus(a), 0), "pinned down"),
         (eq(total(x[i], upper=10**9), 0), "too large"),
     ],
-    ids=str,
 )
 def test_obstacle_is_named(claim, cause):
     found = hunt(claim, ())
