@@ -184,6 +184,8 @@ def test_search_finds_a_result_by_keyboard(visit, built, from_disk):
     expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching", timeout=60_000)
     page.keyboard.type("normal equation")
     expect(page.locator(".md-search-result__list")).to_contain_text("The normal equation", timeout=60_000)
+    # Hits for a part of the query come first, and Enter follows whichever are showing.
+    expect(page.locator(".md-search-result__item").first.locator("mark", has_text="equation").first).to_be_attached()
     page.keyboard.press("Enter")
     page.wait_for_url("**/book/least-squares.html#normal_equation")
 
