@@ -12,7 +12,8 @@ from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, is_infinite, shape
-from ..script.definitions import is_index, is_statement
+from ..script.definitions import is_index
+from ..script.domains import is_statement
 
 Kind = Literal["sign", "factor", "transpose", "order", "power", "index", "relation"]
 Change = tuple[Kind, Expr, Expr]  # what kind of edit, the part that it changes, and what that becomes

@@ -175,17 +175,19 @@ class Items:
         return [r.Problem(relative(entry.file, self.root), entry.line, f"{entry.name} {lack}")] if lack else []
 
     def _inherited(self, entry: Result) -> tuple[str, ...]:
-        found = [*_ids([*entry.record.hypotheses, *own_functions(formulas(entry))])]
+        facts = (fact for chain in entry.record.chains for line in chain.lines for fact in line.by)
+        named = (statement for fact in facts for statement in (*fact.statements, *fact.needs))
+        found = [*_ids([*entry.record.hypotheses, *own_functions([*formulas(entry), *named])])]
         for used in uses(entry):
             if isinstance(used, Result) and isinstance(item := self[used], r.Derivation):
                 marked = isinstance(item, r.Theorem) or any(s.mark and s.status != "proved" for s in item.steps)
-                discharged = _ids(used.record.hypotheses)  # proved where the result was used
+                discharged = _ids(it for it in used.record.hypotheses if not it.function)  # proved where it was used
                 found += [*([item.id] if marked else []), *(name for name in item.inherited if name not in discharged)]
         return tuple(dict.fromkeys(found))
 
 
 def _ids(entries: Iterable[Entry]) -> tuple[str, ...]:
-    return tuple(entry.id for entry in entries if entry.sheet)
+    return tuple(entry.id for entry in entries)
 
 
 def _member(symbol: t.Symbol) -> t.Expr:

@@ -19,6 +19,8 @@ def markdown(result: Result) -> str:
     for chain in item.chains if isinstance(item, Derivation) else ():
         assumed = ", ".join(f"${latex(statement)}$" for statement in chain.assumed)
         parts += [chain.prose, assumed and f"Assume {assumed}.", _aligned(chain)]
+    if isinstance(item, Derivation) and item.inherited:
+        parts.append(f"Rests on {', '.join(item.inherited)}.")
     failures = Printer(lambda file: "line").failures([item], item.problems)
     return "\n\n".join(part for part in (*parts, *(f"```text\n{words}\n```" for words in failures)) if part)
 

@@ -10,7 +10,7 @@ from .. import refuter
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import check, shape
-from ..script.definitions import is_statement
+from ..script.domains import is_statement
 from ..script.recorder import Line, join, relate
 from ..script.results import ErratumEntry, Result
 from ..verdict import Status, Verdict

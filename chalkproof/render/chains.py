@@ -9,7 +9,7 @@ from ..book.report import Assumption, Chain, Definition, Derivation, Item, Repor
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.latex import latex
-from ..script.definitions import is_statement
+from ..script.domains import is_statement
 from .breaking import Pieces, enlarged, pieces, width
 
 LINKS = {

@@ -1,4 +1,4 @@
-"""Putting arguments in the place of symbols: what has to fit, and what then has to be shown."""
+"""Putting arguments in the place of symbols: what has to fit."""
 
 from __future__ import annotations
 
@@ -7,17 +7,16 @@ from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, lift
-from ..notation.meaning import declared
-from ..notation.scope import base_of, free_symbols, fresh, substitute, walk
+from ..notation.scope import free_symbols, substitute, walk
 from ..notation.shapes import SCALAR, ShapeError, describe, linear, shape, size
+from .domains import fits, guarded
 from .vocabulary import variable
-
-IMPLIED = {"positive": ("nonnegative", "nonzero"), "negative": ("nonpositive", "nonzero")}
 
 
 def subs(expr: Any, values: Mapping[Any, Any]) -> Expr:
     """The formula with symbols replaced, all at once. Sizes follow the arguments."""
-    return replaced(lift(expr), fitted(values))
+    pairs = fitted(values)
+    return replaced(guarded(lift(expr), [symbol for symbol in pairs if not fits(symbol, pairs[symbol])]), pairs)
 
 
 def fitted(values: Mapping[Any, Any]) -> dict[t.Symbol, Expr]:
@@ -51,20 +50,6 @@ def replaced(expr: Expr, values: Mapping[t.Symbol, Expr]) -> Expr:
     return substitute(unfold(expr), values)
 
 
-def requirements(symbol: t.Symbol, value: Expr) -> tuple[Expr, ...]:
-    """What must be shown for the value to be of the sign and kind that the symbol declares."""
-    if not (symbol.sign or symbol.integer) or _declares_as_much(base_of(value), symbol):
-        return ()
-    if symbol.slots:
-        raise NotationError(f"a family that stands for {symbol.name} must be declared {symbol.sign or 'integer'} too")
-    if shape(value) == SCALAR:
-        return declared(symbol, value).children
-    row, column = (fresh(t.Symbol(name, integer=True), value) for name in "rc")
-    rows, columns = shape(value)
-    each = declared(symbol, t.Entry(value, row, column, (1, 1)))
-    return (t.ForAll(t.ForAll(each, column, t.ONE, columns), row, t.ONE, rows),)
-
-
 def nonempty(expr: Expr) -> Iterator[Expr]:
     """A vector of k - 1 entries takes k ≥ 2 for granted. Saying so keeps it with the conclusion."""
     for side in dict.fromkeys(side for node in walk(expr) if isinstance(node, t.Symbol) for side in node.shape):
@@ -72,12 +57,6 @@ def nonempty(expr: Expr) -> Iterator[Expr]:
         if min(weights.values(), default=0) < 0 or any(own.sign != "positive" for own in free_symbols(side)):
             offset = weights.get(t.ONE, 0)
             yield size(side - offset) >= 1 - offset
-
-
-def _declares_as_much(given: t.Symbol | None, wanted: t.Symbol) -> bool:
-    if given is None or (wanted.integer and not given.integer):
-        return False
-    return wanted.sign in (None, given.sign, *IMPLIED.get(given.sign or "", ()))
 
 
 def _zero_like(symbol: t.Symbol) -> Expr:

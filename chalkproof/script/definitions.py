@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from ..notation import tree as t
@@ -15,8 +14,8 @@ from ..notation.meaning import declared
 from ..notation.scope import free_symbols, substitute
 from ..notation.shapes import SCALAR, ShapeError, check, shape
 from ..verdict import Status
-from .arguments import requirements
 from .declarations import sign_of
+from .domains import is_statement, only_where, requirements, status
 from .entries import Covers, Entry, formula
 from .vocabulary import variable
 
@@ -44,36 +43,17 @@ class Defined(Definition):
         else:
             value = super().__call__(*arguments).value
         needs = [need for pair in pairs.items() for need in requirements(*pair) if not self._always(need)]
-        return t.Named(self, arguments, _only_where(t.And(tuple(needs)), value) if needs else value)
+        return t.Named(self, arguments, only_where(needs, value))
 
     def _always(self, need: Expr) -> bool:
-        status = _status(need)
-        if status == Status.REFUTED and not free_symbols(need):
+        if status(need) == Status.REFUTED and not free_symbols(need):
             raise NotationError(f"{self.name} is not defined here: it needs {need}")
-        return status == Status.PROVED
+        return status(need) == Status.PROVED
 
     def _repr_latex_(self) -> str:
         from ..notation.latex import latex
 
         return f"$${latex(self(*self.parameters))} := {latex(self.body)}$$"
-
-
-@lru_cache(maxsize=1 << 12)
-def _status(claim: Expr) -> Status:
-    from ..verifier import judge
-
-    return judge(claim, ()).status
-
-
-def _only_where(condition: Expr, value: Expr) -> Expr:
-    """The value, made undefined where the condition fails."""
-    if is_statement(value):
-        return t.Relation("=", _only_where(condition, t.ZERO), t.ZERO) & value
-    return t.Piecewise(((value, condition),))
-
-
-def is_statement(expr: Expr) -> bool:
-    return is_statement(expr.value) if isinstance(expr, t.Named) else isinstance(expr, t.Statement)
 
 
 @dataclass(eq=False, kw_only=True)

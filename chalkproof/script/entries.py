@@ -15,6 +15,7 @@ from typing import Any, Self
 
 from ..notation.expr import Expr, NotationError, lift
 from ..notation.tree import Named
+from .domains import guarded
 
 PACKAGE = str(Path(__file__).parents[1])
 MAX_LENGTH = 200_000  # nodes in one line
@@ -97,11 +98,11 @@ def formula(value: Any) -> Expr:
     if not isinstance(value, str):
         if _length(expr := lift(value), {}) > MAX_LENGTH:
             raise NotationError(f"written out, this has over {MAX_LENGTH:,} parts: name some of them with define")
-        return expr
+        return guarded(expr)
     from ..reader import read_line
 
     frame = caller()
-    return read_line(value, {**frame.f_globals, **frame.f_locals})
+    return guarded(read_line(value, {**frame.f_globals, **frame.f_locals}))
 
 
 def _length(expr: Expr, known: dict[int, int]) -> int:

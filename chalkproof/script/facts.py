@@ -15,7 +15,8 @@ from ..notation.expr import Expr, NotationError, lift
 from ..notation.meaning import declared, meaning
 from ..notation.scope import base_of, free_symbols, walk
 from ..notation.shapes import is_infinite, shape
-from .arguments import fitted, nonempty, replaced, requirements
+from .arguments import fitted, nonempty, replaced
+from .domains import requirements
 from .entries import Entry
 from .vocabulary import for_all
 

@@ -10,7 +10,8 @@ from typing import Any, Literal
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError
 from .arguments import nonempty
-from .definitions import AssumptionEntry, is_statement
+from .definitions import AssumptionEntry
+from .domains import is_statement
 from .entries import Entry, as_typed, caller, formula, listed
 from .facts import Fact
 

@@ -301,3 +301,44 @@ def test_a_line_that_would_read_as_false_is_refused(book, line):
 def test_a_function_in_the_derivative_of_another_is_listed(book):
     before = "\nG = function('G', positive=True)\nF = function('F', derivative=G)"
     assert book.derive("d.show(diff(F(a), a) > 0)", before=before).inherited == ("one.F", "one.G")
+
+
+def test_a_function_that_only_a_named_result_holds_is_listed(book):
+    before = RESULTS + "F = function('F', derivative=lambda t: 1, positive=True)"  # there is none
+    assert book.derive("d.show(exp(a) > 0, by=root.at({p: F(a)}))", before=before).inherited == ("one.F",)
+
+
+def test_using_a_result_does_not_discharge_a_function_that_it_assumes(book):
+    before = (
+        "\nF = function('F', positive=True)\n@derivation\ndef own(d):\n    d.assume(F.entry)\n    d.show(exp(a) > 0)"
+    )
+    assert book.derive("d.show(exp(a) > 0, by=own)", before=before).inherited == ("one.F",)
+
+
+DOMAINS = """
+p, q, k = symbols("p", positive=True), symbols("q", positive=True), indices("k")
+f, w = define("f", p, p**2), define("w", k, k)
+g = define("g", a, a * f(p))
+"""
+
+
+@pytest.mark.parametrize(
+    ("outside", "inside"),
+    [
+        ("Eq(Sum(f(p), (p, 0, 1)), 1)", "Eq(Sum(f(p), (p, 1, 2)), 5)"),
+        ("Eq(Sum(f(p + 1), (p, -2, -2)), 1)", "Eq(Sum(f(p + 1), (p, 0, 0)), 1)"),
+        ("Eq(Sum(g(1), (p, -1, 1)), 2)", "Eq(Sum(g(1), (p, 1, 2)), 5)"),
+        ("Eq(Sum(f(n), (n, m, 2), (m, 0, 0)), 5)", "Eq(Sum(f(n), (n, m, 2), (m, 1, 1)), 5)"),
+        ("for_all(f(p) >= 0, (p, -1, 1))", "for_all(f(p) >= 0, (p, 1, m))"),
+        ("Eq(Integral(f(p), (p, -3, 0)), 9)", "Eq(Integral(f(p), (p, 0, 3)), 9)"),
+        ("Eq(Integral(w(k), (k, 0, 2)), 2)", "Eq(Sum(w(k), (k, 0, 2)), 3)"),
+        ("Eq(Limit(f(p), p, 0), 0)", "Eq(Limit(f(p), p, 0, '+'), 0)"),
+        ("Eq(Limit(1 / f(p), p, -oo), 0)", "Eq(Limit(1 / f(p), p, oo), 0)"),
+        ("Eq(Subs(f(p), p, -1), 1)", "Eq(Subs(f(p), p, 1), 1)"),
+        ("Eq(subs(f(p), {p: a}), a**2)", "Eq(subs(f(p), {p: 2 * q}), 4 * q**2)"),
+        (r"r'\sum_{p=-1}^{1} f(p) = 2'", r"r'\sum_{p=1}^{2} f(p) = 5'"),
+    ],
+)
+def test_a_range_does_not_take_a_definition_beyond_what_it_declares(book, outside, inside):
+    steps = book.derive(f"d.show({outside})", f"d.show({inside})", before=DOMAINS).steps
+    assert [step.status == "proved" for step in steps] == [False, True]
