@@ -1,12 +1,14 @@
-"""LaTeX, Markdown and notebooks into notation. A document is data: nothing in it is ever run.
+"""Checks LaTeX, Markdown and notebooks as they are. A document is data: nothing in it is ever run.
 
-The stages, each feeding the next:
+`checking.check_document` takes it through five packages, each of which imports only those before it:
 
-- text: `sources`, `markup`, `spans`, `macros`, `tokens`, `formulas`
-- structure: `chains`, `parser`, `syntax`
-- what the document says: `phrases`, `links`, `roles`, `declarations`, `usage`, `knowledge`, `setting`
-- notation, once for each reading: `readings`, `translator` and its parts, `assumptions`
-- verdicts: `judging`, `alarms`, `excuses`, `slips`, `quoting`, `checking`
+- `text`: the file into formulas, with the prose around them
+- `syntax`: formulas into chains of parsed sides
+- `context`: chains into what is known of each symbol, and the links that claim something
+- `translation`: each such link into notation, once for each reading
+- `judging`: its readings into one verdict
+
+`script_lines.read_line` translates one LaTeX string under a script's own names.
 """
 
 from __future__ import annotations

@@ -4,23 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
 from ..verdict import Status
-from . import sources
-from .chains import Side, find_chains
+from .context.knowledge import Knowledge
+from .context.roles import study
 from .document import Document, Step
-from .formulas import Formula, formula_at, read_formulas
-from .judging import Outcome, judge_link
-from .knowledge import Fact, Knowledge
-from .links import EQUALS, Link, letters_of
-from .macros import Macro, find_macros
-from .markup import Markup, strip_markup
-from .quoting import Quoter
-from .roles import study
-from .sources import Source
+from .judging.outcomes import Outcome, judge_link
+from .syntax.chains import EQUALS, Link, Side
+from .syntax.cutting import find_chains
+from .syntax.quoting import Quoter
+from .text.formulas import Formula, formula_at, read_formulas, undelimited
+from .text.markup import Markup, strip_markup
+from .text.sources import Source, load
+from .text.surroundings import declarations_beside, macros_in, shared_macros
 
 UNDELIMITED = 3  # LaTeX commands in the prose before the document gets a note
 SKIP = re.compile(r"\s*skip\b", re.I)
@@ -28,40 +26,22 @@ SKIP = re.compile(r"\s*skip\b", re.I)
 
 def check_document(path: Path, root: Path) -> Document:
     """Judge every step. `root` is the folder being checked: macros and declarations are looked for only inside it."""
-    source = sources.load(path, root)
-    markup = strip_markup(source)
-    macros = _shared_macros(source, root)
+    source = load(path, root)
+    markup, macros = strip_markup(source), shared_macros(source, root)
     declared: list[Formula] = []
-    for beside in sources.declarations_beside(path, root):
-        macros |= _macros_in(beside.text)
-        declared += read_formulas(beside, Markup(beside.text), macros, pinned=True).formulas
-    contents = read_formulas(source, markup, macros)
-    knowledge, links = study(find_chains([*declared, *contents.formulas]))
-    steps = tuple(_Checker(source, markup, contents.formulas, knowledge).steps(links))
+    for beside in declarations_beside(path, root):
+        macros |= macros_in(beside.text)
+        declared += read_formulas(beside, Markup(beside.text), macros, pinned=True)
+    formulas = read_formulas(source, markup, macros)
+    knowledge, links = study(find_chains([*declared, *formulas]))
+    steps = _Checker(source, markup, formulas, knowledge).steps(links)
     notes = []
-    if len(contents.undelimited) >= UNDELIMITED:
+    if len(bare := undelimited(markup, formulas)) >= UNDELIMITED:
         notes.append(
-            f"LaTeX stands in the text without delimiters, first on {source.describe(contents.undelimited[0])}, "
+            f"LaTeX stands in the text without delimiters, first on {source.describe(bare[0])}, "
             r"and was not checked: put each formula between $…$ or \(…\)"
         )
     return Document(path, markup.title or path.stem, source.text, steps, tuple(notes))
-
-
-def _shared_macros(source: Source, root: Path) -> dict[str, Macro]:
-    """Those of included files, and those on which all the files around the document agree."""
-    found: dict[str, set[Macro]] = {}
-    for file in sources.neighbouring_files(source.path, root):
-        for name, macro in _macros_in(sources.read_leniently(file)).items():
-            found.setdefault(name, set()).add(macro)
-    macros = {name: meanings.pop() for name, meanings in found.items() if len(meanings) == 1}
-    for file in sources.included_files(source, root):
-        macros |= _macros_in(sources.read_leniently(file))
-    return macros
-
-
-@lru_cache(maxsize=256)
-def _macros_in(text: str) -> dict[str, Macro]:
-    return {name: macro for _, _, name, macro in find_macros(re.sub(r"(?m)^\s*%.*", "", text))}
 
 
 class _Checker:
@@ -72,7 +52,7 @@ class _Checker:
         skips = (end for start, end in markup.directives if SKIP.match(source.text, start, end))
         self.waived = {formula_at(self.formulas, end) + 1 for end in skips}
 
-    def steps(self, links: list[Link]) -> Iterator[Step]:
+    def steps(self, links: list[Link]) -> tuple[Step, ...]:
         unread = [formula for formula in self.formulas if formula.problem and not formula.pinned]
         steps = [
             Step(*self.source.locate(each.span.start), each.span.end, each.span.latex, cause=each.problem)
@@ -80,7 +60,7 @@ class _Checker:
         ]
         for _, group in groupby(links, key=lambda link: link.chain):
             steps += self.chain_steps(list(group))
-        return iter(sorted(steps, key=lambda step: step.end))
+        return tuple(sorted(steps, key=lambda step: step.end))
 
     def chain_steps(self, links: list[Link]) -> Iterator[Step]:
         sound: Side | None = None  # the last side before a mistake
@@ -99,7 +79,7 @@ class _Checker:
             if link.relation in EQUALS and not outcome.holds and not outcome.is_mistake:
                 if link.is_restatement:
                     continue
-                self.remember(link)
+                self.knowledge.leave_unsettled(link, link.chain.place.position)
             yield self.step(link, left, outcome)
 
     def once(self, outcome: Outcome) -> Outcome:
@@ -109,11 +89,6 @@ class _Checker:
         is_new = outcome.verdict.reason not in self.misfits
         self.misfits.add(outcome.verdict.reason)
         return outcome if is_new else Outcome(cause=f"{outcome.verdict.reason}, as in an earlier step")
-
-    def remember(self, link: Link) -> None:
-        """An equation that was not settled may be a condition that later steps lean on."""
-        fact = Fact(link.chain, link.chain.place.position, link.equation, letters_of(*link.sides))
-        self.knowledge.unsettled.add(None, fact)
 
     def step(self, link: Link, left: Side, outcome: Outcome) -> Step:
         relation, right = link.chain.relations[link.number], link.sides[1]

@@ -13,23 +13,21 @@ from ..notation.expr import Expr, NotationError
 from ..notation.functions import FUNCTIONS, Function
 from ..notation.names import name_latex, symbol_template
 from ..notation.scope import free_symbols
-from ..notation.shapes import shape, subscript
-from .brackets import pair_bars
-from .calls import INDICATORS, Calls
-from .chains import Chain
-from .choices import Choices
-from .formulas import Formula
-from .knowledge import Knowledge
+from ..notation.shapes import SCALAR, shape, subscript
+from .context.knowledge import Knowledge
+from .context.setting import Setting
 from .limits import Unreadable
-from .macros import expand
-from .parser import parse
-from .readings import attempt, explore
-from .setting import Setting
-from .spans import Span
-from .symbols import plain_name
-from .syntax import Node, is_round
-from .tokens import tokenize
-from .translator import Lessons, Translator
+from .syntax.brackets import pair_bars
+from .syntax.chains import Chain
+from .syntax.nodes import Node, plain_name
+from .syntax.parser import parse
+from .text.formulas import Formula
+from .text.macros import expand
+from .text.spans import Span
+from .text.tokens import tokenize
+from .translation.calls import Calls
+from .translation.choices import Choices, Lessons, attempt, explore
+from .translation.translator import Translator
 
 Declared = t.Symbol | t.Named | Definition | Function
 
@@ -60,7 +58,7 @@ def _syntax(latex: str) -> Node:
 
 
 def _read(node: Node, declared: dict[str, list[Declared]], choices: Choices, lessons: Lessons) -> Expr:
-    chain = Chain(Formula(Span(0, 0, 0, "", True), [], "", 0, False), "")
+    chain = Chain(Formula(Span(0, 0, 0, "", True), [], "", "", 0, False), "")
     reader = _ScriptTranslator(Setting(Knowledge(), chain, (node,)), choices, lessons)
     reader.calls = _ScriptCalls(reader, declared)
     line = reader.statement(node) if node.kind == "relation" else reader.term(node)
@@ -107,7 +105,7 @@ class _ScriptTranslator(Translator):
     calls: _ScriptCalls
 
     def variable(self, name: Node, integer: bool = False) -> t.Symbol:
-        own = (item for item in self.calls.declared.get(plain_name(str(name)), ()) if isinstance(item, t.Symbol))
+        own = (item for item in self.calls.declared.get(name.plain, ()) if isinstance(item, t.Symbol))
         return next((symbol for symbol in own if not symbol.slots), super().variable(name, integer))
 
 
@@ -136,7 +134,8 @@ class _ScriptCalls(Calls):
         for item, scripts in self.candidates(name):
             if isinstance(item, t.Named | t.Symbol):
                 slots = item.slots if isinstance(item, t.Symbol) else 0
-                if slots == len(scripts) or (name.raised <= slots < len(scripts) and _has_entries(item)):
+                has_entries = (item.shape if isinstance(item, t.Symbol) else shape(item)) != SCALAR
+                if slots == len(scripts) or (name.raised <= slots < len(scripts) and has_entries):
                     return self.indexed(item, tuple(map(self.reader.index, scripts))) if scripts else item
             elif isinstance(item, Definition) and len(scripts) in (0, len(item.parameters)):
                 return item(*(map(self.reader.term, scripts) if scripts else item.parameters))
@@ -144,7 +143,7 @@ class _ScriptCalls(Calls):
             return t.Identity(self.reader.fresh_size())
         if (constant := self.constant(name)) is not None:
             return constant
-        raise Unreadable(f"{plain_name(str(name))} is not declared in the script")
+        raise Unreadable(f"{name.plain} is not declared in the script")
 
     def indexed(self, item: Expr, indices: tuple[Expr, ...]) -> Expr:
         value = subscript(item, indices)
@@ -165,22 +164,16 @@ class _ScriptCalls(Calls):
                         yield item, tuple(nodes[place] for place in order)
 
     def is_call(self, name: Node, arguments: Node) -> bool:
-        if (is_round(arguments) and arguments.parts[0].kind == "relation") or any(self.functions(name, arguments)):
+        if any(self.functions(name, arguments)):
             return True
         is_value = name in self.reader.local or any(isinstance(item, Expr) for item, _ in self.candidates(name))
         return not is_value and name.text not in ("e", r"\pi", "I")
 
     def call(self, name: Node, arguments: Node) -> Expr:
         inside = arguments.parts[0]
-        if inside.kind == "relation" and name.text in INDICATORS:
-            return t.Indicator(self.reader.statement(inside))
         for function, nodes in self.functions(name, arguments):
             values = [self.reader.term(node) for node in nodes]
             return self.slope(function, name.text.count("'"), values[0]) if len(values) == 1 else function(*values)
         if name.text == r"\Gamma":
             return FUNCTIONS["gamma"](self.reader.term(inside))
         raise Unreadable(f"the script defines no {plain_name(name.text)} that takes these arguments")
-
-
-def _has_entries(item: t.Symbol | t.Named) -> bool:
-    return (item.shape if isinstance(item, t.Symbol) else shape(item)) != (t.ONE, t.ONE)

@@ -9,7 +9,7 @@ import pytest
 from chalkproof.notation import tree as t
 from chalkproof.notation.expr import NotationError
 from chalkproof.reader import DocumentError, read_line
-from chalkproof.reader.vocabulary import ACCENTS, BOLD, TEXT, TOKENS, TWO_ARGUMENTS, UPRIGHT
+from chalkproof.reader.text.vocabulary import ACCENTS, BOLD, TEXT, TOKENS, TWO_ARGUMENTS, UPRIGHT
 from chalkproof.refuter import evaluate
 
 SEEDS = range(int(os.environ.get("CHALKPROOF_FUZZ_SEEDS", "8")))

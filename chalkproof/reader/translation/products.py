@@ -1,0 +1,217 @@
+"""Reads a run of juxtaposed items: what is a factor, what is an argument, and where each argument ends."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...notation import tree as t
+from ...notation.expr import Expr
+from ...notation.functions import COS, FUNCTIONS, LOG, MAX, MIN, SIN
+from ..limits import Unreadable
+from ..syntax.nodes import BIG_OPERATORS, DOTS, INVERSE, TIMES, TRANSPOSES, Items, Node, bracket, is_round, run
+from ..syntax.usage import derivative_parts, slashed_derivatives
+from . import binders, derivatives
+from .sizes import is_scalar
+
+if TYPE_CHECKING:
+    from .translator import Translator
+
+INDICATORS = {"I", "1", r"\mathbb{1}", r"\mathbb{I}", r"\mathcal{I}", r"\delta"}
+RECIPROCALS = {"cot": lambda x: COS(x) / SIN(x), "sec": lambda x: 1 / COS(x), "csc": lambda x: 1 / SIN(x)}
+
+
+def product(reader: Translator, items: Items) -> Expr:
+    if DOTS in items:
+        raise Unreadable("cannot tell what the dots stand for")
+    items = slashed_derivatives(items)
+    for place, item in enumerate(items):
+        if item.is_op("|") and place:
+            return product_after(reader, binders.evaluated(reader, item, items[:place]), items[place + 1 :])
+    return product_after(reader, *_juxtaposed(reader, items))
+
+
+def product_after(reader: Translator, value: Expr, items: Items) -> Expr:
+    while items:
+        operator, items = items[0], items[1:]
+        if operator.is_op("/"):
+            is_fraction = isinstance(value, t.Number) and bool(items) and items[0].kind == "number"
+            is_short = len(items) > 1 and is_fraction != reader.choices.depart("slash", run(items))
+            divisor, items = (_factor if is_short else _juxtaposed)(reader, items)
+            value = divide(reader, value, divisor)
+        elif operator.is_op(r"\odot"):
+            other, items = _juxtaposed(reader, items)
+            if is_scalar(value) and is_scalar(other):
+                reader.hesitate("∘ may be composition")
+            if not (is_scalar(value) or is_scalar(other)):
+                reader.match("multiply entry by entry", value, other)
+            value = value * other if is_scalar(value) or is_scalar(other) else t.Hadamard((value, other))
+        elif operator.is_op(*TIMES):
+            other, items = _juxtaposed(reader, items)
+            if not (operator.is_op(r"\cdot") or is_scalar(value) or is_scalar(other)):
+                reader.doubt("× or * between arrays has several meanings")
+            value = (
+                reader.sizes.dot(value, other) if operator.is_op(r"\cdot") else reader.sizes.multiply([value, other])
+            )
+        else:
+            other, items = _juxtaposed(reader, [operator, *items])
+            value = reader.sizes.multiply([value, other])
+    return value
+
+
+def _is_infix(item: Node) -> bool:
+    return item.is_op(*TIMES, "/", r"\odot")
+
+
+def _juxtaposed(reader: Translator, items: Items) -> tuple[Expr, Items]:
+    """The product up to the next dot or slash, and the items from there on."""
+    factors: list[Expr] = []
+    previous = None
+    while not factors or (items and not _is_infix(items[0])):
+        if previous and previous.kind == items[0].kind == "number":
+            raise Unreadable("two numbers stand side by side")
+        previous = items[0] if items else None
+        factor, items = _factor(reader, items)
+        factors.append(factor)
+    return reader.sizes.multiply(factors), items
+
+
+def _factor(reader: Translator, items: Items) -> tuple[Expr, Items]:
+    if not items or _is_infix(items[0]):
+        raise Unreadable("an operator has nothing to act on")
+    first, rest = items[0], items[1:]
+    if first.core.kind == "op":
+        return _operation(reader, first, rest)
+    if (parts := derivative_parts(first)) and not parts[0]:
+        return _differentiated(reader, derivatives.variables_of(first), rest)
+    if parts and rest and rest[0].core.text == "()" and len(parts[0]) == 1 and parts[0][0].kind == "name":
+        point = rest[0].core.parts[0]
+        if all(entry.kind in ("name", "number") for entry in point.entries):  # df/dx (a) is a value, not a product
+            return reader.scripted(rest[0], derivatives.derivative_at(reader, first, point)), rest[1:]
+        if reader.setting.has_parameters(parts[0][0]):
+            reader.doubt("the bracket after the derivative may be the point at which it is taken")
+    if rest and is_round(rest[0].core) and first.script("sup") not in TRANSPOSES:
+        name, arguments = first.core, rest[0].core
+        if name.text in INDICATORS and arguments.parts[0].kind == "relation" and first.script("sub") is None:
+            indicator = t.Indicator(reader.statement(arguments.parts[0]))
+            return reader.scripted(rest[0], reader.scripted(first, indicator)), rest[1:]
+        if name.kind == "name" and first.script("sub") is None and reader.calls.is_call(name, arguments):
+            if first.script("sup") == INVERSE:
+                raise Unreadable("an inverse function")
+            if first.script("sup"):
+                reader.hesitate("the power of a function may mean applying it again")
+            value = reader.scripted(first, reader.calls.call(name, arguments))
+            return reader.scripted(rest[0], value), rest[1:]
+    return reader.term(first), rest
+
+
+def _operation(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, Items]:
+    name = operator.core.text
+    if not rest or name in (r"\pm", r"\dots", "+", "-", "|"):
+        raise Unreadable(f"cannot read {name} here")
+    if name in ("sup", "inf", "arg", "argmin", "argmax") or (name in ("min", "max") and operator.script("sub")):
+        raise Unreadable("an optimisation")
+    if name in BIG_OPERATORS:
+        return binders.reduction(reader, operator, rest), ()
+    if name == r"\int":
+        return binders.integral(reader, operator, rest)
+    if name == "lim":
+        return binders.limit(reader, operator, rest), ()
+    if name in (r"\nabla", r"\partial"):
+        order = {None: 1, Node("number", "2"): 2}.get(operator.script("sup"))
+        if order is None or (name == r"\partial" and operator.script("sub") is None):
+            raise Unreadable(f"cannot read {name} here")
+        variable = derivatives.gradient_variable(reader, operator, rest)
+        if variable.kind == "list" and order == 1:
+            slopes = [_differentiated(reader, [each], rest) for each in variable.parts]
+            row = t.Grid((tuple(slope for slope, _ in slopes),))
+            return row if reader.choices.depart("layout") else t.Transpose(row), slopes[0][1]
+        return _differentiated(reader, [variable] * order, rest)
+    return _function(reader, operator, rest)
+
+
+def _first_length(reader: Translator, items: Items) -> int:
+    """How many items make the first factor: two for a call, and all for a sum or a function of the rest."""
+    first = items[0]
+    if first.core.kind == "op":
+        return 1 + _first_length(reader, items[1:]) if items[1:] and first.core.text.isalpha() else len(items)
+    is_call = items[1:] and first.core.kind == "name" and is_round(items[1].core)
+    return 2 if is_call and reader.calls.is_call(first.core, items[1].core) else 1
+
+
+def _differentiated(reader: Translator, variables: Items, rest: Items) -> tuple[Expr, Items]:
+    if not rest:
+        raise Unreadable("a derivative has nothing to act on")
+    length = _first_length(reader, rest)
+    last = rest[length - 1]
+    if length == 2 and last.script("sup") in TRANSPOSES:  # ∇f(x)ᵀ
+        return t.Transpose(derivatives.derivative(reader, [rest[0], last.core], variables)), rest[2:]
+    if length < len(rest):
+        later = rest[length:]
+        ends_early = any(derivative_parts(item) or item.is_op(r"\nabla", r"\partial") for item in later)
+        if ends_early == reader.choices.depart("derivative reach", run(rest)):
+            length = len(rest)
+    return derivatives.derivative(reader, rest[:length], variables), rest[length:]
+
+
+def _function(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, Items]:
+    name, first = operator.core.text, rest[0]
+    below, above = operator.script("sub"), operator.script("sup")
+    if (below is not None and name != "log") or above == INVERSE or operator.kind in ("prime", "bang"):
+        raise Unreadable(f"cannot read {name} here")
+    outside = None
+    if is_round(first.core):
+        length, body = 1, first.core.parts[0]
+        power_inside = name == "log" and first.script("sup") not in (None, *TRANSPOSES)
+        if first.core is not first and (power_inside or name in ("tr", "det")) != reader.choices.depart("power", first):
+            body = first
+        else:
+            outside = first
+        if (
+            rest[1:]
+            and first.core.text == "()"
+            and name in ("log", "tr")
+            and not _is_infix(rest[1])
+            and reader.choices.depart(
+                "whole argument", run(rest), excuse=f"{name} takes in all that follows it; add brackets to settle it"
+            )
+        ):
+            length, body, outside = len(rest), run(rest), None
+    else:
+        length = _argument_length(reader, rest)
+        body = run(rest[:length])
+    value = _apply(reader, name, body)
+    if below is not None:
+        value = value / LOG(reader.term(below))
+    value = value if above is None else t.Pow(value, reader.term(above))
+    return reader.scripted(outside, value) if outside else value, rest[length:]
+
+
+def _argument_length(reader: Translator, rest: Items) -> int:
+    """With no brackets, an argument runs to the next operator; or it is one factor, or all that follows."""
+    shortest = _first_length(reader, rest)
+    is_break = ((item.core.kind == "op" and not item.is_op("/")) or derivative_parts(item) for item in rest[shortest:])
+    usual = next((place for place, stops in enumerate(is_break, shortest) if stops), len(rest))
+    if usual > shortest and reader.choices.depart("short argument", run(rest)):
+        return shortest
+    return len(rest) if usual < len(rest) and reader.choices.depart("long argument", run(rest)) else usual
+
+
+def _apply(reader: Translator, name: str, body: Node) -> Expr:
+    values = [reader.term(entry) for entry in body.entries]
+    if name in ("max", "min") and len(values) > 1:
+        return (MAX if name == "max" else MIN)(*values)
+    if len(values) > 1 or name in ("max", "min"):
+        raise Unreadable(f"cannot read {name} of {bracket(body)}")
+    if name in ("tr", "det"):
+        return (t.Trace if name == "tr" else t.Determinant)(reader.sizes.squared(values[0]))
+    if name == "diag":
+        return t.Diag(values[0])
+    if not is_scalar(values[0]):
+        reader.doubt(f"{name} of an array has several meanings")
+    return (RECIPROCALS.get(name) or FUNCTIONS[name])(values[0])
+
+
+def divide(reader: Translator, numerator: Expr, denominator: Expr) -> Expr:
+    if not is_scalar(denominator):
+        reader.match("divide by", t.ONE, denominator)
+    return t.Div(numerator, denominator)
