@@ -30,12 +30,13 @@ PRECISION, HIGH_PRECISION = 192, 2048
 WITNESS_STEPS = 600_000
 PROBE_STEPS = 120_000
 CHEAP_STEPS = 400
+BRIEF_STEPS = 10_000
 SWEEP_STEPS = 130_000
 STEERING_STEPS = 80_000
 DESCENT_STEPS = 80_000
 SHRINK_STEPS = 100_000
 STEPS_A_TRY = 50_000
-MAX_TRIES = 240
+BRIEF_TRIES, MAX_TRIES = 40, 240
 MAX_AIMS = 60
 Plan = tuple[Iterable[int], Style]
 
@@ -55,9 +56,12 @@ def probe(claim: Expr, given: tuple[Expr, ...]) -> Findings:
     return _Search(claim, tuple(given)).run(_Search.probe)
 
 
-def hunt(claim: Expr, given: tuple[Expr, ...]) -> Findings:
-    """Look hard for a point at which the claim fails or is undefined."""
-    return _Search(claim, tuple(given)).run(_Search.hunt)
+def hunt(claim: Expr, given: tuple[Expr, ...], brief: bool = False) -> Findings:
+    """Look hard for a point at which the claim fails or is undefined.
+
+    A `brief` hunt makes only the first few tries, which expose nearly every false claim. It is no hard search.
+    """
+    return _Search(claim, tuple(given)).run(_Search.glance if brief else _Search.hunt)
 
 
 class _Refuted(Exception):
@@ -114,11 +118,18 @@ class _Search:
                 self._try(scenario, _distinct(len(scenario.sizes)), GENERIC, STEPS_A_TRY // 10)
         return scenarios
 
+    def glance(self) -> None:
+        scenarios = self.probe()
+        self._sweep(scenarios, BRIEF_STEPS, BRIEF_TRIES)
+        self._steer(scenarios, BRIEF_STEPS // 3, len(scenarios))
+
     def hunt(self) -> None:
         scenarios = self.probe()
-        styles = (*STYLES, *self._near_literals())
-        closest = self._sweep(scenarios, styles)
-        self._steer(scenarios)
+        held = self._sweep(scenarios, SWEEP_STEPS if self.points else SWEEP_STEPS // 2, MAX_TRIES)
+        for scenario in scenarios:
+            self._try_large(scenario)
+        closest = self._closest(held)
+        self._steer(scenarios, STEERING_STEPS, MAX_AIMS)
         self.problem.allow(DESCENT_STEPS)
         for k, trial in enumerate(closest):
             if not self.problem.exhausted:
@@ -256,22 +267,22 @@ class _Search:
         ]
         return (Style((near, PLAIN, MODERATE), flat=0.3, reach=1),) if near else ()
 
-    def _sweep(self, scenarios: list[Scenario], styles: tuple[Style, ...]) -> list[Trial]:
-        """Every style at many sizes. Gives the trials at which an inequality came closest to failing."""
-        problem, close = self.problem, []
-        problem.allow(SWEEP_STEPS if self.points else SWEEP_STEPS // 2)
+    def _sweep(self, scenarios: list[Scenario], steps: int, tries: int) -> list[Trial]:
+        """Every style at many sizes. Gives the trials at which the claim held."""
+        styles, trials = (*STYLES, *self._near_literals()), []
+        self.problem.allow(steps)
         streams = [(scenario, self._plans(scenario, styles)) for scenario in scenarios]
-        for turn, (scenario, plans) in enumerate(islice(cycle(streams), MAX_TRIES)):
-            if problem.exhausted:
+        for turn, (scenario, plans) in enumerate(islice(cycle(streams), tries)):
+            if self.problem.exhausted:
                 break
-            sizes, style = next(plans)
             with ctx.workprec(HIGH_PRECISION if turn % 16 == 8 else PRECISION):
-                trial = self._try(scenario, sizes, style, STEPS_A_TRY // 2)
-            if trial and _is_inequality(scenario.case.target):
-                close.append((slack(trial) or 1, trial))
-        for scenario in scenarios:
-            self._try_large(scenario)
-        ranked = [trial for _, trial in sorted(close, key=lambda pair: pair[0])]
+                trials.append(self._try(scenario, *next(plans), STEPS_A_TRY // 2))
+        return list(filter(None, trials))
+
+    def _closest(self, trials: list[Trial]) -> list[Trial]:
+        """Those at which an inequality came closest to failing, and a few others."""
+        ranked = [trial for trial in trials if _is_inequality(trial.scenario.case.target)]
+        ranked.sort(key=lambda trial: slack(trial) or 1)
         return [*ranked[:3], *self.rng.sample(ranked[3:], min(len(ranked[3:]), 9))]
 
     def _try_large(self, scenario: Scenario) -> None:
@@ -283,12 +294,12 @@ class _Search:
                 if not self.problem.exhausted:
                     self._try(scenario, [size] * len(scenario.sizes), style, STEPS_A_TRY // 2)
 
-    def _steer(self, scenarios: list[Scenario]) -> None:
+    def _steer(self, scenarios: list[Scenario], steps: int, most: int) -> None:
         """Solve for points at which the target fails outright, and for points on and around each edge."""
         problem = self.problem
-        problem.allow(STEERING_STEPS)
-        aims = (aim for scenario in scenarios for aim in islice(self._aims(scenario), MAX_AIMS // len(scenarios)))
-        steered = list(takewhile(lambda _: problem.budget - problem.machine.steps > STEERING_STEPS // 2, aims))
+        problem.allow(steps)
+        aims = (aim for scenario in scenarios for aim in islice(self._aims(scenario), most // len(scenarios)))
+        steered = list(takewhile(lambda _: problem.budget - problem.machine.steps > steps // 2, aims))
         for size, style in ((1, SIMPLE), (2, GENERIC), (2, SIMPLE), (3, GENERIC), (1, GENERIC), (3, SIMPLE)):
             for scenario in steered:
                 if not problem.exhausted:

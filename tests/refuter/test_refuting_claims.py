@@ -232,3 +232,10 @@ def test_findings_do_not_depend_on_the_hash_seed():
         for seed in ("1", "2")
     }
     assert len(outputs) == 1
+
+
+def test_a_brief_hunt_makes_few_tries_but_awkward_ones():
+    brief, full = (hunt(a * a >= 0, (), brief) for brief in (True, False))
+    assert 0 < brief.points < full.points / 4
+    for claim in (a * a > 0, ne(7 * a, 22)):
+        assert hunt(claim, (), brief=True).counterexample and not probe(claim, ()).counterexample
