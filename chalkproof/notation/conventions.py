@@ -12,11 +12,11 @@ from functools import lru_cache
 from . import tree as t
 from .definitions import Definition
 from .expr import Expr
-from .functions import FUNCTIONS, Function
+from .functions import Function
 from .meaning import declared
 from .names import symbol_template
-from .scope import base_of, free_symbols, fresh, substitute, walk
-from .shapes import SCALAR, shape, size
+from .scope import base_of, free_symbols, fresh, rebound, substitute, walk
+from .shapes import SCALAR, is_whole, shape, size
 
 Name = t.Symbol | Function
 Indices = tuple[t.Symbol, ...]
@@ -35,7 +35,7 @@ class _Defining:
 def make_explicit(claim: Expr, given: tuple[Expr, ...]) -> tuple[Expr, tuple[Expr, ...]]:
     """The claim and givens, with nothing left to infer. The first `len(given)` givens stand for the user's."""
     sizes = _undeclared_sizes(claim, *given)
-    claim, groups = substitute(claim, sizes), [_conjuncts(substitute(fact, sizes)) for fact in given]
+    claim, groups = substitute(claim, sizes), [conjuncts(substitute(fact, sizes)) for fact in given]
     facts = [fact for group in groups for fact in group]
     running = _running_indices(claim, facts)
     definitions = _definitions(facts, running)
@@ -55,8 +55,8 @@ def make_explicit(claim: Expr, given: tuple[Expr, ...]) -> tuple[Expr, tuple[Exp
     return claim, (*regrouped, *rest)
 
 
-def _conjuncts(fact: Expr) -> list[Expr]:
-    return [part for each in fact.statements for part in _conjuncts(each)] if isinstance(fact, t.And) else [fact]
+def conjuncts(fact: Expr) -> list[Expr]:
+    return [part for each in fact.statements for part in conjuncts(each)] if isinstance(fact, t.And) else [fact]
 
 
 def _sides(*exprs: Expr) -> Iterator[Expr]:
@@ -79,10 +79,6 @@ def _undeclared_sizes(*exprs: Expr) -> dict[t.Symbol, Expr]:
 # Givens that hold at every index
 
 
-def _is_unknown(function: Function) -> bool:
-    return FUNCTIONS.get(function.name) != function and function.meaning is None and not function.evaluate
-
-
 @lru_cache(maxsize=1 << 14)
 def _subscripts(expr: Expr) -> frozenset[t.Symbol]:
     """The symbols that serve as an index where they are free."""
@@ -94,7 +90,7 @@ def _subscripts(expr: Expr) -> frozenset[t.Symbol]:
             found = {*free_symbols(row), *free_symbols(column)}
         case t.Indicator(condition, True):
             found = {symbol for symbol in free_symbols(condition) if symbol.integer}
-        case t.Apply(function, arguments) if _is_unknown(function):
+        case t.Apply(function, arguments) if function.is_unknown:
             found = {argument for argument in arguments if isinstance(argument, t.Symbol) and argument.integer}
     for child in expr.children:
         bound = {expr.variable} if isinstance(expr, t.Binder) and child is expr.body else set()
@@ -116,7 +112,8 @@ def _running_indices(claim: Expr, facts: list[Expr]) -> list[Indices]:
 def _for_all(fact: Expr, indices: Indices) -> Expr:
     for index in reversed([index for index in indices if index in free_symbols(fact)]):
         if (bounds := _matrix_range(fact, index)) is not None:
-            fact = t.ForAll(t.Implies(_has_its_sign(index), fact) if index.sign else fact, index, *bounds)
+            has_its_sign = declared(replace(index, integer=False), index)
+            fact = t.ForAll(t.Implies(has_its_sign, fact) if index.sign else fact, index, *bounds)
         elif index.integer:
             fact = t.ForAll(fact, index)
         else:
@@ -124,10 +121,6 @@ def _for_all(fact: Expr, indices: Indices) -> Expr:
             whole = fresh(whole, fact) if whole in free_symbols(fact) else whole
             fact = t.ForAll(substitute(fact, {index: whole}), whole)
     return fact
-
-
-def _has_its_sign(index: t.Symbol) -> Expr:
-    return declared(replace(index, integer=False), index)
 
 
 def _matrix_range(fact: Expr, index: t.Symbol) -> tuple[Expr, Expr] | None:
@@ -162,7 +155,7 @@ def _defining(fact: Expr, running: Indices) -> _Defining | None:
             return _Defining(family, own, left, value)
         case t.Entry(t.Symbol() as matrix) if (whole := _whole_matrix(left, value, running)) is not None:
             return _Defining(matrix, (), matrix, whole)
-        case t.Apply(function, arguments) if _is_unknown(function) and (own := _distinct_symbols(arguments)):
+        case t.Apply(function, arguments) if function.is_unknown and (own := _distinct_symbols(arguments)):
             # f(a) = 0 speaks of one point, whereas f(a) = a² says what f is.
             if set(own) & set(free_symbols(value)) and set(running) <= set(own):
                 return _Defining(function, own, left, value)
@@ -217,13 +210,21 @@ def _expander(defining: _Defining) -> Callable[[Expr], Expr]:
     """A function that puts the definition in place of its name, also under derivatives."""
     name, parameters, value = defining.name, defining.parameters, defining.value
     template = symbol_template(name) if isinstance(name, t.Symbol) else name.latex
-    if isinstance(name, t.Symbol) and (signs := [_has_its_sign(index) for index in parameters if index.sign]):
-        value = t.Piecewise(((value, t.And(tuple(signs))), (defining.left, t.TRUE)))  # silent on the other members
     definition = Definition(name.name, parameters, value, template)
     if isinstance(name, t.Symbol) and not name.slots:
         return lambda expr: substitute(expr, {name: definition()}, through_derivatives=True)
     outer = [symbol for symbol in free_symbols(value) if symbol not in parameters]
-    return lambda expr: _expand(expr, name, definition, outer)
+
+    def use(*arguments: Expr) -> Expr:
+        """Only where the arguments are what the parameters declare, since SymPy simplified the value by that."""
+        named, pairs = definition(*arguments), zip(parameters, arguments, strict=True)
+        kinds = (declared(replace(own, integer=own.integer and not is_whole(at)), at) for own, at in pairs)
+        if not (needs := tuple(need for kind in kinds for need in kind.children)):
+            return named
+        free = t.Indexed(name, arguments) if isinstance(name, t.Symbol) else name(*arguments)
+        return replace(named, value=t.Piecewise(((named.value, t.And(needs)), (free, t.TRUE))))
+
+    return lambda expr: _expand(expr, name, use, outer)
 
 
 def _expand(expr: Expr, name: Name, use: Callable[..., Expr], outer: list[t.Symbol]) -> Expr:
@@ -242,10 +243,7 @@ def _expand(expr: Expr, name: Name, use: Callable[..., Expr], outer: list[t.Symb
             case t.Derivative(body, variable) if base_of(variable) == name:
                 return slope(body, variable)
             case t.Binder(_, variable) if variable == name or (variable in outer and name in _names(node)):
-                own = fresh(variable, node, *outer)
-                scoped = {part: getattr(node, part, None) for part in ("body", "where")}
-                renamed = {part: substitute(old, {variable: own}) for part, old in scoped.items() if old is not None}
-                return replace(node, variable=own, **renamed).map(visit)
+                return rebound(node, fresh(variable, node, *outer)).map(visit)
         return node.map(visit)
 
     def slope(body: Expr, variable: Expr) -> Expr:

@@ -37,6 +37,15 @@ class Function:
             raise NotationError(f"{self.name} takes {self.arity} arguments, not {len(arguments)}")
         return Apply(self, tuple(map(lift, arguments)))
 
+    @property
+    def is_built_in(self) -> bool:
+        """A user's own function may be called gamma too."""
+        return FUNCTIONS.get(self.name) == self
+
+    @property
+    def is_unknown(self) -> bool:
+        return not (self.meaning or self.slope or self.evaluate or self.is_built_in)
+
 
 def _greatest(first: Expr, *rest: Expr) -> Expr:
     if not rest:

@@ -46,9 +46,7 @@ def meaning(expr: Expr) -> Expr | None:
 
 def declared(symbol: t.Symbol, value: Expr) -> Expr:
     """That a scalar value is of the kind that the symbol declares."""
-    ops: dict[str, t.Comparison]
-    ops = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
-    sign = [t.Relation(ops[symbol.sign], value, t.ZERO)] if symbol.sign else []
+    sign = [t.Relation(t.SIGN_TESTS[symbol.sign], value, t.ZERO)] if symbol.sign else []
     return t.And((*sign, *([t.Property("integer", value)] if symbol.integer else [])))
 
 

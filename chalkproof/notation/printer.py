@@ -12,7 +12,7 @@ from typing import ClassVar
 
 from . import tree as t
 from .expr import Expr, NotationError, Unsupported
-from .functions import FUNCTIONS, Function
+from .functions import Function
 from .scope import free_symbols
 from .shapes import SCALAR, Shape, shape, size
 
@@ -62,8 +62,8 @@ def is_matrix(expr: Expr) -> bool:
 
 
 def built_in(function: Function) -> str:
-    """The function's name in the table, or nothing for a user's own, which may be called gamma too."""
-    return function.name if FUNCTIONS.get(function.name) == function else ""
+    """The function's name in the table, or nothing for a user's own."""
+    return function.name if function.is_built_in else ""
 
 
 class Printer(ABC):

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any, TypeVar
 
 from .expr import Expr
 from .tree import At, Binder, Derivative, Entry, Indexed, Symbol
 
+AnyBinder = TypeVar("AnyBinder", bound=Binder)
 SCOPED = ("body", "where")
 
 
@@ -51,6 +53,15 @@ def fresh(symbol: Symbol, *avoiding: Expr) -> Symbol:
     while symbol.name in taken:
         symbol = replace(symbol, name=symbol.name + "'", latex=symbol.latex and "{" + symbol.latex + "}'")
     return symbol
+
+
+def rebound(binder: AnyBinder, variable: Symbol) -> AnyBinder:
+    """The binder with another variable, which must not be free in it."""
+    scoped = ((name, getattr(binder, name, None)) for name in SCOPED)
+    renamed: dict[str, Any] = {
+        name: substitute(part, {binder.variable: variable}) for name, part in scoped if part is not None
+    }
+    return replace(binder, variable=variable, **renamed)
 
 
 def substitute(expr: Expr, values: Mapping[Symbol, Expr], through_derivatives: bool = False) -> Expr:

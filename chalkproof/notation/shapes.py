@@ -21,6 +21,16 @@ def is_infinite(bound: Expr) -> bool:
     return bound in (t.INFINITY, t.Neg(t.INFINITY))
 
 
+def is_whole(expr: Expr) -> bool:
+    """Whether its form and its declarations show that it is an integer."""
+    match expr:
+        case t.Number(value):
+            return value.denominator == 1
+        case (t.Symbol() as symbol) | t.Indexed(symbol):
+            return symbol.integer and all(is_whole(index) for index in getattr(expr, "indices", ()))
+    return isinstance(expr, t.Add | t.Neg | t.Mul) and all(map(is_whole, expr.children))
+
+
 def linear(expr: Expr) -> dict[Expr, Fraction]:
     """A size as a combination of its symbols and of `ONE`."""
     match expr:

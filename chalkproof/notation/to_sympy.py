@@ -15,9 +15,9 @@ from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from . import tree as t
 from .expr import Expr, Unsupported, lift
-from .functions import FUNCTIONS, Function
+from .functions import Function
 from .meaning import meaning
-from .scope import fresh, substitute
+from .scope import fresh, rebound, substitute
 from .shapes import SCALAR, shape
 from .sympy_names import Member, Name, Shaped, assumptions, family
 
@@ -175,7 +175,7 @@ def _apply(function: Function, arguments: tuple[Expr, ...]) -> Any:
             t.Apply(function, arguments),
             lambda i, j: function(*(t.Entry(each, i, j) if each in matrices else each for each in arguments)),
         )
-    if FUNCTIONS.get(function.name) == function and hasattr(sympy, function.name):
+    if function.is_built_in and hasattr(sympy, function.name):
         return getattr(sympy, function.name)(*map(_scalar, arguments))
     if function.meaning is not None:
         return _term(function.meaning(*arguments))
@@ -195,10 +195,7 @@ def _column(row: Expr, index: Expr) -> Expr:
 
 def _binder(expr: t.Binder) -> Any:
     if expr.variable.sign and not isinstance(expr, t.At):  # SymPy would believe the sign, whatever the range
-        plain = fresh(replace(expr.variable, sign=None), expr)
-        scoped = {name: part for name in ("body", "where") if (part := getattr(expr, name, None)) is not None}
-        renamed: dict[str, Any] = {name: substitute(part, {expr.variable: plain}) for name, part in scoped.items()}
-        expr = replace(expr, variable=plain, **renamed)
+        expr = rebound(expr, fresh(replace(expr.variable, sign=None), expr))
     body, variable = expr.body, _symbol(expr.variable)
     match expr:
         case t.Reduce(kind="sum" | "product" as kind, lower=lower, upper=upper, where=where):

@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 
 Sign = Literal["positive", "nonnegative", "negative", "nonpositive", "nonzero"]
 Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
+SIGN_TESTS: dict[Sign, Comparison] = {
+    "positive": ">",
+    "nonnegative": ">=",
+    "negative": "<",
+    "nonpositive": "<=",
+    "nonzero": "!=",
+}  # against 0
 
 
 @dataclass(frozen=True, eq=False)

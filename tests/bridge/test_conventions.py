@@ -3,6 +3,7 @@
 import sympy as sp
 from sympy import Derivative, Eq, Sum, exp, log
 
+from chalkproof import verify
 from chalkproof.notation import tree as t
 from chalkproof.notation.conventions import make_explicit
 from chalkproof.notation.from_sympy import from_sympy
@@ -121,6 +122,15 @@ def test_a_function():
     assert value(f(f(b)), Eq(f(a), a + c)) == b + 2 * c
     assert value(f(a**2).diff(a), Eq(f(b), b**3)) == 6 * a**5
     assert value(f(b), Eq(f(a), 0)) == f(b)
+
+
+def test_a_definition_speaks_only_of_what_its_parameters_declare():
+    p = sp.Symbol("p", positive=True)
+    size, turns = Eq(f(p), abs(p)), Eq(f(i), i * sp.cos(2 * sp.pi * i))  # SymPy makes both of them the identity
+    assert verify(Eq(f(a), a), [size]).status == verify(Eq(f(a), a), [turns]).status == "refuted"
+    assert verify(Eq(f(exp(a)), exp(a)), [size]).status == verify(Eq(f(2 * j), 2 * j), [turns]).status == "proved"
+    assert verify(Eq(Derivative(f(p), p), 1 / p), [Eq(f(p), log(p))]).status == "proved"
+    assert verify(Eq(x[a], a), [Eq(x[i], turns.rhs)]).status != "proved"
 
 
 def test_a_matrix_defined_entry_by_entry():

@@ -150,6 +150,7 @@ def test_an_unknown_function_is_not_its_namesake():
         (Derivative(f(a) * f(a).diff(a), f(a)), "changes inside"),
         (sp.Integral(x[i] * x[j], (x[i], 0, 1)), "cannot be a variable"),
         (sp.Subs(f(a, b), (a, b), (b, a)), "nest two Subs"),
+        (sp.Subs(sp.Trace(A), n, 2), "cannot change the size n"),
         (sp.besselj(0, a), "besselj"),
         (type("exp", (sp.Function,), {})(a), "function exp"),
         (sp.Function("g", integer=True)(a), "only real"),
