@@ -1,4 +1,16 @@
-"""Evaluates claims directly at chosen points, in exact rationals and balls. It shares no algebra with the kernel."""
+"""Evaluates claims directly at chosen points, in exact rationals and balls. It shares no algebra with the kernel.
+
+A counterexample, an undefined point and a witness are certain. Finding none proves nothing.
+
+From the bottom up:
+- numbers: `values`, `arithmetic`, `matrices`, `calculus`
+- evaluating: `machine`, with its rules in `terms`, `calls`, `binders` and `statements`; `unknowns`, `symmetry`
+- points: `point`, `draws`
+- meeting the givens: `requirements` (with `ordering`, `recurrences`, `structure`) makes `goals`, which `solver` meets
+  by `moves` and `equations`
+- looking: `search` makes each `trial` of a claim's `cases`; then come `descent`, `shrinking` and `report`
+- for numpy code and figures: `floats`
+"""
 
 from .floats import EvaluationError, SamplingError, evaluate, sample
 from .search import Findings, hunt, probe

@@ -1,4 +1,4 @@
-"""Slopes and finite integrals of Python functions on values."""
+"""Slopes and finite integrals of Python functions on values. Each encloses the true value, or raises."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from math import factorial
 
 from flint import arb, ctx, fmpq
 
+from .arithmetic import mul
 from .values import (
     FAILURES,
     ONE,
@@ -22,7 +23,6 @@ from .values import (
     compare,
     entries,
     is_zero,
-    mul,
     plainest,
 )
 

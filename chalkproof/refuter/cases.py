@@ -11,9 +11,9 @@ from ..notation.expr import Expr
 from ..notation.functions import ABS, EXP, MAX, MIN
 from ..notation.meaning import meaning
 from ..notation.scope import free_symbols, fresh, substitute
-from ..notation.shapes import SCALAR, shape
-from .requirements import OPPOSITE, instance
+from ..notation.shapes import SCALAR, is_infinite, shape
 
+OPPOSITE: dict[str, t.Comparison] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 MAX_CASES = 24
 MAX_EDGES = 16
 MAX_VISITS = 1500
@@ -41,8 +41,8 @@ def cases(claim: Expr, given: tuple[Expr, ...]) -> list[Case]:
                 yield from under(last, *map(t.Not, others))
             case t.Implies(premise, conclusion):
                 yield from under(conclusion, premise)
-            case t.Not(t.Relation(op, left, right)) if not isinstance(left, t.Optimisers):
-                yield replace(case, target=t.Relation(OPPOSITE[op], left, right))
+            case t.Not(t.Relation(_, left) as relation) if not isinstance(left, t.Optimisers):
+                yield replace(case, target=opposite(relation))
             case t.Not(t.Not(inner)):
                 yield from under(inner)
             case t.Not(inner) if not isinstance(inner, t.Property):
@@ -59,6 +59,21 @@ def cases(claim: Expr, given: tuple[Expr, ...]) -> list[Case]:
     return list(islice(split(Case(claim)), MAX_CASES))
 
 
+def opposite(relation: t.Relation) -> t.Relation:
+    return replace(relation, op=OPPOSITE[relation.op])
+
+
+def instance(node: t.Binder, name: t.Symbol) -> tuple[list[Expr], Expr]:
+    """What makes a new symbol one of the values that a binder runs over, and the body there."""
+    lower, upper = getattr(node, "lower", None), getattr(node, "upper", None)
+    premises: list[Expr] = []
+    if lower is not None or upper is not None:
+        name = replace(name, integer=not isinstance(node, t.Integral), sign=None)
+        premises += [name >= lower] if lower is not None and not is_infinite(lower) else []
+        premises += [name <= upper] if upper is not None and not is_infinite(upper) else []
+    return premises, substitute(node.body, {node.variable: name})
+
+
 def edges(*exprs: Expr) -> list[tuple[tuple[Expr, ...], Expr]]:
     """Terms at whose zeros a branch changes or a domain ends, each with bounds on the indices that it leaves free.
 
@@ -71,6 +86,8 @@ def edges(*exprs: Expr) -> list[tuple[tuple[Expr, ...], Expr]]:
         for term in _critical(node):
             if free_symbols(term):
                 found.setdefault(term, bounds)
+        if len(found) >= MAX_EDGES:
+            break
         premises, parts = _inside(node, len(seen))
         queue += [(part, (*bounds, *premises)) for part in parts if part not in seen]
         seen.update(parts)

@@ -8,8 +8,9 @@ from random import Random
 
 from flint import fmpq, fmpq_mat
 
-from .matrices import SYMMETRIC, diagonal, identity, transpose
-from .values import ONE, ZERO, Value, entries, inverse, matrix, mul, zeros
+from .arithmetic import inverse, mul
+from .matrices import SYMMETRIC, diagonal, identity, top_left, transpose
+from .values import ONE, ZERO, Value, matrix, zeros
 
 Palette = Sequence[fmpq]
 
@@ -98,9 +99,7 @@ def orthogonal(size: int, number: Callable[[], fmpq], rng: Random) -> Value:
 
 def orthonormal(rows: int, columns: int, number: Callable[[], fmpq], rng: Random) -> Value:
     """With orthonormal columns, or rows if there are fewer of those."""
-    size = max(rows, columns)
-    items = entries(orthogonal(size, number, rng))
-    return matrix(rows, columns, [items[r * size + c] for r in range(rows) for c in range(columns)])
+    return top_left(orthogonal(max(rows, columns), number, rng), rows, columns)
 
 
 def quadric_points(size: int, number: Callable[[], fmpq], rng: Random) -> list[Value]:

@@ -19,7 +19,7 @@ from .cases import Case
 from .draws import GENERIC
 from .machine import Machine, OutOfSteps
 from .trial import Problem, Scenario
-from .values import FAILURES, Undefined, Value, approximate, dimensions, entries, matrix, rational
+from .values import FAILURES, Undefined, Value, approximate, dimensions, entries, matrix, rational, table
 
 EVALUATION_STEPS = 20_000_000
 SAMPLING_STEPS = 5_000_000
@@ -81,9 +81,8 @@ def _rounded(machine: Machine, expr: Expr, last: bool) -> Any:
 
 
 def _floats(value: Value, scalar: bool) -> Any:
-    rows, columns = dimensions(value)
-    numbers = [0.0 if arb(item).contains(0) else approximate(item) for item in entries(value)]
-    return numbers[0] if scalar else [numbers[r * columns : (r + 1) * columns] for r in range(rows)]
+    rows = table(value, lambda item: 0.0 if arb(item).contains(0) else approximate(item))
+    return rows[0][0] if scalar else rows
 
 
 class _Given:

@@ -1,4 +1,4 @@
-"""Linear algebra on values, and the properties that a matrix may have."""
+"""Linear algebra on values, and the properties that a matrix may have. True and False are certain."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from collections.abc import Callable
 from flint import fmpq, fmpq_mat
 
 from . import values as v
-from .values import MATRICES, ONE, ZERO, Jet, Unsure, Value, compare, dimensions, entries, entry, matrix, mul
+from .arithmetic import mul
+from .values import MATRICES, ONE, ZERO, Jet, Unsure, Value, compare, dimensions, entries, entry, matrix
 
 SYMMETRIC = ("symmetric", "positive_definite", "positive_semidefinite")
 EQUATIONS = ("symmetric", "diagonal", "orthogonal")  # the properties that say no more than their `defects`
@@ -26,6 +27,10 @@ def transpose(value: Value) -> Value:
     if type(value) is Jet:
         return value.like([transpose(term) for term in value.terms])
     return value.transpose() if type(value) in MATRICES else value
+
+
+def top_left(value: Value, rows: int, columns: int) -> Value:
+    return matrix(rows, columns, [entry(value, r, c) for r in range(rows) for c in range(columns)])
 
 
 def trace(value: Value) -> Value:

@@ -11,26 +11,13 @@ from flint import fmpq
 
 from ..notation import tree as t
 from . import draws
+from .arithmetic import divide, mul, power
 from .equations import System
 from .goals import Atom, Goal, locate, residual
 from .matrices import EQUATIONS, SYMMETRIC
-from .point import Cell, Coordinate, Point
+from .point import Cell, Coordinate, Point, by_symbol
 from .structure import degree
-from .values import (
-    FAILURES,
-    ONE,
-    ZERO,
-    Value,
-    approximate,
-    dimensions,
-    divide,
-    entries,
-    is_zero,
-    mul,
-    plainest,
-    power,
-    zeros,
-)
+from .values import FAILURES, ONE, ZERO, Value, approximate, dimensions, entries, is_zero, plainest, table, zeros
 
 SCALINGS = (-ONE, fmpq(1, 4), fmpq(4), fmpq(1, 50), fmpq(50), ZERO)
 
@@ -49,9 +36,7 @@ class Moves:
         self.goal, self.met = goal, met
         self.machine.spend(20 + (len(cells) + 4) * len(met) // 8)
         self.cells = sorted(cells, key=self._reluctance)
-        self.blocks: dict[int, list[Cell]] = {}
-        for cell in self.cells:
-            self.blocks.setdefault(cell[0], []).append(cell)
+        self.blocks = by_symbol(self.cells)
 
     def _reluctance(self, cell: Cell) -> float:
         users = sum(cell in reads for reads in self.met.values())
@@ -148,20 +133,15 @@ class Moves:
         for name, code in zip(atom.statement.children, reversed(atom.sides), strict=True):
             if (cell := locate(name, self.goal.scope, self.point)) in self.cells:
                 self.point.reads = {}
-                value, (rows, columns) = (
-                    self.machine.evaluate(code, self.goal.scope),
-                    dimensions(self.point.values[cell]),
-                )
+                value = self.machine.evaluate(code, self.goal.scope)
                 if cell not in self.point.reads:
-                    fitted = zeros(rows, columns) if is_zero(value) else value
+                    fitted = zeros(*dimensions(self.point.values[cell])) if is_zero(value) else value
                     yield Move({cell: fitted}, [self.goal])
 
-    def _rescalings(self, atom: Atom, block: list[Cell], root: int = 1) -> Iterator[Move]:
+    def _rescalings(self, atom: Atom, block: list[Cell]) -> Iterator[Move]:
         left, right = self._sides(atom)
         if dimensions(left) == dimensions(right) == (1, 1) and type(ratio := divide(right, left)) is fmpq and ratio:
-            for factor in (ratio, 1 / ratio):
-                if type(factor := power(factor, fmpq(1, root))) is fmpq:
-                    yield self._scaled(block, factor)
+            yield from (self._scaled(block, factor) for factor in (ratio, 1 / ratio))
 
     def _classics(self, atom: Atom, block: list[Cell]) -> Iterator[Move]:
         """Rational points of the usual quadrics: spheres, orthonormal frames, projections and reflections."""
@@ -189,8 +169,7 @@ class Moves:
             target = draws.structured([statement.name], rows, number, self.rng)
         else:
             target = draws.singular(rows, columns, number)
-        items = [t.Number(Fraction(int(x.p), int(x.q))) for x in entries(target)]
-        grid = t.Grid(tuple(tuple(items[r * columns : (r + 1) * columns]) for r in range(rows)))
+        grid = t.Grid(tuple(map(tuple, table(target, lambda x: t.Number(Fraction(str(x)))))))
         sides = atom.sides[0], self.machine.compile(grid)
         goal = Goal(Atom(t.Relation("=", statement.operand, grid), atom.code, sides), self.goal.scope)
         for block in self.blocks.values():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from random import Random
 from typing import Any
@@ -13,13 +13,12 @@ from ..notation import tree as t
 from ..notation.shapes import SCALAR
 from .draws import GENERIC, MODERATE, PLAIN, SHARES, Palette, Style, structured
 from .machine import Machine
-from .matrices import SYMMETRIC
+from .matrices import SYMMETRIC, top_left
 from .values import ONE, ZERO, Tail, Unsure, Value, compare, dimensions, entries, integer, matrix
 
 Cell = tuple[int, tuple[Any, ...]]  # a symbol's slot, and the indices of a member
 Coordinate = tuple[Cell, int]  # one entry of a cell
 Rule = Callable[["Point", tuple[Any, ...]], Value | None]
-SIGN_TESTS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
 
 
 class Point:
@@ -126,8 +125,7 @@ class Point:
         old_rows, old_columns = dimensions(old)
         if rows > old_rows or columns > old_columns:
             return self.draw(cell)
-        items = entries(old)
-        return matrix(rows, columns, [items[r * old_columns + c] for r in range(rows) for c in range(columns)])
+        return top_left(old, rows, columns)
 
     def allows(self, cell: Cell, value: Value) -> bool:
         """Whether the value is certainly of the kind that the symbol declares."""
@@ -137,7 +135,7 @@ class Point:
         for item in entries(value):
             if type(item) is not fmpq and (symbol.integer or not arb(item).is_finite()):
                 return False
-            if symbol.integer and item.q != 1 or symbol.sign and not compare(SIGN_TESTS[symbol.sign], item, ZERO):
+            if symbol.integer and item.q != 1 or symbol.sign and not compare(t.SIGN_TESTS[symbol.sign], item, ZERO):
                 return False
         return True
 
@@ -159,6 +157,13 @@ class Point:
                 side = dimensions(self.values[cell])[0]
                 items[cell][at % side * side + at // side] = number
         return {cell: matrix(*dimensions(self.values[cell]), numbers) for cell, numbers in items.items()}
+
+
+def by_symbol(cells: Iterable[Cell]) -> dict[int, list[Cell]]:
+    blocks: dict[int, list[Cell]] = {}
+    for cell in cells:
+        blocks.setdefault(cell[0], []).append(cell)
+    return blocks
 
 
 def _signed(sign: t.Sign | None, number: fmpq) -> fmpq:

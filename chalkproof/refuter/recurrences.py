@@ -10,11 +10,12 @@ from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, is_infinite, linear, shape
+from .arithmetic import inverse, mul
 from .machine import Machine, Scope
 from .matrices import linear_part
-from .point import SIGN_TESTS, Point, Rule
+from .point import Point, Rule
 from .structure import SIGNS, Signs, degree, narrowed, signs
-from .values import Unsure, Value, dimensions, entries, integer, inverse, matrix, mul
+from .values import Unsure, Value, dimensions, entries, integer, matrix
 
 
 @dataclass
@@ -123,7 +124,7 @@ def _quantifiers(node: Expr) -> tuple[list[t.Symbol], list[Expr], Expr]:
             case t.ForAll(body, variable, lower, upper) if variable.integer and variable.shape == SCALAR:
                 limits = [(op, at) for op, at in ((">=", lower), ("<=", upper)) if at is not None]
                 if not limits and variable.sign:
-                    limits = [(SIGN_TESTS[variable.sign], t.ZERO)]
+                    limits = [(t.SIGN_TESTS[variable.sign], t.ZERO)]
                 guards += [t.Relation(op, variable, at) for op, at in limits if not is_infinite(at)]  # type: ignore[arg-type]
                 variables.append(variable)
                 node = body

@@ -12,7 +12,7 @@ from ..notation.expr import Expr
 from ..verdict import Counterexample
 from .point import Cell
 from .trial import Outcome, Trial
-from .values import ZERO, Tail, Value, compare, dimensions, entries
+from .values import ZERO, Tail, Value, compare, dimensions, entries, table
 
 DIGITS = 6
 
@@ -73,13 +73,8 @@ def _name(symbol: t.Symbol, indices: tuple[int, ...]) -> Expr:
 
 
 def _notation(value: Value) -> Expr:
-    rows, columns = dimensions(value)
-    numbers = [
-        t.Number(Fraction(str(item) if type(item) is fmpq else _decimal(item, DIGITS))) for item in entries(value)
-    ]
-    if len(numbers) == 1:
-        return numbers[0]
-    return t.Grid(tuple(tuple(numbers[r * columns : (r + 1) * columns]) for r in range(rows)))
+    rows = table(value, lambda item: t.Number(Fraction(str(item) if type(item) is fmpq else _decimal(item, DIGITS))))
+    return rows[0][0] if dimensions(value) == (1, 1) else t.Grid(tuple(map(tuple, rows)))
 
 
 def _sides(left: Value, right: Value) -> tuple[str, str]:
@@ -93,12 +88,12 @@ def _sides(left: Value, right: Value) -> tuple[str, str]:
 
 
 def _text(value: Value, digits: int, exact: bool = True) -> str:
-    rows, columns = dimensions(value)
-    short = [exact and type(item) is fmpq and item.height_bits() < 20 for item in entries(value)]
-    items = [str(item) if plain else _decimal(item, digits) for item, plain in zip(entries(value), short, strict=True)]
-    if len(items) == 1:
-        return items[0]
-    return "[" + ", ".join("[" + ", ".join(items[r * columns : (r + 1) * columns]) + "]" for r in range(rows)) + "]"
+    def number(item: Value) -> str:
+        return str(item) if exact and type(item) is fmpq and item.height_bits() < 20 else _decimal(item, digits)
+
+    if dimensions(value) == (1, 1):
+        return number(value)
+    return "[" + ", ".join("[" + ", ".join(row) + "]" for row in table(value, number)) + "]"
 
 
 def _decimal(number: Value, digits: int) -> str:

@@ -1,4 +1,4 @@
-"""From statements to goals that imply them."""
+"""From statements to goals that imply them. A goal may ask for more, so failing to meet it says nothing."""
 
 from __future__ import annotations
 
@@ -7,19 +7,21 @@ from dataclasses import replace
 from functools import partial
 
 from ..notation import tree as t
+from ..notation.conventions import conjuncts
 from ..notation.expr import Expr, Unsupported
 from ..notation.meaning import declared, meaning
 from ..notation.scope import free_symbols, fresh, substitute, walk
 from ..notation.shapes import SCALAR, is_infinite, linear, shape
+from .cases import instance, opposite
 from .goals import AllOf, AnyOf, Atom, Check, Each, Node, When
 from .machine import Machine, Scope
 from .matrices import has_property, linear_part
+from .ordering import in_order
 from .point import Rule
 from .recurrences import definition
 from .structure import SIGNS, always, degree
 from .values import Unsure
 
-OPPOSITE: dict[str, t.Comparison] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 INTEGER_BOUNDS: dict[str | None, tuple[Expr | None, Expr | None]] = {
     "positive": (t.ONE, None),
     "nonnegative": (t.ZERO, None),
@@ -37,11 +39,11 @@ class Requirements:
         self.machine, self._by_rule = machine, by_rule
         self.clamped: dict[int, set[int]] = {}
         self.rules: dict[int, Rule] = {}
-        self.statements = [part for statement in statements for part in _conjuncts(statement)]
+        self.statements = [part for statement in statements for part in conjuncts(statement)]
         self._context = [*context, *self.statements]
         self.on_integers: list[Node] = []
         self.others: list[Node] = []
-        for statement in _in_order(self.statements):
+        for statement in in_order(self.statements):
             nodes = self.on_integers if _is_about_integers(statement) else self.others
             nodes.append(self._node(statement, True, ()))
 
@@ -60,8 +62,8 @@ class Requirements:
                 return When(compiled(premise), self._node(conclusion, True, bound))
             case t.Implies(premise, conclusion):
                 return self._node(premise & ~conclusion, True, bound)
-            case t.Relation(op, left, right) if not isinstance(left, t.Optimisers):
-                relation = statement if wanted else t.Relation(OPPOSITE[op], left, right)
+            case t.Relation(_, left, right) if not isinstance(left, t.Optimisers):
+                relation = statement if wanted else opposite(statement)
                 sides = compiled(left), compiled(right)
                 return Atom(relation, compiled(relation), sides)
             case t.Property(_, operand):
@@ -84,7 +86,7 @@ class Requirements:
 
     def _for_all(self, node: t.ForAll, bound: Bound) -> Node:
         is_top = node in self.statements
-        variable, body, (lower, upper) = node.variable, node.body, integer_range(node)
+        variable, body, (lower, upper) = node.variable, node.body, _integer_range(node)
         ranged = node.lower is not None or node.upper is not None
         shifts = (0, 0)
         if lower is None or upper is None:
@@ -210,29 +212,12 @@ class Requirements:
         return has_property("positive_definite" if strictly else "positive_semidefinite", hessian, known_symmetric=True)
 
 
-def integer_range(node: t.ForAll) -> tuple[Expr | None, Expr | None]:
+def _integer_range(node: t.ForAll) -> tuple[Expr | None, Expr | None]:
     """The finite bounds on the variable, if it is an integer."""
     if node.lower is None and node.upper is None:
         return INTEGER_BOUNDS.get(node.variable.sign, (None, None))
     lower, upper = (None if bound is None or is_infinite(bound) else bound for bound in (node.lower, node.upper))
     return lower, upper
-
-
-def instance(node: t.Binder, name: t.Symbol) -> tuple[list[Expr], Expr]:
-    """What makes a new symbol one of the values that a binder runs over, and the body there."""
-    lower, upper = getattr(node, "lower", None), getattr(node, "upper", None)
-    premises: list[Expr] = []
-    if lower is not None or upper is not None:
-        name = replace(name, integer=not isinstance(node, t.Integral), sign=None)
-        premises += [name >= lower] if lower is not None and not is_infinite(lower) else []
-        premises += [name <= upper] if upper is not None and not is_infinite(upper) else []
-    return premises, substitute(node.body, {node.variable: name})
-
-
-def _conjuncts(statement: Expr) -> list[Expr]:
-    if isinstance(statement, t.And):
-        return [part for each in statement.statements for part in _conjuncts(each)]
-    return [statement]
 
 
 def _is_integer_term(term: Expr) -> bool:
@@ -248,52 +233,3 @@ def _is_about_integers(statement: Expr) -> bool:
     if not all(symbol.integer and not symbol.slots and symbol.shape == SCALAR for symbol in free_symbols(statement)):
         return False
     return not any(isinstance(node, t.Apply | t.ForAll) for node in walk(statement))
-
-
-def _core(statement: Expr) -> Expr:
-    while isinstance(statement, t.ForAll | t.Implies):
-        statement = statement.body if isinstance(statement, t.ForAll) else statement.conclusion
-    return statement
-
-
-def _defined_name(statement: Expr) -> t.Symbol | None:
-    core = _core(statement)
-    if isinstance(core, t.Relation) and core.op == "=":
-        for side, other in ((core.left, core.right), (core.right, core.left)):
-            name = side.base if isinstance(side, t.Indexed) else side
-            if isinstance(name, t.Symbol) and not name.integer and name not in free_symbols(other):
-                return name
-    return None
-
-
-def _in_order(statements: list[Expr]) -> list[Expr]:
-    """Kinds of values, inequalities, equations, and last definitions, each after those that it uses.
-
-    A constant is no hindrance to anything after it, so a name that is set to one comes first.
-    """
-    if len(statements) < 2:
-        return statements
-
-    def rank(statement: Expr) -> int:
-        core = _core(statement)
-        if isinstance(core, t.OneOf | t.Property) and isinstance(core.children[0], t.Symbol | t.Indexed):
-            return 0
-        if isinstance(core, t.Relation) and core.op == "=":
-            constant = isinstance(core.left, t.Number) or isinstance(core.right, t.Number)
-            return 3 if _defined_name(statement) is None else 1 if constant else 4
-        return 3 if isinstance(core, t.Optimum) else 2
-
-    ranks = {statement: rank(statement) for statement in statements}
-    names = {statement: _defined_name(statement) for statement in statements if ranks[statement] == 4}
-    ordered = sorted((statement for statement in ranks if statement not in names), key=ranks.__getitem__)
-    definers = {name: statement for statement, name in names.items()}
-
-    def place(statement: Expr | None) -> None:
-        if statement is not None and names.pop(statement, None) is not None:
-            for symbol in free_symbols(statement):
-                place(definers.get(symbol))
-            ordered.append(statement)
-
-    for statement in list(names):
-        place(statement)
-    return ordered

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, count, cycle, islice, takewhile
+from itertools import chain, combinations, count, cycle, islice, takewhile
 
 from flint import ctx, fmpq
 
@@ -16,11 +16,10 @@ from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import walk
 from ..notation.shapes import SCALAR, shape
 from ..verdict import Counterexample
-from .cases import Case, cases, edges
+from .cases import Case, cases, edges, opposite
 from .descent import descend, slack
 from .draws import GENERIC, MODERATE, PLAIN, SIMPLE, STYLES, Style
 from .report import counterexample
-from .requirements import OPPOSITE
 from .shrinking import shrink
 from .trial import Outcome, Problem, Scenario, Trial
 from .values import rational
@@ -121,7 +120,7 @@ class _Search:
     def glance(self) -> None:
         scenarios = self.probe()
         self._sweep(scenarios, BRIEF_STEPS, BRIEF_TRIES)
-        self._steer(scenarios, BRIEF_STEPS // 3, len(scenarios))
+        self._steer([islice(self._against(scenario), 1) for scenario in scenarios], BRIEF_STEPS // 3)
 
     def hunt(self) -> None:
         scenarios = self.probe()
@@ -129,7 +128,7 @@ class _Search:
         for scenario in scenarios:
             self._try_large(scenario)
         closest = self._closest(held)
-        self._steer(scenarios, STEERING_STEPS, MAX_AIMS)
+        self._steer([chain(self._against(each), self._along_edges(each)) for each in scenarios], STEERING_STEPS)
         self.problem.allow(DESCENT_STEPS)
         for k, trial in enumerate(closest):
             if not self.problem.exhausted:
@@ -294,29 +293,33 @@ class _Search:
                 if not self.problem.exhausted:
                     self._try(scenario, [size] * len(scenario.sizes), style, STEPS_A_TRY // 2)
 
-    def _steer(self, scenarios: list[Scenario], steps: int, most: int) -> None:
-        """Solve for points at which the target fails outright, and for points on and around each edge."""
+    def _steer(self, streams: list[Iterator[Scenario]], steps: int) -> None:
+        """Solve for points of the scenarios in each stream. Up to half of the steps go on setting them up."""
         problem = self.problem
         problem.allow(steps)
-        aims = (aim for scenario in scenarios for aim in islice(self._aims(scenario), most // len(scenarios)))
+        aims = (aim for stream in streams for aim in islice(stream, MAX_AIMS // len(streams)))
         steered = list(takewhile(lambda _: problem.budget - problem.machine.steps > steps // 2, aims))
         for size, style in ((1, SIMPLE), (2, GENERIC), (2, SIMPLE), (3, GENERIC), (1, GENERIC), (3, SIMPLE)):
             for scenario in steered:
                 if not problem.exhausted:
                     self._try(scenario, [size] * len(scenario.sizes), style, STEPS_A_TRY // 10)
 
-    def _aims(self, scenario: Scenario) -> Iterator[Scenario]:
+    def _against(self, scenario: Scenario) -> Iterator[Scenario]:
+        """Where the target fails outright."""
         problem, case = self.problem, scenario.case
         target = case.target
         if isinstance(target, t.Relation) and target.op != "=":
             if target.op in ("<", ">", "!="):
                 yield Scenario(problem, case, [replace(target, op="=")], conclusive=True)
-            yield Scenario(problem, case, [replace(target, op=OPPOSITE[target.op])])
+            yield Scenario(problem, case, [opposite(target)])
         elif isinstance(target, t.Property):
             yield Scenario(problem, case, [~target])
         elif isinstance(target, t.Not):
             yield Scenario(problem, case, [target.statement])
-        found = edges(*target.children, *case.premises, *problem.given)
+
+    def _along_edges(self, scenario: Scenario) -> Iterator[Scenario]:
+        problem, case = self.problem, scenario.case
+        found = edges(*case.target.children, *case.premises, *problem.given)
         for op in ("=", "<", ">"):
             for bounds, term in found:
                 if shape(term) == SCALAR:

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from .draws import SIMPLE
 from .matrices import identity
-from .point import Cell, Coordinate
+from .point import Cell, Coordinate, by_symbol
 from .trial import Outcome, Trial
 from .values import ONE, ZERO, Value, dimensions, entries, matrix, plainest
 
@@ -83,10 +83,8 @@ class _Plainer:
         point.machine.read, point.style = point.read, SIMPLE
         self.cells = [cell for cell in self._relevant() if cell[0] not in point.sizes]
         for _ in range(PASSES):
-            blocks: dict[int, list[Cell]] = {}
-            for cell in self.cells:
-                blocks.setdefault(cell[0], []).append(cell)
-            if not any([self._simplify(block) for block in blocks.values()]):  # noqa: C419  (every block has a turn)
+            progress = [self._simplify(block) for block in by_symbol(self.cells).values()]
+            if not any(progress):
                 break
         return self.trial
 

@@ -36,10 +36,9 @@ class Solver:
     def start(self, indices: list[int]) -> bool:
         """Fix the integers, and with them the sizes and the window; then meet the rest."""
         point = self.point
-        if not all(point.allows(cell, value) for cell, value in point.values.items()):
-            point.values = {
-                cell: value if point.allows(cell, value) else point.draw(cell) for cell, value in point.values.items()
-            }
+        point.values = {
+            cell: value if point.allows(cell, value) else point.draw(cell) for cell, value in point.values.items()
+        }
         if not self._settle(self.requirements.on_integers):
             return False
         point.sizes = {slot: int(point.values[slot, ()].floor()) for slot in point.sizes}

@@ -1,4 +1,7 @@
-"""What can be read off the form of a term, for all values of some of its symbols at once."""
+"""What can be read off the form of a term, for all values of some of its symbols at once.
+
+Each answer is safe but may be loose: a degree too high, a sign too many, a False for what does hold.
+"""
 
 from __future__ import annotations
 
@@ -11,9 +14,8 @@ from ..notation.expr import Expr
 from ..notation.functions import ABS, Function
 from ..notation.meaning import meaning
 from ..notation.scope import free_symbols
-from ..notation.shapes import SCALAR, shape
+from ..notation.shapes import SCALAR, is_whole, shape
 from .machine import Machine, Scope
-from .point import SIGN_TESTS
 from .values import Unsure, sign
 
 Signs = frozenset[int]
@@ -26,7 +28,7 @@ SIGNS: dict[str | None, Signs] = {
     "nonpositive": frozenset((-1, 0)),
     "nonzero": frozenset((-1, 1)),
 }
-GAPS = {op: SIGNS[name] for name, op in SIGN_TESTS.items()}
+GAPS = {op: SIGNS[name] for name, op in t.SIGN_TESTS.items()}
 LINEAR = (t.Add, t.Neg, t.Transpose, t.Trace, t.Diag, t.Grid)
 
 
@@ -93,7 +95,7 @@ def signs(expr: Expr, varying: Mapping[t.Symbol, Signs], machine: Machine, scope
     match expr:
         case t.Symbol():
             return varying[expr] if expr.shape == SCALAR else ANY
-        case t.Indexed(base, indices) if all(_is_whole(index) for index in indices):
+        case t.Indexed(base, indices) if all(is_whole(index) for index in indices):
             return SIGNS[base.sign] if base.shape == SCALAR else ANY
         case t.Neg(operand):
             return _times(of(operand), SIGNS["negative"])
@@ -116,7 +118,7 @@ def signs(expr: Expr, varying: Mapping[t.Symbol, Signs], machine: Machine, scope
                 always(condition, varying, machine, scope)
             return frozenset().union(*(of(value, within=narrowed(varying, when)) for value, when in branches))
         case t.Reduce(body, variable, "sum" | "product" as kind, lower, upper, None):
-            if _is_whole(lower) and _is_whole(upper):
+            if is_whole(lower) and is_whole(upper):
                 term = of(body, within={**varying, variable: _plus(of(lower), NONNEGATIVE)})
                 return _plus(term, term) | {0} if kind == "sum" else _times(term, term) | term | {1}
         case t.Transpose() | t.Trace() | t.Determinant() | t.Diag() | t.Hadamard() | t.Grid():
@@ -137,7 +139,7 @@ def always(statement: Expr, varying: Mapping[t.Symbol, Signs], machine: Machine,
             return left == right if op == "=" else gap <= GAPS[op]
         case t.Property("integer", operand):
             signs(operand, varying, machine, scope)
-            return _is_whole(operand)
+            return is_whole(operand)
     if isinstance(statement, t.Between | t.Named) and (written := meaning(statement)) is not None:
         return always(written, varying, machine, scope)
     raise Unsure("a statement may not be defined throughout")
@@ -153,15 +155,6 @@ def narrowed(varying: Mapping[t.Symbol, Signs], premise: Expr) -> Mapping[t.Symb
     return varying
 
 
-def _is_whole(expr: Expr) -> bool:
-    match expr:
-        case t.Number(value):
-            return value.denominator == 1
-        case (t.Symbol() as symbol) | t.Indexed(symbol):
-            return symbol.integer and all(_is_whole(index) for index in getattr(expr, "indices", ()))
-    return isinstance(expr, t.Add | t.Neg | t.Mul) and all(map(_is_whole, expr.children))
-
-
 def _plus(a: Signs, b: Signs) -> Signs:
     return frozenset(total for x in a for y in b for total in (ANY if x * y < 0 else (x or y,)))
 
@@ -171,7 +164,7 @@ def _times(a: Signs, b: Signs) -> Signs:
 
 
 def _power(base: Signs, sides: Signs, exponent: Expr) -> Signs:
-    if (0 in base and -1 in sides) or (-1 in base and not _is_whole(exponent)):
+    if (0 in base and -1 in sides) or (-1 in base and not is_whole(exponent)):
         raise Unsure("a power may not be defined throughout")
     even = isinstance(exponent, t.Number) and exponent.value % 2 == 0
     return (base - {-1} if even else base) | POSITIVE

@@ -1,4 +1,7 @@
-"""Matrices that are symmetric by their very form. Balls alone could never show that two entries are equal."""
+"""Matrices that are symmetric by their very form. Balls alone could never show that two entries are equal.
+
+A yes is certain wherever the matrix is defined. A no says nothing.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""One try: a point that meets the givens and a case's premises, and what the claim does there."""
+"""One try: a point that meets the givens and a case's premises, and what the claim does there.
+
+`FAILS` and `UNDEFINED` are certain. `HOLDS` is only as sure as the balls are narrow, and `OPEN` says nothing.
+"""
 
 from __future__ import annotations
 

@@ -11,14 +11,10 @@ from operator import mul
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.functions import FUNCTIONS, Function
+from ..notation.functions import Function
 from ..notation.scope import walk
 
 MAX_TERMS = 40
-
-
-def is_unknown(function: Function) -> bool:
-    return FUNCTIONS.get(function.name) != function and not (function.meaning or function.slope or function.evaluate)
 
 
 @dataclass(frozen=True)
@@ -77,7 +73,7 @@ class StandIns:
         self.used: list[StandIn] = []
 
     def __call__(self, function: Function, arity: int) -> Function:
-        if not is_unknown(function):
+        if not function.is_unknown:
             return function
         if (function, arity) not in self._rows:
             stand_in = StandIn(function, arity, self._degree())
@@ -97,7 +93,7 @@ class StandIns:
 
 
 def _feeds_unknown(node: t.Binder) -> bool:
-    calls = (call for call in walk(node.body) if isinstance(call, t.Apply) and is_unknown(call.function))
+    calls = (call for call in walk(node.body) if isinstance(call, t.Apply) and call.function.is_unknown)
     return any(node.variable in call.arguments for call in calls)
 
 

@@ -1,0 +1,164 @@
+"""How to evaluate sums, derivatives, integrals and the other terms that give a symbol values of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial, reduce
+from operator import add
+from typing import TYPE_CHECKING, Any
+
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..notation.scope import base_of
+from ..notation.shapes import SCALAR, is_infinite, shape
+from . import arithmetic, calculus
+from . import values as v
+from .arithmetic import mul
+from .terms import fill, indexer, locator
+from .values import ONE, ZERO, Jet, Undefined, Unsure, Value, dimensions, entries, matrix, whole
+
+if TYPE_CHECKING:
+    from .machine import Machine, Run, Scope
+
+
+def each(machine: Machine, node: t.Binder, lower: Expr, upper: Expr, where: Expr | None = None) -> Run:
+    """The list of the body's values over a range."""
+    if is_infinite(lower) or is_infinite(upper):
+        return machine.refusal("an infinite sum or range cannot be evaluated")
+    (body, weight), slot = machine.loop(node.body), machine.slot(node.variable)
+    first, last = machine.subscript(lower), machine.count(upper)
+    chosen, extra = (None, 0) if where is None else machine.loop(where)
+
+    def run(scope: Scope) -> list[Value]:
+        start, stop, inner, items = whole(first(scope)), whole(last(scope)) + 1, dict(scope), []
+        machine.spend((weight + extra) * max(stop - start, 0))
+        for k in range(start, stop):
+            inner[slot] = v.integer(k)
+            if chosen is None or v.settled(chosen(inner)):
+                items.append(body(inner))
+        return items
+
+    return run
+
+
+def _reduce(machine: Machine, node: t.Reduce) -> Run:
+    terms = each(machine, node, node.lower, node.upper, node.where)
+    combine = {"sum": add, "product": mul, "max": arithmetic.greater, "min": arithmetic.lesser}[node.kind]
+
+    def run(scope: Scope) -> Value:
+        if items := terms(scope):
+            return reduce(combine if len(items) < 16 else lambda a, b: v.tame(combine(a, b)), items)
+        if node.kind in ("min", "max"):
+            raise Undefined(f"it takes the {node.kind}imum of nothing")
+        return fill(machine, ZERO, shape(node), scope) if node.kind == "sum" else ONE
+
+    return run
+
+
+def _stack(machine: Machine, node: t.Stack) -> Run:
+    rows = each(machine, node, node.lower, node.upper)
+
+    def run(scope: Scope) -> Value:
+        if not (found := rows(scope)):
+            raise Unsure("a matrix would have no rows")
+        return matrix(len(found), dimensions(found[0])[1], [item for row in found for item in entries(row)])
+
+    return run
+
+
+def _at(machine: Machine, node: t.At) -> Run:
+    body, point, slot = machine.part(node.body), machine.part(node.point), machine.slot(node.variable)
+    return lambda scope: body({**scope, slot: point(scope)})
+
+
+def _elementwise(machine: Machine, node: t.Elementwise) -> Run:
+    (body, weight), source, slot = machine.loop(node.body), machine.part(node.matrix), machine.slot(node.variable)
+
+    def run(scope: Scope) -> Value:
+        value = source(scope)
+        items = entries(value)
+        machine.spend(weight * len(items))
+        return matrix(*dimensions(value), [body({**scope, slot: item}) for item in items])
+
+    return run
+
+
+def _derivative(machine: Machine, node: t.Derivative) -> Run:
+    body, weight = machine.loop(node.body)
+    symbol = base_of(node.variable)
+    assert symbol is not None
+    holder, positions = node.variable, []
+    while isinstance(holder, t.Entry):
+        positions.append(locator(machine, holder))
+        holder = holder.matrix
+    slot, current, family = machine.slot(symbol), machine.part(holder), machine.part(symbol)
+    indices = indexer(machine, holder) if isinstance(holder, t.Indexed) else None
+    by_scalar, of_scalar = shape(node.variable) == SCALAR, shape(node.body) == SCALAR
+
+    def run(scope: Scope) -> Value:
+        start = current(scope)
+        rows, columns = dimensions(start)
+        places = range(rows * columns)
+        if positions:
+            r, c = positions[-1](scope, start)
+            places = range(r * columns + c, r * columns + c + 1)
+            for position in positions[:-1]:
+                position(scope, ZERO)
+
+        def curve(value: Value) -> Value:
+            machine.spend(weight + rows * columns // 4)
+            bound = _overlay(family(scope), indices(scope), value) if indices else value
+            return body({**scope, slot: bound})
+
+        units = (v.unit(rows, columns, place) for place in places)
+        slopes = [machine.deeper(3, partial(calculus.slope, curve, start, unit)) for unit in units]
+        if by_scalar:
+            return slopes[0]
+        if of_scalar:
+            return matrix(rows, columns, slopes)
+        items = [item for slope in slopes for item in entries(slope)]
+        return matrix(len(slopes), len(items) // len(slopes), items)
+
+    return run
+
+
+def _overlay(family: Callable[[tuple[int, ...]], Value], at: tuple[int, ...], value: Value) -> Callable[..., Value]:
+    def member(indices: tuple[int, ...]) -> Value:
+        same = all(a is b or not v.sign((ZERO + a) - (ZERO + b)) for a, b in zip(indices, at, strict=True))
+        return value if same else family(indices)
+
+    return member
+
+
+def _integral(machine: Machine, node: t.Integral) -> Run:
+    if is_infinite(node.lower) or is_infinite(node.upper):
+        return machine.refusal("an improper integral cannot be evaluated")
+    (body, weight), slot = machine.loop(node.body), machine.slot(node.variable)
+    lower, upper = machine.part(node.lower), machine.part(node.upper)
+    top, bottom = node.body.children if isinstance(node.body, t.Div) else (t.ONE, t.ONE)
+    flipped = machine.compile(bottom / top).run
+
+    def run(scope: Scope) -> Value:
+        def curve(value: Value) -> Value:
+            load = calculus.ERROR_TERM_LOAD if type(value) is Jet and value.level == level else 1
+            machine.spend(load * (weight + 4))
+            return machine.deeper(load, lambda _: body({**scope, slot: value}))
+
+        def reciprocal(value: Value) -> Value:
+            return machine.deeper(1, lambda _: flipped({**scope, slot: value}))
+
+        level = machine.level
+        return calculus.integral(curve, reciprocal, lower(scope), upper(scope), level)
+
+    return run
+
+
+RULES: dict[type, Callable[[Machine, Any], Run]] = {
+    t.Reduce: _reduce,
+    t.Stack: _stack,
+    t.At: _at,
+    t.Elementwise: _elementwise,
+    t.Derivative: _derivative,
+    t.Integral: _integral,
+    t.Limit: lambda machine, node: machine.refusal("a limit cannot be evaluated"),
+}

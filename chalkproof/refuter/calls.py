@@ -1,0 +1,90 @@
+"""How to evaluate a function, from its row in the table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+from flint import arb
+
+from ..notation import tree as t
+from ..notation.expr import Expr, Unsupported
+from ..notation.functions import ABS, DIGAMMA, EXP, MAX, MIN, Function
+from . import arithmetic
+from . import values as v
+from .values import Jet, Undefined, Value, dimensions, entries, matrix
+
+if TYPE_CHECKING:
+    from .machine import Code, Machine, Run, Scope
+
+
+DIRECT: dict[Function, Callable[..., Value]] = {
+    EXP: arithmetic.exp,
+    ABS: arithmetic.absolute,
+    MAX: lambda *values: reduce(arithmetic.greater, values),
+    MIN: lambda *values: reduce(arithmetic.lesser, values),
+}
+
+
+def _apply(machine: Machine, node: t.Apply) -> Run:
+    function, arity = node.function, len(node.arguments)
+    routine = DIRECT.get(function) or _from_row(machine, machine.stand_in(function, arity), arity)
+    runs = list(map(machine.part, node.arguments))
+
+    def run(scope: Scope) -> Value:
+        arguments = [argument(scope) for argument in runs]
+        rows, columns = max(map(dimensions, arguments))
+        machine.spend(2 * rows * columns)
+        if rows == columns == 1:
+            return routine(*arguments)
+        spread = [items if len(items) > 1 else items * (rows * columns) for items in map(entries, arguments)]
+        return matrix(rows, columns, list(map(routine, *spread)))
+
+    return run
+
+
+def _from_row(machine: Machine, row: Function, arity: int) -> Callable[..., Value]:
+    """The function on scalars."""
+    domain, written, slope = (_formula(machine, part, arity) for part in (row.domain, row.meaning, row.slope))
+
+    def routine(*arguments: Value) -> Value:
+        if domain and not v.settled(domain(*arguments)):
+            raise Undefined(f"it takes {row.name} outside its domain")
+        if written:
+            return written(*arguments)
+        if not (row.evaluate or slope):
+            raise Unsupported(f"{row.name} has no values")
+        if type(arguments[0]) is not Jet:
+            ball = arb(arguments[0])
+            known = row.evaluate and ball.is_finite()
+            return v.exact_if_possible(getattr(ball, row.evaluate)()) if known else v.UNKNOWN
+        if row is DIGAMMA:
+            return arithmetic.polygamma(0, arguments[0])
+        if not slope:
+            raise Unsupported(f"{row.name} has no known slope")
+        return arithmetic.compose(arguments[0], routine, slope)
+
+    return routine
+
+
+def _formula(machine: Machine, formula: Callable[..., Expr] | None, arity: int) -> Callable[..., Any] | None:
+    """Compiled on first use, since a slope may mention its own function."""
+    if formula is None:
+        return None
+    compiled: list[tuple[Code, list[int]]] = []
+
+    def call(*arguments: Value) -> Any:
+        if not compiled:
+            parameters = [t.Symbol(f"#{k}") for k in range(arity)]
+            compiled.append((machine.compile(formula(*parameters)), list(map(machine.slot, parameters))))
+        code, slots = compiled[0]
+        machine.spend(code.weight)
+        return code.run(dict(zip(slots, arguments, strict=True)))
+
+    return call
+
+
+RULES: dict[type, Callable[[Machine, Any], Run]] = {
+    t.Apply: _apply,
+}
