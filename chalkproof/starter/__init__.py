@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import errno
 import json
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -13,7 +15,7 @@ IGNORED = "/build/\n__pycache__/\n.pytest_cache/\n"
 
 
 def create(folder: Path, notes: bool = False) -> None:
-    """Write every file, or none if one of them exists."""
+    """Write every file, or none: nothing is overwritten, and a full disk or Ctrl-C leaves nothing behind."""
     title = json.dumps("Regression and SVMs" if notes else folder.resolve().name, ensure_ascii=False)
     made = {"mkdocs.yml": SETTINGS.format(title), ".gitignore": IGNORED}
     files = _read(_source(notes)) | {Path(name): text.encode(errors="replace") for name, text in made.items()}
@@ -22,10 +24,21 @@ def create(folder: Path, notes: bool = False) -> None:
         if blocked or (folder / name).exists() or (folder / name).is_symlink():
             words = "this already exists, so nothing was written"
             raise FileExistsError(errno.EEXIST, words, str(folder / (blocked or [name])[0]))
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with (folder / name).open("xb") as file:
-            file.write(content)
+    with ExitStack() as undo:
+        for name, content in files.items():
+            for parent in reversed((folder / name).parents):
+                if not parent.exists():
+                    undo.callback(_remove, parent.rmdir)
+                    parent.mkdir()
+            with (folder / name).open("xb") as file:
+                undo.callback(_remove, (folder / name).unlink)
+                file.write(content)
+        undo.pop_all()
+
+
+def _remove(removal: Callable[[], None]) -> None:
+    with suppress(OSError):  # the fault to report is the one that stopped the writing
+        removal()
 
 
 def _source(notes: bool) -> Path:

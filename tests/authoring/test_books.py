@@ -1,10 +1,12 @@
 """Loading chapters, the ledger, and the command line."""
 
+import errno
 import json
 import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -218,6 +220,26 @@ def test_new_never_overwrites(book):
     assert "index.md" in result.stderr
     assert [path for path in (book.root / "mine").rglob("*") if path.is_file()] == [kept]
     assert kept.read_text() == "mine"
+
+
+@pytest.mark.parametrize(("fault", "status"), [(OSError(errno.ENOSPC, "No space left"), 2), (KeyboardInterrupt(), 1)])
+@pytest.mark.parametrize("folder", ["mine", "not/yet"])
+def test_new_leaves_nothing_if_it_is_stopped(book, monkeypatch, fault, status, folder):
+    book.write("mine/site/notes.md", "mine")
+    before, opened = sorted(book.root.rglob("*")), Path.open
+
+    def stop(content):
+        raise fault
+
+    def open_until_the_settings(path, *arguments, **options):
+        file = opened(path, *arguments, **options)
+        if path.name == "mkdocs.yml":
+            file.write = stop
+        return file
+
+    monkeypatch.setattr(Path, "open", open_until_the_settings)
+    assert book.run("new", folder).exit_code == status
+    assert sorted(book.root.rglob("*")) == before
 
 
 def test_pytest_fails_at_the_wrong_line_without_a_traceback(book):
