@@ -128,7 +128,7 @@ def certain_coin(d):
 def coin_inverse(d):
     r"""The sigmoid appears. Solve for $\varphi$: nobody chose this curve, it is the inverse of the log-odds."""
     d.assume(uncertain, coin_parameter)
-    (root,) = sympy.solve(to_sympy(Eq(eta, log(phi / (1 - phi)))), to_sympy(phi))
+    (root,) = sympy.solve(to_sympy(Eq(eta, log(phi / (1 - phi)))), to_sympy(phi), simplify=False, check=False)
     d.start(phi)
     d.equals(root, "solved by SymPy")
     solved = d.equals(g(eta), r"divide through by $e^\eta$")

@@ -283,7 +283,7 @@ def boundary_is_normal(d):
     line = Eq(theta[1] * x[1] + theta[2] * x[2], 0)
     d.start(Eq(theta.T * x, 0))
     d.iff(line, "the boundary")
-    d.iff(Eq(x[2], sympy.solve(to_sympy(line), to_sympy(x[2]))[0]), "solved by SymPy")
+    d.iff(Eq(x[2], sympy.solve(to_sympy(line), to_sympy(x[2]), simplify=False)[0]), "solved by SymPy")
     d.show(Eq(theta[2] / theta[1] * (-theta[1] / theta[2]), -1), "perpendicular slopes")
 
 
