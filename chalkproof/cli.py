@@ -45,7 +45,8 @@ def main() -> None:
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
 def check(paths: tuple[Path, ...], watch: bool, **options: Any) -> None:
     """Check the book here, or these chapters, documents and folders."""
-    from .book.command import Check, Refusal
+    from .book.command import Check
+    from .book.targets import Refusal
 
     try:
         command = Check(paths or (_root(Path.cwd()),), **options)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from ..notation.functions import FUNCTIONS
 from ..script.entries import Entry, title_and_prose
 from ..script.exhibits import TieEntry
-from .errors import line_in, problem_from, undecorated
+from .errors import line_in, problem_from
 from .items import Items
 from .layout import chapter_files, reading_order, relative, slug_of
 from .ledger import cover, read_ledger
@@ -18,8 +17,9 @@ from .loading import Importer, Script
 from .memory import runs_of
 from .parallel import Progress, run_all
 from .report import Chapter, Problem, Report
+from .source import undecorated
 from .ties import tied_to
-from .uses import uses
+from .uses import in_order, uses
 
 
 class Book:
@@ -90,7 +90,8 @@ def check_book(
     asked = [book.script(path) for path in paths if path.suffix == ".py"]
     asked = book.scripts if files is None else asked
     chosen = [entry for script in asked for entry in script.sheet.entries]
-    entries = _with_support(entry for entry in chosen if not only or {entry.name, entry.id, *entry.covers} & {*only})
+    chosen = [entry for entry in chosen if not only or {entry.name, entry.id, *entry.covers} & {*only}]
+    entries = dict.fromkeys(in_order(chosen, _beneath))
 
     work = [entry for entry in entries if book.items.takes_work(entry)]
     declared = [entry for script in book.scripts for entry in script.sheet.entries]
@@ -112,21 +113,11 @@ def check_book(
     return Report(book.root, tuple(chapters), tuple(ledger) if whole else (), faults)
 
 
-def _with_support(chosen: Iterable[Entry]) -> dict[Entry, None]:
-    """The entries and all beneath them, each after what it uses."""
-    found: dict[Entry, None] = {}
-    seen: set[Entry] = set()
-    stack = [(entry, False) for entry in chosen][::-1]
-    while stack:
-        entry, ready = stack.pop()
-        if ready:
-            found[entry] = None
-        elif entry not in seen:
-            seen.add(entry)
-            stack.append((entry, True))
-            with suppress(Exception):  # the entry's own item reports it
-                stack += ((used, False) for used in (tied_to(entry) if isinstance(entry, TieEntry) else uses(entry)))
-    return found
+def _beneath(entry: Entry) -> list[Entry]:
+    try:
+        return tied_to(entry) if isinstance(entry, TieEntry) else uses(entry)
+    except Exception:  # the entry's own item reports it
+        return []
 
 
 def _same_names(chapters: list[Chapter]) -> Iterable[Problem]:

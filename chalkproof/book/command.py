@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import redirect_stdout
 from dataclasses import dataclass
@@ -18,17 +18,12 @@ import click
 from ..notation.functions import FUNCTIONS
 from .as_json import as_json
 from .checking import check_book
-from .layout import FOLDER, LEDGER, chapter_files, find_root, reading_order
 from .parallel import run_all
 from .report import Experiment, Report, Standing
+from .targets import Refusal, books_and_documents, stamps
 from .terminal import Printer, summary
 
-FOREIGN = ("build", "node_modules", "site-packages", "__pycache__")  # folders that hold nobody's notes
 POLL_SECONDS = 0.2
-
-
-class Refusal(Exception):
-    """The command line names nothing that can be checked."""
 
 
 @dataclass
@@ -75,8 +70,8 @@ class Check:
         status, seen = 0, None
         try:
             while True:
-                if (stamps := self._stamps()) != seen:
-                    seen = stamps
+                if (now := stamps(self.paths)) != seen:
+                    seen = now
                     click.clear()
                     try:
                         status = self.run(fork=False)
@@ -88,19 +83,8 @@ class Check:
         except KeyboardInterrupt:
             return status
 
-    def _stamps(self) -> dict[Path, tuple[int, int]]:
-        stamps = {}
-        for folder in {find_root(path) or (path if path.is_dir() else path.parent) for path in self.paths}:
-            for file in _files_under(folder):
-                try:
-                    if file.suffix in (".py", ".csv", ".chalk", *_suffixes()):
-                        stamps[file] = ((stat := file.stat()).st_mtime_ns, stat.st_size)
-                except OSError:  # an editor is replacing it
-                    continue
-        return stamps
-
     def _reports(self, fork: bool) -> Iterator[Report]:
-        books, documents = _sort(self.paths)
+        books, documents = books_and_documents(self.paths)
         for root, chapters in books.items():
             wanted = chapters is None or bool(self.only) or self.seed is not None
             yield check_book(
@@ -119,47 +103,6 @@ class Check:
             jobs = [partial(read_chapter, path, top, top, path.stem, self.strict) for path, top in documents.items()]
             read = run_all(jobs, FUNCTIONS.values(), fork, _progress)
             yield from (Report(top, (chapter,)) for top, chapter in zip(documents.values(), read, strict=True))
-
-
-def _sort(paths: Iterable[Path]) -> tuple[dict[Path, list[Path] | None], dict[Path, Path]]:
-    """The chapters asked of each book, or None for all; and each document, with the folder that it may read."""
-    books: dict[Path, list[Path] | None] = {}
-    documents: dict[Path, Path] = {}
-    for path in dict.fromkeys(path.resolve() for path in paths):
-        root = find_root(path)
-        inside = root is not None and root / FOLDER in path.parents
-        if root and path in (root, root / FOLDER, root / LEDGER):
-            books[root] = None
-            others = (file for file in _files_under(root / FOLDER) if file.suffix not in (".py", ".md", ".csv"))
-            documents |= dict.fromkeys(_documents(others), root)
-        elif (inside and (path.is_dir() or path.suffix == ".md")) or (path.suffix == ".py" and path.is_file()):
-            root = root or path.parent
-            files = [file for file in chapter_files(root) if path in file.parents] if path.is_dir() else [path]
-            if (asked := books.setdefault(root, [])) is not None:
-                asked += (file for file in files if file not in asked)
-        elif path.is_dir():
-            documents |= dict.fromkeys(_documents(_files_under(path)), path)
-        elif _documents([path]):
-            documents[path] = path.parent
-        else:
-            raise Refusal(f"{path.name} is neither a script nor a document ({', '.join(sorted(_suffixes()))})")
-    return books, documents
-
-
-def _documents(files: Iterable[Path]) -> list[Path]:
-    return sorted((file for file in files if file.suffix.lower() in _suffixes()), key=reading_order)
-
-
-def _suffixes() -> frozenset[str]:
-    from ..reader import SUFFIXES
-
-    return SUFFIXES
-
-
-def _files_under(folder: Path) -> Iterator[Path]:
-    for place, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".") and name not in FOREIGN]
-        yield from (Path(place, name) for name in files if not name.startswith("."))
 
 
 def _locator(root: Path) -> Callable[[str], str]:

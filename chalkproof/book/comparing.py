@@ -45,18 +45,21 @@ def against_differences(got: Any, function: Callable[[Any], Any], at: Any) -> fl
 
 
 def _differences(function: Callable[[Any], Any], at: np.ndarray, step: float) -> tuple[np.ndarray, np.ndarray]:
-    """The derivative, with the variable's axes first, and how far from it the truth may be."""
-    from scipy.differentiate import jacobian
+    """The derivative to fourth order, with the variable's axes first, and how far from it the truth may be."""
 
-    def flat(point: np.ndarray) -> np.ndarray:
-        return np.ravel(function(point.reshape(at.shape) if at.ndim else float(point[0]))).astype(float)
+    def value(point: np.ndarray) -> np.ndarray:
+        return np.asarray(function(point if point.ndim else float(point)), dtype=float)
 
-    value = np.asarray(function(at if at.ndim else float(at)), dtype=float)
+    def central(reach: float) -> np.ndarray:
+        moves = reach * np.eye(at.size).reshape(at.size, *at.shape)
+        return np.array([value(at + move) - value(at - move) for move in moves]) / (2 * reach)
+
+    here = value(at)
     with np.errstate(all="ignore"):
-        found = jacobian(lambda x: np.apply_along_axis(flat, 0, x), at.ravel(), initial_step=step, order=4, maxiter=2)
-    rounding = 1e3 * np.finfo(float).eps * _scale(value) / step
-    slopes, allowed = found.df.T, 10 * found.error.T + rounding
-    return slopes.reshape(at.shape + value.shape), allowed.reshape(at.shape + value.shape)
+        far, middle, near = central(step), central(step / 2), central(step / 4)
+        rough, slopes = (4 * middle - far) / 3, (4 * near - middle) / 3  # Richardson's extrapolation
+        allowed = 10 * np.abs(slopes - rough) + 1e3 * np.finfo(float).eps * _scale(here) / step
+    return slopes.reshape(at.shape + here.shape), allowed.reshape(at.shape + here.shape)
 
 
 def _shaped(got: Any, wanted: np.ndarray, source: str) -> np.ndarray:

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import ast
 import re
 import traceback
-from functools import lru_cache
 from pathlib import Path
 
 from ..notation import tree
 from ..notation.expr import NotationError, Unsupported
 from ..notation.shapes import ShapeError
 from ..script import __all__ as VOCABULARY
-from ..script.entries import PACKAGE
 from ..script.results import BrokenResult
-from .layout import FOLDER, relative
+from .layout import FOLDER, PACKAGE, relative
 from .report import Problem
 
 _NODE = f"(?:{'|'.join(name for name, node in vars(tree).items() if isinstance(node, type))})"
@@ -79,19 +76,6 @@ def problem_from(error: BaseException, root: Path, file: str | Path, line: int) 
     return Problem(
         relative(file, root), line, message, not isinstance(error, ShapeError | AssertionError | BrokenResult)
     )
-
-
-@lru_cache(maxsize=256)
-def undecorated(source: str, file: str) -> tuple[Problem, ...]:
-    """A derivation that lacks its decorator never runs, so its chapter would pass whatever it says."""
-    module, found = ast.parse(source), []
-    used = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
-    for node in module.body:
-        match node:
-            case ast.FunctionDef(name, ast.arguments(args=[ast.arg("d")]), decorator_list=[]) if name not in used:
-                if not name.startswith("_") and re.search(r"\bd\.(start|show|written)\(", ast.unparse(node)):
-                    found.append(Problem(file, node.lineno, f"nothing checks {name}: put @derivation above it", True))
-    return tuple(found)
 
 
 def line_in(error: BaseException, file: Path) -> int:

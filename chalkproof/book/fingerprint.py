@@ -12,24 +12,23 @@ import io
 import os
 import pickle
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import _lru_cache_wrapper, cached_property, lru_cache
+from functools import _lru_cache_wrapper, cache, cached_property, lru_cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.random import BitGenerator
 
 from ..notation.expr import Expr
 from ..script.entries import Deferred, Entry, Sheet
-from .layout import FOLDER
+from .layout import FOLDER, PACKAGE
 
-_PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
+_PACKAGE = f"{PACKAGE}{os.sep}"
 _REFLECTION = frozenset({"globals", "eval", "exec", "modules", "environ", "getenv", "__doc__"})
 _IMPORTERS = frozenset({"__import__", "import_module"})
 _BOOKKEEPING = frozenset({"__builtins__", "__spec__", "__loader__", "__cached__", "__path__", "__dict__", "__weakref__",
@@ -59,6 +58,7 @@ class _Describer(pickle.Pickler):
         super().__init__(stream)
         self._root = f"{root}{os.sep}"
         self._formulas: dict[Expr, int] = {}
+        self._library = cache(_library)
         self.found = Fingerprint()
 
     def persistent_id(self, value: Any) -> bytes | int | None:
@@ -88,13 +88,7 @@ class _Describer(pickle.Pickler):
         if isinstance(value, _lru_cache_wrapper) and self._is_own(sys.modules.get(value.__module__)):
             self.found.caches.append(value)
         if isinstance(value, ModuleType):
-            return _members(value) if self._is_own(value) else _library(value.__name__)
-        if isinstance(value, CodeType):
-            loaded = {step.arg for step in _instructions(value) if step.opcode in dis.hasconst}  # no docstring
-            constants = [item for place, item in enumerate(value.co_consts) if place in loaded]
-            constants = [sorted(map(repr, item)) if type(item) is frozenset else item for item in constants]
-            signature = value.co_argcount, value.co_kwonlyargcount, value.co_flags, value.co_varnames
-            return value.co_code, value.co_exceptiontable, value.co_names, constants, signature
+            return _members(value) if self._is_own(value) else self._library(value.__name__)
         if isinstance(value, staticmethod | classmethod | _lru_cache_wrapper):
             return type(value).__name__, value.__wrapped__  # type: ignore[union-attr]
         if isinstance(value, property):
@@ -105,26 +99,22 @@ class _Describer(pickle.Pickler):
             return self._function(value)
         if isinstance(value, type) and value is not object:
             own = self._is_own(sys.modules.get(value.__module__))
-            return (value.__bases__, _members(value)) if own else (_library(value.__module__), value.__qualname__)
+            return (value.__bases__, _members(value)) if own else (self._library(value.__module__), value.__qualname__)
         return None
 
     def _function(self, function: FunctionType) -> Any:
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         bound = cells, function.__defaults__, function.__kwdefaults__, vars(function)
         if function.__globals__.get("__file__") and not self._is_own_file(function.__globals__["__file__"]):
-            return _library(function.__globals__["__name__"]), function.__qualname__, bound
-        names: set[str] = set()
-        imports = []
-        for code in _codes(function.__code__):
-            names.update(code.co_names)
-            imports += _imports(code)
+            return self._library(function.__globals__["__name__"]), function.__qualname__, bound
+        digest, names, imports = _read(function.__code__)
         own = [name for name in imports if not name or self._has_module(name)]
         imports_code = bool(own or names & _IMPORTERS)
         if names & _REFLECTION or FOLDER in own or (imports_code and self._is_script(function, own)):
             raise pickle.PicklingError("the function finds its dependencies as it runs")
         used = [(name, function.__globals__[name]) for name in sorted(names & function.__globals__.keys())]
         libraries = [_dates(getattr(find_spec(name), "origin", None)) for name in imports if name not in own]
-        return function.__code__, function.__name__, bound, used, libraries, imports_code and self._sources
+        return digest, function.__name__, bound, used, libraries, imports_code and self._sources
 
     def _has_module(self, name: str) -> bool:
         return name != "chalkproof" and any(os.path.exists(self._root + name + suffix) for suffix in ("", ".py"))
@@ -170,20 +160,26 @@ def _dates(*files: str | None) -> list[int]:
     return [os.stat(file).st_mtime_ns for file in files if file and os.path.isabs(file)]
 
 
+class _Code(NamedTuple):
+    """A function's code, with that of the functions inside it. Its docstring and its line numbers do not count."""
+
+    digest: bytes
+    names: frozenset[str]
+    imports: tuple[str, ...]  # the top package of each import statement; empty for a relative one
+
+
 @lru_cache(maxsize=10_000)
-def _instructions(code: CodeType) -> list[dis.Instruction]:
-    return list(dis.get_instructions(code))
-
-
-def _imports(code: CodeType) -> list[str]:
-    """The top package of each import statement; empty for a relative one."""
-    steps = [step for step in _instructions(code) if step.opname != "EXTENDED_ARG"]
+def _read(code: CodeType) -> _Code:
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    loaded = [code.co_consts[step.arg or 0] for step in steps if step.opcode in dis.hasconst]
+    inner = [_read(constant) for constant in loaded if isinstance(constant, CodeType)]
+    constants = [sorted(map(repr, it)) if type(it) is frozenset else it for it in loaded if type(it) is not CodeType]
+    signature = code.co_argcount, code.co_kwonlyargcount, code.co_flags, code.co_varnames
+    whole = code.co_code, code.co_exceptiontable, code.co_names, constants, signature, [part.digest for part in inner]
     places = (place for place, step in enumerate(steps) if step.opname == "IMPORT_NAME")
-    return ["" if steps[place - 2].argval else steps[place].argval.partition(".")[0] for place in places]
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
+    imports = ("" if steps[place - 2].argval else steps[place].argval.partition(".")[0] for place in places)
+    return _Code(
+        hashlib.sha256(repr(whole).encode()).digest(),
+        frozenset(code.co_names).union(*(part.names for part in inner)),
+        (*imports, *(name for part in inner for name in part.imports)),
+    )

@@ -31,7 +31,7 @@ def hints(claim: Expr, given: tuple[Expr, ...], whole: bool = False) -> tuple[st
 
 def _first_proved(tries: Iterable[Try]) -> Iterator[str]:
     likely = islice((each for each in islice(tries, MAX_TRIES) if _survives(*each[1:])), MAX_PROOFS)
-    return islice((words for words, claim, given in likely if judge(claim, given).status == Status.PROVED), 1)
+    return islice((words for words, claim, given in likely if judge(claim, given, ()).status == Status.PROVED), 1)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import ast
 import linecache
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +24,7 @@ from .experiments import run_experiment
 from .layout import relative
 from .memory import Runs
 from .report import Standing
+from .source import statement_at
 from .steps import judge_chains
 from .ties import describe_tie, inputs_of, run_tie
 from .uses import formulas, own_functions, uses
@@ -83,7 +83,7 @@ class Items:
             "title": entry.title,
             "prose": entry.prose,
             "covers": entry.covers,
-            "source": _statement_at("".join(linecache.getlines(entry.file)), entry.line),
+            "source": statement_at("".join(linecache.getlines(entry.file)), entry.line),
         }
 
     def _make(self, entry: Entry) -> r.Item:
@@ -195,21 +195,3 @@ def _member(symbol: t.Symbol) -> t.Expr:
     letters = (t.Symbol(letter, integer=True) for letter in "ijklmnpqrs")
     count = symbol.slots + sum(side != t.ONE for side in symbol.shape)
     return symbol[tuple(next(letters) for _ in range(count))] if count else symbol
-
-
-def _statement_at(source: str, line: int) -> str:
-    spans = [(first, last) for first, last in _statements(source) if first <= line <= last]
-    first, last = max(spans, default=(1, 0))
-    return "\n".join(source.split("\n")[first - 1 : last])
-
-
-@lru_cache(maxsize=64)
-def _statements(source: str) -> list[tuple[int, int]]:
-    """The first and last line of each statement, with its decorators."""
-    try:
-        nodes = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
-    except SyntaxError:  # a notebook's cell
-        return []
-    return [
-        (min(n.lineno for n in (node, *getattr(node, "decorator_list", ()))), node.end_lineno or 0) for node in nodes
-    ]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
+PACKAGE = Path(__file__).parents[1]  # Chalkproof itself, which may lie inside a book
 FOLDER = "derivations"
 LEDGER = f"{FOLDER}/ledger.csv"
 
@@ -40,6 +42,7 @@ def slug_of(path: Path, root: Path) -> str:
     return re.sub(r"[\W_]+", "-", words).strip("-").lower() or "chapter"
 
 
+@lru_cache(maxsize=1 << 10)
 def relative(file: str | Path, root: Path) -> str:
     path = Path(file)
     return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

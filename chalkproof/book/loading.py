@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec
@@ -31,6 +32,11 @@ class Script:
     error: BaseException | None = None
 
 
+@lru_cache(maxsize=256)
+def _compiled(source: bytes, path: str) -> CodeType:
+    return compile(source, path, "exec", dont_inherit=True, optimize=0)  # experiments need their asserts
+
+
 class _Loader(SourceFileLoader):
     """Never uses bytecode: flipping a sign keeps a file's size and, within a second, its recorded time."""
 
@@ -40,12 +46,15 @@ class _Loader(SourceFileLoader):
 
     def get_code(self, name: str) -> CodeType:
         self.importer.sources[name] = (Path(self.path), source := self.get_data(self.path))
-        return compile(source, self.path, "exec", dont_inherit=True, optimize=0)  # experiments need their asserts
+        return _compiled(source, self.path)
 
     def exec_module(self, module: ModuleType) -> None:
         if not module.__name__.startswith(f"{FOLDER}.") or self.is_package(module.__name__):
+            before = self.importer.declarations()
             with reads.noting(self.importer.data):
-                return super().exec_module(module)
+                super().exec_module(module)
+            self.importer.reusable &= self.importer.declarations() == before
+            return
         path = Path(self.path)
         if (earlier := self.importer.scripts.get(path)) and earlier.error:
             raise earlier.error
@@ -70,16 +79,20 @@ class Importer:
         self.scripts: dict[Path, Script] = {}
         self.sources: dict[str, tuple[Path, bytes]] = {}
         self.data: reads.Stamps = {}  # files that the code beside the chapters read as it was imported
+        self.reusable = True  # that code is not, once it has declared something on a chapter's page
         self._modules: dict[str, ModuleType] = {}  # while another is active
         for earlier in _retire():
             libraries = {name: source for name, source in earlier.sources.items() if name.partition(".")[0] != FOLDER}
-            same = earlier.root == root and reads.unchanged(earlier.data)
+            same = earlier.reusable and earlier.root == root and reads.unchanged(earlier.data)
             if same and all(_unchanged(*source) for source in libraries.values()):
                 self.sources, self.data = libraries, earlier.data
                 self._modules = {name: module for name, module in earlier._modules.items() if name in libraries}
         invalidate_caches()
         linecache.checkcache()
         self.activate()
+
+    def declarations(self) -> int:
+        return sum(len(script.sheet.entries) for script in self.scripts.values())
 
     def activate(self) -> None:
         if self not in sys.meta_path:

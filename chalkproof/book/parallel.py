@@ -24,7 +24,10 @@ _shared: dict[int, object] = {}
 
 
 def run_all(
-    jobs: Sequence[Callable[[], Outcome]], shared: Iterable[object], fork: bool, progress: Progress | None
+    jobs: Sequence[Callable[[], Outcome]],
+    shared: Iterable[object] = (),
+    fork: bool = True,
+    progress: Progress | None = None,
 ) -> list[Outcome]:
     """Each job's outcome, in order. The `shared` objects, which may hold lambdas, come back as themselves."""
     outcomes = []

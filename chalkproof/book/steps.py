@@ -1,12 +1,11 @@
-"""Judging the lines that a derivation recorded. What they rest on is counted later, in `checking`."""
+"""Judging the lines that a derivation recorded. What they rest on is counted later, in `items`."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import lru_cache, reduce
+from functools import reduce
 from pathlib import Path
 
-from .. import refuter
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import check, shape
@@ -19,11 +18,10 @@ from .advice import advice
 from .hints import hints
 from .layout import relative
 from .memory import judge
-from .premises import conjuncts, knowing
+from .premises import judge_by
 from .report import Chain, Standing, Step
 from .witness import witness
 
-FAULTS = (Status.REFUTED, Status.INVALID, Status.CONDITIONAL)
 ACCEPTED = {
     "": {Status.PROVED},
     "tested": {Status.PROVED, Status.TESTED},
@@ -55,22 +53,27 @@ def _judge_lines(lines: list[Line], result: Result, root: Path) -> tuple[Step, .
         if line.role == "written":
             assert isinstance(result, ErratumEntry)
             step = _as_expected(step, line, result)
-        elif not step.ok and good is not None and (again := _from_line(lines[good : place + 1], root)).ok:
+        elif step.ok:
+            pass
+        elif good is not None and (again := _from_line(lines[good : place + 1], root)).ok:
             step, good = again, None
-        elif not step.ok and place and (fault := _misfit(lines[place - 1].expr)) and not _misfit(line.expr):
-            step = replace(step, verdict=None, skipped=f"the line above is ill-formed: {fault}", ok=True)
-            step = replace(step, standing=Standing.UNCHECKED)
-        elif not step.ok:
+        elif place and (fault := _misfit(lines[place - 1].expr)) and not _misfit(line.expr):
+            why = f"the line above is ill-formed: {fault}"
+            step = replace(step, verdict=None, skipped=why, ok=True, standing=Standing.UNCHECKED)
+        else:
             good = place - 1 if good is None and place else good
-            if (
-                (mistakes := mistakes + 1) <= MAX_HINTED
-                and step.claim is not None
-                and step.status in ("refuted", "invalid")
-            ):
-                whole = place == 0 or (place == 1 and lines[0].claim is None)
-                step = replace(step, hints=hints(step.claim, line.assumptions, whole))
+            mistakes += 1
+            step = _hinted(step, lines[: place + 1]) if mistakes <= MAX_HINTED else step
         steps.append(step)
     return tuple(steps)
+
+
+def _hinted(step: Step, lines: list[Line]) -> Step:
+    """The step of the last line, with what would mend it. That may be an edit of a side that no step has checked."""
+    if step.claim is None or step.status not in ("refuted", "invalid"):
+        return step
+    whole = all(line.claim is None for line in lines[:-1])
+    return replace(step, hints=hints(step.claim, lines[-1].assumptions, whole))
 
 
 def _from_line(lines: list[Line], root: Path) -> Step:
@@ -103,13 +106,12 @@ def _judge_line(line: Line, root: Path) -> Step:
             return step
         invalid = Verdict(Status.INVALID, fault)
         return replace(step, verdict=invalid, ok=False, standing=Standing.FAILED, remarks=advice(line.expr, invalid))
-    verdict, given = _verdict(line.claim, line)
-    named = given[len(line.assumptions) :]
+    verdict, named = _verdict(line.claim, line)
     ok = verdict.status in ACCEPTED[line.mark] and not (verdict.status == Status.UNDECIDED and verdict.conditions)
     standing = Standing.PROVED if verdict.status == Status.PROVED else Standing(line.mark or "failed")
     return replace(
         step,
-        given=given,
+        given=(*line.assumptions, *named),
         verdict=verdict,
         ok=ok,
         follows=verdict.status == Status.REFUTED and bool(named) and _implied(line.claim, named, line),
@@ -119,52 +121,18 @@ def _judge_line(line: Line, root: Path) -> Step:
 
 
 def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
-    """A named result is given to the step only once all that it needs has been proved here.
-
-    In an implication, the premise counts towards that.
-    """
-    given = line.assumptions
-    if name := legibility.namesakes(claim, *given) or legibility.lookalikes(claim):
-        return Verdict(Status.INVALID, f"two different things are called {name}: declare it once"), given
-    premise = claim.premise if isinstance(claim, t.Implies) else t.TRUE
-    stated, granted = conjuncts(premise), list[Expr]()  # `granted` holds only where the premise does
-    for fact in line.by:
-        unmet = tuple(need for need in fact.needs if need not in given and not _follows(need, given, line.assumptions))
-        usable = [knowing(stated, statement) for statement in fact.statements]
-        if not all(stated and _follows(t.Implies(premise, need), given, line.assumptions) for need in unmet):
-            alone = judge(claim, line.assumptions)
-            reason = f"{fact.source.name} cannot be used here, as what it assumes has not been shown"
-            blocked = Verdict(Status.UNDECIDED, reason, conditions=unmet)
-            if alone.status in FAULTS:
-                blocked = replace(alone, remarks=(*alone.remarks, f"{reason}: {', '.join(map(str, unmet))}"))
-            return blocked, line.assumptions
-        if unmet or usable != list(fact.statements):
-            granted += usable
-        else:
-            given = tuple(dict.fromkeys((*given, *fact.statements)))
-    known = given[len(line.assumptions) :]
-    if granted and isinstance(claim, t.Implies):
-        given = (*given, t.Implies(premise, t.And(tuple(granted))))
-        if not _is_false(claim, line.assumptions):  # a false fact in the premise would hide the counterexample
-            claim = t.Implies(t.And((premise, *granted)), claim.conclusion)
-    verdict = judge(claim, line.assumptions, known)
-    if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *given)):
+    """With what the results that the line names gave it."""
+    if name := legibility.namesakes(claim, *line.assumptions) or legibility.lookalikes(claim):
+        return Verdict(Status.INVALID, f"two different things are called {name}: declare it once"), ()
+    verdict, named = judge_by(claim, line.assumptions, line.by)
+    if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *line.assumptions, *named)):
         remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"
         verdict = replace(verdict, remarks=(*verdict.remarks, remark))
-    return verdict, given
-
-
-def _follows(need: Expr, given: tuple[Expr, ...], assumptions: tuple[Expr, ...]) -> bool:
-    return any(judge(need, assumptions, known).status == Status.PROVED for known in ((), given[len(assumptions) :]))
+    return verdict, named
 
 
 def _implied(claim: Expr, facts: tuple[Expr, ...], line: Line) -> bool:
     return judge(t.Implies(t.And(facts), claim), line.assumptions).status == Status.PROVED
-
-
-@lru_cache(maxsize=1 << 12)
-def _is_false(claim: Expr, given: tuple[Expr, ...]) -> bool:
-    return not _misfit(t.And((claim, *given))) and refuter.probe(claim, given).counterexample is not None
 
 
 def _misfit(line: Expr | None) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from textwrap import dedent
 from typing import Any
 
 from ..notation import tree as t
@@ -18,6 +17,7 @@ from ..script.recorder import Recorder
 from ..script.results import Result
 from ..script.values import UndefinedHere, brief, value_at
 from .errors import Disagreement
+from .source import code_of
 from .uses import named_in
 
 ATTEMPTS = 8  # to find a point at which the formula is defined
@@ -66,12 +66,8 @@ def inputs_of(tie: TieEntry) -> object:
 
 def describe_tie(tie: TieEntry) -> dict[str, Any]:
     """The fields of its `report.Tie` that take no work."""
-    try:
-        code = dedent(inspect.getsource(unwrapped(tie.function)))
-    except (OSError, TypeError):  # compiled, or typed at a prompt
-        code = ""
     title = (tie.title or name_of(tie.function)) + ("" if tie.output is None else f", output {tie.output + 1}")
-    fields = {"function": name_of(tie.function), "title": title, "code": code}
+    fields = {"function": name_of(tie.function), "title": title, "code": code_of(unwrapped(tie.function))}
     try:
         target, used = target_of(tie), tuple(entry.id for entry in tied_to(tie) if entry.sheet)
     except Exception:  # running the tie has reported it
@@ -114,8 +110,11 @@ def _points(target: Target, arguments: tuple[Expr, ...]) -> Iterator[tuple[str, 
     terms = (target.formula, *arguments)
     symbols = free_symbols(t.And((*arguments, target.formula, *target.assumptions)))
     sizes = [s for s in symbols if s.integer and s.sign == "positive" and not s.slots and s.shape == (t.ONE, t.ONE)]
+    bounds = [each for each in target.assumptions if _is_bound(each, sizes)]
     for seed, choice in enumerate(_choices(len(sizes))):
         chosen = dict(zip(sizes, choice, strict=True))
+        if not all(value_at(bound, chosen) for bound in bounds):
+            continue  # the sampler would search long before it gave up
         for attempt in range(ATTEMPTS):
             try:
                 point = refuter.sample(symbols, target.assumptions, chosen, seed * ATTEMPTS + attempt)
@@ -127,6 +126,12 @@ def _points(target: Target, arguments: tuple[Expr, ...]) -> Iterator[tuple[str, 
                 continue
             yield ", ".join(f"{size} = {value}" for size, value in chosen.items()), point
             break
+
+
+def _is_bound(assumption: Expr, sizes: list[t.Symbol]) -> bool:
+    """Whether it only compares sizes and numbers, as k ≥ 2 does."""
+    sides = assumption.children
+    return isinstance(assumption, t.Relation) and all(side in sizes or isinstance(side, t.Number) for side in sides)
 
 
 def _choices(count: int) -> list[list[int]]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from ..notation import tree as t
 from ..notation.expr import Expr
@@ -10,6 +11,8 @@ from ..notation.scope import walk
 from ..script.definitions import AssumptionEntry, Defined, DefinitionEntry, OwnFunction
 from ..script.entries import Entry
 from ..script.results import Result
+
+Node = TypeVar("Node")
 
 
 def uses(entry: Entry) -> list[Entry]:
@@ -19,6 +22,20 @@ def uses(entry: Entry) -> list[Entry]:
         record = entry.record
         named = [*record.hypotheses, *(fact.source for c in record.chains for line in c.lines for fact in line.by)]
     return [used for used in dict.fromkeys((*named_in(formulas(entry)), *named)) if used is not entry]
+
+
+def in_order(nodes: Sequence[Node], beneath: Callable[[Node], Sequence[Node]]) -> list[Node]:
+    """The nodes and all beneath them, each after what it uses unless that would close a cycle."""
+    found, seen = [], set()
+    stack = [(node, False) for node in reversed(nodes)]
+    while stack:
+        node, ready = stack.pop()
+        if ready:
+            found.append(node)
+        elif node not in seen:
+            seen.add(node)
+            stack += [(node, True), *((used, False) for used in reversed(beneath(node)))]
+    return found
 
 
 def formulas(entry: Entry) -> list[Expr]:

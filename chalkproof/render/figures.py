@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-import io
 import json
 import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -19,9 +19,9 @@ import numpy as np
 from ..book import reads
 from ..book.errors import problem_from
 from ..book.fingerprint import fingerprint
+from ..book.layout import PACKAGE
 from ..book.parallel import run_all
 from ..book.report import Figure, Problem, Report
-from . import plot_style
 
 CACHE = "build/.figures"
 _read: reads.Stamps = {}  # files opened in this run of drawing, since a figure may reuse what an earlier one loaded
@@ -59,9 +59,9 @@ def draw_figures(report: Report) -> dict[str, Drawing | Problem]:
         jobs += [partial(_frame, figure, value, states, report.root) for value in _values(figure)]
 
     if jobs:
-        _prepare()
+        import_module(".canvas", __package__)  # before any fork, so that it is done once
         _read.clear()
-    frames = iter(run_all(jobs, (), fork=True, progress=None))
+    frames = iter(run_all(jobs))
     for figure in figures:
         if figure.id not in done:
             done[figure.id] = drawn = _joined([next(frames) for _ in _values(figure)])
@@ -73,27 +73,28 @@ def draw_figures(report: Report) -> dict[str, Drawing | Problem]:
     return done
 
 
+def frame_path(figure: Figure, frame: int, mode: str) -> str:
+    """In the site. The mode is light or dark."""
+    return f"figures/{figure.chapter}/{figure.name}-{frame}-{mode}.svg"
+
+
 def _values(figure: Figure) -> tuple[Any, ...]:
     return figure.slider.values if figure.slider else (None,)
 
 
 def _frame(figure: Figure, value: Any, states: list[tuple[Any, Any]], root: Path) -> Drawing | Problem:
-    import matplotlib.figure
-    import matplotlib.style
+    from .canvas import as_svg
 
     # No frame may depend on which others this process happened to draw before it.
     np.random.seed(0)
     for generator, state in states:
         generator.state = state
-    svg = io.StringIO()
     try:
-        with reads.noting(_read), matplotlib.style.context(["default", plot_style.settings()]):
-            canvas = matplotlib.figure.Figure(figsize=plot_style.size(*figure.panels))
-            figure.draw(canvas, value)
-            canvas.savefig(svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
+        with reads.noting(_read):
+            svg = as_svg(lambda canvas: figure.draw(canvas, value), figure.panels)
     except (Exception, SystemExit) as error:
         return problem_from(error, root, figure.file, figure.line)
-    return Drawing([plot_style.tidy(svg.getvalue())], dict(_read))
+    return Drawing([svg], dict(_read))
 
 
 def _joined(frames: list[Drawing | Problem]) -> Drawing | Problem:
@@ -107,18 +108,9 @@ def _joined(frames: list[Drawing | Problem]) -> Drawing | Problem:
 
 
 @cache
-def _prepare() -> None:
-    """Done before any fork, so that it is done once."""
-    import matplotlib.backends.backend_svg
-    import matplotlib.figure  # noqa: F401
-
-    plot_style.settings()
-
-
-@cache
 def _tools() -> list[str]:
     """What every figure depends on: the libraries beneath it, and Chalkproof's own code."""
-    code = b"".join(file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py")))
+    code = b"".join(file.read_bytes() for file in sorted(PACKAGE.rglob("*.py")))
     return [sys.version, *map(version, ["matplotlib", "numpy", "scipy"]), hashlib.sha256(code).hexdigest()]
 
 

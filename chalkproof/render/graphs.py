@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from ..book.report import Assumption, Chapter, Definition, Derivation, Erratum, Item, Report
+from ..book.uses import in_order
 from . import layout
 
 MAX_BOXES = 24  # in the graph of one result, which then shows the nearest
@@ -64,14 +65,8 @@ def _uses(name: str, report: Report) -> list[str]:
 
 def _sorted(names: list[str], uses: Callable[[str], Iterable[str]]) -> tuple[list[str], tuple[layout.Edge, ...]]:
     """The names, each after those that it uses, and the edges by place. An edge that would close a cycle is dropped."""
-    place: dict[str, int] = {}
-    unseen, stack = set(names), [(name, False) for name in reversed(names)]
-    while stack:
-        name, ready = stack.pop()
-        if ready:
-            place[name] = len(place)
-        elif name in unseen:
-            unseen.remove(name)
-            stack += [(name, True), *((used, False) for used in reversed(list(uses(name))))]
+    wanted = set(names)
+    ordered = in_order(names, lambda name: [used for used in uses(name) if used in wanted])
+    place = {name: position for position, name in enumerate(ordered)}
     edges = [(place[used], user) for name, user in place.items() for used in uses(name) if place.get(used, user) < user]
-    return list(place), tuple(edges)
+    return ordered, tuple(edges)

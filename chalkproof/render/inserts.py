@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import html
 import re
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -24,17 +25,14 @@ class Inserts:
         self.faults: list[str] = []  # such as TeX that could not be typeset
 
     def block(self, markup: str) -> Markup:
-        return self._token("div", markup, "")
+        return self._token("div", self.restore(markup), "")
 
     def maths(self, tex: str, display: bool = False) -> Markup:
         """Maths in running text, or on a line of its own. What KaTeX refuses is shown as typed."""
         try:
             if display:
                 return self.block(f'<div class="cp-display cp-scroll">{katex.typeset(tex, True)}</div>')
-            markup, words = katex.typeset(tex), katex.as_text(tex)
-            if len(re.sub("<.*?>| ", "", words)) <= _SHORT:
-                markup = markup.replace('class="katex"', 'class="katex cp-whole"', 1)
-            return self._token("span", markup, words)
+            return self._token("span", *_inline(tex))
         except katex.TexError as error:
             return self._refused(tex, error)
 
@@ -53,9 +51,18 @@ class Inserts:
         return _TOKEN.sub(lambda found: self._held[int(found[2])], str(page))
 
     def _token(self, tag: str, markup: str, words: str) -> Markup:
-        self._held.append(self.restore(markup))
+        self._held.append(markup)
         return Markup(f'<{tag} data-insert="{len(self._held) - 1}">{words}</{tag}>')
 
     def _refused(self, tex: str, error: katex.TexError) -> Markup:
         self.faults.append(f"cannot typeset ${tex.strip()}$: {error}")
         return Markup('<code class="cp-untypeset" title="{}">{}</code>').format(str(error), tex)
+
+
+@lru_cache(maxsize=50_000)
+def _inline(tex: str) -> tuple[str, str]:
+    """The markup, and the words that stand for it."""
+    markup, words = katex.typeset(tex), katex.as_text(tex)
+    if len(re.sub("<.*?>| ", "", words)) <= _SHORT:
+        markup = markup.replace('class="katex"', 'class="katex cp-whole"', 1)
+    return markup, words

@@ -41,7 +41,6 @@ def typeset(tex: str, display: bool = False) -> str:
     return markup
 
 
-@lru_cache(maxsize=50_000)
 def as_text(tex: str) -> str:
     """The formula as a line of text with <sub> and <sup>, for search hits and tables of contents."""
     return _flatten(_mathml(typeset(tex))).strip()

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import logging
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from jinja2.bccache import Bucket, BytecodeCache
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
@@ -17,7 +17,7 @@ from mkdocs.utils import CountHandler
 from ..book import terminal
 from ..book.checking import check_book
 from ..book.layout import FOLDER
-from . import settings
+from . import rebuilding, settings
 from .pages import generate
 from .staging import Stage
 
@@ -25,19 +25,6 @@ if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
 log = get_plugin_logger("chalkproof")
-
-
-class _Compiled(BytecodeCache, dict[str, bytes]):
-    """The theme's templates, which MkDocs would compile again at each save. Jinja checks them against their source."""
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.bytecode_from_string(self.get(bucket.key, b""))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self[bucket.key] = bucket.bytecode_to_string()
-
-
-_COMPILED = _Compiled()
 
 
 class Failed(Abort):
@@ -64,7 +51,7 @@ class Plugin(BasePlugin):
         report = check_book(self._root, remember=self._serving)
         if not report.ok:
             self._fail(terminal.failures(report), report.exit_status)
-        self.site = generate(report, config.site_name)
+        self.site = generate(report, config.site_name, remember=self._serving)
         if problems := self.site.problems:
             words = "\n".join(map(terminal.Printer().problem, problems))
             self._fail(words, 2 if any(problem.unusable for problem in problems) else 1)
@@ -76,31 +63,35 @@ class Plugin(BasePlugin):
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         self._own = {file.src_uri for file in files.documentation_pages()}
         has_home = any(file.dest_uri == "index.html" for file in files)
-        for path, markdown in self.site.pages.items():
+        for path, page in self.site.pages.items():
             if path not in self._own and not (path == "index.md" and has_home):  # the author's own page wins
-                files.append(File.generated(config, path, content=markdown))
+                files.append(File.generated(config, path, content=page.markdown))
         config.nav = config.nav or settings.navigation(files, list(self.site.pages))
         return files
 
-    def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> str:
-        return self.site.expand(markdown, page.file.src_uri) if page.file.src_uri in self._own else markdown
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, **_: Any) -> str:
+        if self._serving and settings.has_plain_markdown(config):
+            page.render = partial(rebuilding.render_if_changed, page)  # type: ignore[method-assign]
+        if (path := page.file.src_uri) not in self._own and path in self.site.pages:
+            return markdown
+        self.site.expand(markdown, path)
+        return self.site.pages[path].markdown
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
         if (path := page.file.src_uri) not in self._own:
             number = f"{list(self.site.pages).index(path)}. " if path.startswith("book/") else ""
             page.meta["title"] = f"{number}{page.title}"  # from anywhere else, Material would unescape it
-        inserts = self.site.inserts
+        inserts = self.site.pages[path].inserts
         inserts.faults.clear()
         html = inserts.take_maths(html)
         if inserts.faults:
             self._fail("\n".join(f"{page.file.src_uri}: error: {fault}" for fault in inserts.faults), 2)
         return html
 
-    def on_post_page(self, output: str, /, **_: Any) -> str:
-        return self.site.inserts.restore(output)
+    def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
+        return self.site.pages[page.file.src_uri].inserts.restore(output)
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
-        env.bytecode_cache = _COMPILED
         for path, content in self.site.files.items():
             files.append(File.generated(config, path, content=content))
 
@@ -123,6 +114,7 @@ class Plugin(BasePlugin):
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
         """Watches the scripts, and the code beside them that they may import."""
+        server.build_delay, server.observer._timeout = 0.02, 0.05  # MkDocs would wait 0.1 s, and look every 0.5 s
         for path in sorted(self._root.iterdir()):
             is_package = path.is_dir() and path.name.isidentifier() and any(path.glob("*.py"))
             if is_package or path.name in (FOLDER, "data") or path.suffix == ".py":

@@ -1,176 +1,66 @@
-"""A report as Markdown pages and figure files. This knows nothing of MkDocs, so any builder can use it.
-
-Pass each page through Markdown, then through `Site.inserts.restore`.
-"""
+"""A report as Markdown pages and figure files. This knows nothing of MkDocs, so any builder can use it."""
 
 from __future__ import annotations
 
-import html
-import posixpath
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import quote, unquote
-
-from markdown.extensions.toc import slugify_unicode
-from markupsafe import Markup
 
 from ..book import report as r
-from . import chains, graphs, listings, plot_style, prose
-from .figures import Drawing, draw_figures
-from .inserts import Inserts
-from .templating import environment
+from ..book.parallel import run_all
+from . import graphs, plot_style
+from .figures import Drawing, draw_figures, frame_path
+from .writer import Page, Writer
 
 _MARKER = re.compile(r"^<!-- chalkproof: (counts|contents|caught|symbols|names|marks)(?: (\S+))? -->$", re.MULTILINE)
-_HEADING = re.compile(r"^<h([1-6])>(.*)</h\1>$", re.MULTILINE)
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 
 
 @dataclass
 class Site:
     report: r.Report
     drawings: dict[str, Drawing | r.Problem]
-    pages: dict[str, str] = field(default_factory=dict)  # by path, in reading order
-    files: dict[str, bytes] = field(default_factory=dict)
-    problems: list[r.Problem] = field(default_factory=list)  # beyond the report's own
-    inserts: Inserts = field(default_factory=Inserts)
+    pages: dict[str, Page] = field(default_factory=dict)  # by path, in reading order
 
-    def expand(self, markdown: str, path: str) -> str:
-        """A hand-written page, with a live part of the book for each `<!-- chalkproof: NAME -->`."""
-        writer = _Writer(self, path)
-        return _MARKER.sub(lambda found: writer.render(f"parts/{found[1]}.html", name=found[2] or ""), markdown)
+    def write(self, path: str, template: str, **context: Any) -> Page:
+        writer = Writer(self.report, self.drawings, path)
+        return replace(writer.page, markdown=writer.render(template, **context))
+
+    def expand(self, markdown: str, path: str) -> None:
+        """Add an author's page, with a live part of the book for each `<!-- chalkproof: NAME -->`."""
+        writer = Writer(self.report, self.drawings, path)
+        markdown = _MARKER.sub(lambda found: writer.render(f"parts/{found[1]}.html", name=found[2] or ""), markdown)
+        self.pages[path] = replace(writer.page, markdown=markdown)
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """Figures and pictures, by path."""
+        files = {}
+        for figure in self.report.all(r.Figure):
+            drawing = self.drawings[figure.id]
+            for frame, svg in enumerate(drawing.frames if isinstance(drawing, Drawing) else ()):
+                files[frame_path(figure, frame, "light")] = svg.encode()
+                files[frame_path(figure, frame, "dark")] = plot_style.darken(svg).encode()
+        return files | {path: content for page in self.pages.values() for path, content in page.pictures.items()}
+
+    @property
+    def problems(self) -> list[r.Problem]:
+        """Beyond the report's own."""
+        undrawn = (drawing for drawing in self.drawings.values() if isinstance(drawing, r.Problem))
+        return list(dict.fromkeys([*undrawn, *(problem for page in self.pages.values() for problem in page.problems)]))
 
 
-def generate(report: r.Report, name: str) -> Site:
+def generate(report: r.Report, name: str, remember: bool = False) -> Site:
+    """To `remember` is to write every page in this process, so that a later site finds its formulas typeset."""
     site = Site(report, draw_figures(report))
-    for figure in report.all(r.Figure):
-        drawing = site.drawings[figure.id]
-        if isinstance(drawing, r.Problem):
-            site.problems.append(drawing)
-            continue
-        for frame, svg in enumerate(drawing.frames):
-            site.files[_frame_path(figure, frame, "light")] = svg.encode()
-            site.files[_frame_path(figure, frame, "dark")] = plot_style.darken(svg).encode()
-
-    site.pages["index.md"] = _Writer(site, "index.md").render("index.md", name=name)
+    plan: dict[str, dict[str, Any]] = {"index.md": {"template": "index.md", "name": name}}
     for number, chapter in enumerate(report.chapters, 1):
-        path = f"book/{chapter.slug}.md"
-        site.pages[path] = _Writer(site, path).render("chapter.md", chapter=chapter, number=number)
+        plan[f"book/{chapter.slug}.md"] = {"template": "chapter.md", "chapter": chapter, "number": number}
     has_nodes = any(map(graphs.is_node, report.items.values()))
     wanted = {"formulas": has_nodes, "errata": report.all(r.Erratum), "graph": has_nodes, "notation": has_nodes}
-    for page in (page for page, is_wanted in {**wanted, "coverage": report.ledger}.items() if is_wanted):
-        site.pages[f"reference/{page}.md"] = _Writer(site, f"reference/{page}.md").render(f"{page}.md")
-    site.problems = list(dict.fromkeys(site.problems))
+    for page, is_wanted in {**wanted, "coverage": report.ledger}.items():
+        if is_wanted:
+            plan[f"reference/{page}.md"] = {"template": f"{page}.md"}
+    jobs = [partial(site.write, path, **context) for path, context in plan.items()]
+    site.pages = dict(zip(plan, run_all(jobs, fork=not remember), strict=True))
     return site
-
-
-def _frame_path(figure: r.Figure, frame: int, mode: str) -> str:
-    return f"figures/{figure.chapter}/{figure.name}-{frame}-{mode}.svg"
-
-
-class _Writer:
-    """What the templates of one page know as `w`."""
-
-    def __init__(self, site: Site, path: str) -> None:
-        self.site, self.report, self.inserts = site, site.report, site.inserts
-        self.line = partial(prose.line, inserts=site.inserts)
-        self.level = 2  # of a result's heading, which goes beneath the author's own headings
-        self._path = path
-        self._chapters = {chapter.slug: chapter for chapter in site.report.chapters}
-        self._lines = {chapter.file: chapter.source.split("\n") for chapter in site.report.chapters}
-
-    def render(self, template: str, **context: Any) -> str:
-        return environment().get_template(template).render(w=self, report=self.report, **context)
-
-    def blame(self, source: r.Item | r.Chapter) -> str:
-        """Put down to this source each bad formula or link met since the last call."""
-        if not source.file.endswith(".md"):  # a document may have macros of its own, and is shown as typed
-            line = source.line if isinstance(source, r.Item) else 1
-            is_first = self._path.startswith("book/")
-            self.site.problems += [r.Problem(source.file, line, fault) for fault in self.inserts.faults if is_first]
-        self.inserts.faults.clear()
-        return ""
-
-    def link(self, path: str) -> str:
-        return quote(posixpath.relpath(path, posixpath.dirname(self._path) or "."))
-
-    def url(self, target: r.Item | r.Chapter) -> str:
-        if isinstance(target, r.Chapter):
-            return self.link(f"book/{target.slug}.html")
-        return f"{self.link(f'book/{target.chapter}.html')}#{quote(target.name)}"
-
-    def frame(self, figure: r.Figure, frame: int, mode: str) -> str:
-        return self.link(_frame_path(figure, frame, mode))
-
-    def named(self, ids: list[str]) -> list[r.Item]:
-        return [self.report.items[name] for name in ids if name in self.report.items]
-
-    def title(self, target: r.Item | r.Chapter) -> Markup:
-        if target.title or isinstance(target, r.Chapter):
-            return self.line(target.title)
-        if isinstance(target, r.Definition):
-            return self.inserts.maths(chains.printed(target.left))
-        if isinstance(target, r.Tie):
-            return Markup("<code>{}</code>").format(target.function)
-        is_typo = isinstance(target, r.Erratum) and target.fault == "typo"
-        return self.line("Typo" if is_typo else target.kind.capitalize())
-
-    def heading(self, level: int, title: str, anchor: str = "") -> Markup:
-        """In Markdown, so that it joins the table of contents. Markdown's signs become entities, and stay as typed."""
-        words = re.sub(r"&#?\w+;|([][\\`*_{}#$])", lambda found: f"&#{ord(found[1])};" if found[1] else found[0], title)
-        return Markup(f"\n\n{'#' * level} {' '.join(words.split())}{f' {{#{anchor}}}' if anchor else ''}\n\n")
-
-    def prose(self, text: str, source: r.Item | r.Chapter) -> Markup:
-        markup = str(prose.paragraphs(text, self.inserts))
-        chapter = self._chapter_of(source)
-        targets = re.compile(r'(<a href=|<img alt="[^"]*" src=)"([^":]+)"')
-        return Markup(targets.sub(lambda found: f'{found[1]}"{self._resolve(found[2], chapter)}"', markup))
-
-    def sections(self, text: str, source: r.Item | r.Chapter) -> Markup:
-        """Prose that stands between the items, whose headings are the page's own."""
-
-        def lift(found: re.Match[str]) -> str:
-            self.level = 3
-            return self.heading(max(int(found[1]), 2), found[2], _slug(found[2], self._chapter_of(source)))
-
-        return Markup(_HEADING.sub(lift, str(self.prose(text, source))))
-
-    def statement(self, step: r.Step) -> str:
-        return listings.statement(self._lines.get(step.file, []), step.line) if step.file.endswith(".py") else ""
-
-    def _chapter_of(self, source: r.Item | r.Chapter) -> r.Chapter:
-        return source if isinstance(source, r.Chapter) else self._chapters[source.chapter]
-
-    def _resolve(self, target: str, chapter: r.Chapter) -> str:
-        """An author links to a chapter by its slug or its file, and to a picture by its place beside the chapter."""
-        path, sign, anchor = target.partition("#")
-        place = PurePosixPath(unquote(html.unescape(path)))
-        if path.startswith("/"):
-            return target
-        if place.suffix.lower() in _PICTURES:
-            file = (self.report.root / chapter.file).parent.joinpath(place).resolve()
-            if file.is_file() and file.is_relative_to(self.report.root):
-                copy = f"pictures/{file.relative_to(self.report.root).as_posix()}"
-                self.site.files[copy] = file.read_bytes()
-                return self.link(copy)
-        if len(place.parts) > 1 or place.suffix not in ("", ".html", ".py"):
-            return self.link(posixpath.join("book", place)) + sign + anchor
-        named = (other for other in self.report.chapters if place.stem in (other.slug, Path(other.file).stem))
-        other = next(named, None) if path else chapter
-        if not other or (anchor and unquote(anchor) not in _anchors(other)):
-            self.inserts.faults.append(f"the link to {target.replace('.html', '.md')} leads nowhere")
-        return self.url(other) + sign + anchor if other else target
-
-
-def _anchors(chapter: r.Chapter) -> set[str]:
-    text = "\n".join([chapter.prose, *(item.prose for item in chapter.items)])
-    headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
-    return {item.name for item in chapter.items} | {_slug(heading, chapter) for heading in headings}
-
-
-def _slug(heading: str, chapter: r.Chapter) -> str:
-    """A heading's anchor, which yields to a result's."""
-    slug = slugify_unicode(Markup(heading).striptags(), "-")
-    return f"{slug}-section" if any(item.name == slug for item in chapter.items) else slug

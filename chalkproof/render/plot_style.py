@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 # After Okabe and Ito's colour-blind-safe palette: each colour for a light page, and its twin for a dark one.
@@ -79,6 +79,7 @@ def tidy(svg: str) -> str:
     return re.sub(r' d="[^"]*"', lambda path: shorten.sub("", path[0]), svg[svg.index("<svg") :])
 
 
+@lru_cache(maxsize=1 << 10)
 def darken(svg: str) -> str:
     """The drawing for a dark page: the palette becomes its twins, and greys run from the paper to the ink."""
     turned = re.sub(r"(?<=: )#[0-9a-f]{6}\b", lambda colour: _dark(colour[0]), svg)

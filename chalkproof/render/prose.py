@@ -20,6 +20,8 @@ _PAGE = re.compile(r"(?:https?://|mailto:|//)\w|(?!//)[^:&]*(?:[#?]|$)", re.IGNO
 
 def line(text: str, inserts: Inserts) -> Markup:
     """A title or a reason: as typed, apart from $maths$ and `code`."""
+    if not _CODE_OR_MATHS.search(text):
+        return escape(text)
     parts, done = [], 0
     for found in _CODE_OR_MATHS.finditer(text):
         parts.append(escape(text[done : found.start()]))

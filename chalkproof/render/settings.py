@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import Files
+
+from . import rebuilding
 
 _ASSETS = "assets/chalkproof"
 _THEME = Path(__file__).parent / "theme"
@@ -56,13 +59,17 @@ def apply(config: MkDocsConfig) -> None:
     config.extra.setdefault("polyfills", []).append(f"{_ASSETS}/iframe-worker/shim.js")  # search from disk
 
 
+def has_plain_markdown(config: MkDocsConfig) -> bool:
+    """Whether a page's HTML depends on its text alone. An author's own extension might read other files."""
+    return all(name in (*_EXTENSIONS, "toc", "tables", "fenced_code") for name in config.markdown_extensions)
+
+
 def add_plugins(config: MkDocsConfig) -> None:
     """Search, and Material's support for a site that is opened from disk."""
     from material.plugins.offline.plugin import OfflinePlugin
-    from material.plugins.search.plugin import SearchPlugin
 
     config.use_directory_urls = False
-    for name, kind in (("material/search", SearchPlugin), ("material/offline", OfflinePlugin)):
+    for name, kind in (("material/search", rebuilding.Search), ("material/offline", OfflinePlugin)):
         if name not in config.plugins:
             plugin = kind()
             plugin.load_config({})
@@ -73,6 +80,7 @@ def add_plugins(config: MkDocsConfig) -> None:
 def _theme(config: MkDocsConfig) -> None:
     theme = config.theme
     theme.dirs.insert(1 if theme.custom_dir else 0, str(_THEME))
+    theme.get_env = partial(rebuilding.theme_environment, theme)  # type: ignore[method-assign]
     theme["font"] = False  # Material would fetch its fonts from Google
     theme["features"] = theme["features"] or _FEATURES
     theme["icon"] = {"logo": "material/check-decagram-outline", **(theme["icon"] or {})}

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from pathlib import Path
 from types import CellType, FrameType, FunctionType
 from typing import Any, Self
 
@@ -17,7 +16,6 @@ from ..notation.expr import Expr, NotationError, lift
 from ..notation.tree import Named
 from .domains import guarded
 
-PACKAGE = str(Path(__file__).parents[1])
 MAX_LENGTH = 200_000  # nodes in one line
 Covers = str | Iterable[str]
 
@@ -88,7 +86,7 @@ def writing_on(sheet: Sheet | None, before: Entry | None = None) -> Iterator[Non
 def caller() -> FrameType:
     """The innermost frame of the author's code."""
     frame = sys._getframe(1)
-    while frame.f_back and Path(frame.f_code.co_filename).parent == Path(PACKAGE, "script"):
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame = frame.f_back
     return frame
 

@@ -104,5 +104,10 @@ def test_data_that_a_module_loads_at_import_is_loaded_again(root, edit):
     assert not check_book(root, remember=True).items["one.tie-square"].ok
 
 
+def test_what_a_module_declares_stays_on_the_page(root, edit):
+    edit(root / "model.py", "POWER = 2", "import chalkproof; POWER, F = 2, chalkproof.function('F', positive=True)")
+    assert all("one.F" in check_book(root, remember=True).items for _ in range(2))
+
+
 def test_a_small_number_reads_as_in_print(root):
     assert check_book(root).items["one.tall"].prose.split() == ["It", "is", "5", "×", "10⁻⁷."]

@@ -8,6 +8,10 @@ from contextlib import suppress
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+
+from chalkproof.render import rebuilding
 
 CHAPTER = "derivations/ch1_least_squares.py"
 
@@ -58,3 +62,38 @@ def test_edits_show_without_a_restart(book, edit, served):
     edit(book / CHAPTER, "; 1 / 0", "")
     edit(book / CHAPTER, "theta + X.T * y,", "theta - X.T * y,")
     served(chapter, lambda page: "cp-failed" not in page and 'id="gradient"' in page)
+
+
+def rebuild(book):
+    """The site, made as a server makes it."""
+    config = load_config(str(book / "mkdocs.yml"))
+    config.plugins.on_startup(command="serve", dirty=False)
+    build(config)
+    return {path: path.read_bytes() for path in (book / "build/site").rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        (CHAPTER, 'def gradient(d):\n    """', 'def gradient(d):\n    """Renamed $z$. '),
+        (CHAPTER, "X.T * X * theta - X.T * y,", "X.T * X * theta + X.T * y,"),
+        ("site/manual/reading.md", "# Reading", "---\nsearch: {boost: 2}\n---\n# Reading"),
+        ("site/manual/reading.md", "+ 1 = 0", "= -1"),
+        ("mkdocs.yml", "theme:", "markdown_extensions: [toc: {permalink: false}]\ntheme:"),
+    ],
+)
+def test_a_rebuilt_site_is_the_same_as_a_new_one(book, edit, monkeypatch, file, old, new):
+    before = rebuild(book)
+    edit(book / file, old, new)
+    rebuilt = rebuild(book)
+    monkeypatch.setattr(rebuilding, "_rendered", {})
+    monkeypatch.setattr(rebuilding, "_indexed", {})
+    assert before != rebuilt == rebuild(book)
+
+
+def test_a_page_that_includes_a_file_follows_it(book, edit):
+    edit(book / "mkdocs.yml", "theme:", f"markdown_extensions: [pymdownx.snippets: {{base_path: ['{book}']}}]\ntheme:")
+    (book / "site/including.md").write_text('--8<-- "part.txt"')
+    for words in ("First words", "Second words"):
+        (book / "part.txt").write_text(words)
+        assert words in rebuild(book)[book / "build/site/including.html"].decode()
