@@ -5,31 +5,16 @@ Scripts say both outright, and do not pass through here. This is trusted.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from . import tree as t
-from .definitions import Definition
-from .expr import Expr
-from .functions import Function
+from .expansion import Defining, Indices, Name, expander, names_in
+from .expr import Expr, Unsupported
 from .meaning import declared
-from .names import symbol_template
-from .scope import base_of, free_symbols, fresh, rebound, substitute, walk
-from .shapes import SCALAR, is_whole, shape, size
-
-Name = t.Symbol | Function
-Indices = tuple[t.Symbol, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class _Defining:
-    """A given that reads as `name(parameters) := value`. `left` is the name at those parameters."""
-
-    name: Name
-    parameters: Indices
-    left: Expr
-    value: Expr
+from .scope import base_of, free_symbols, fresh, substitute, walk
+from .shapes import SCALAR, shape, size
 
 
 def make_explicit(claim: Expr, given: tuple[Expr, ...]) -> tuple[Expr, tuple[Expr, ...]]:
@@ -38,7 +23,8 @@ def make_explicit(claim: Expr, given: tuple[Expr, ...]) -> tuple[Expr, tuple[Exp
     claim, groups = substitute(claim, sizes), [conjuncts(substitute(fact, sizes)) for fact in given]
     facts = [fact for group in groups for fact in group]
     running = _running_indices(claim, facts)
-    definitions = _definitions(facts, running)
+    definitions = _definitions(facts, running, {by for _, by in _slopes(claim, *facts)})
+    unread = _equations_for_parts(fact for at, fact in enumerate(facts) if at not in definitions)
     facts = [_for_all(fact, indices) for fact, indices in zip(facts, running, strict=True)]
 
     for position, defining in definitions.items():
@@ -47,8 +33,10 @@ def make_explicit(claim: Expr, given: tuple[Expr, ...]) -> tuple[Expr, tuple[Exp
     for position, defining in definitions.items():
         # A symbol keeps its equation, to be given a value. An unknown function is replaced even there.
         keeps = position if isinstance(defining.name, t.Symbol) else None
-        expand = _expander(defining)
+        expand = expander(defining)
         claim, facts = expand(claim), [fact if at == keeps else expand(fact) for at, fact in enumerate(facts)]
+        unread = {equation: expand(value) for equation, value in unread.items()}
+    _refuse_unclear_slopes(unread, claim, *facts)
 
     rest = iter(facts)
     regrouped = [next(rest) if len(group) == 1 else t.And(tuple(next(rest) for _ in group)) for group in groups]
@@ -143,22 +131,50 @@ def _distinct_symbols(exprs: tuple[Expr, ...]) -> Indices | None:
     return symbols if len(symbols) == len(exprs) else None
 
 
-def _defining(fact: Expr, running: Indices) -> _Defining | None:
+def _slopes(*exprs: Expr) -> set[tuple[t.Symbol, t.Symbol]]:
+    """Each symbol under a derivative by another, with that other."""
+    nodes = (node for expr in exprs for node in walk(expr) if isinstance(node, t.Derivative))
+    pairs = ((name, base_of(node.variable)) for node in nodes for name in free_symbols(node.body))
+    return {(name, by) for name, by in pairs if by is not None and name != by}
+
+
+def _equations_for_parts(facts: Iterable[Expr]) -> dict[t.Relation, Expr]:
+    """Those that give a member or an entry a value, each with that value."""
+    nodes = (node for fact in facts for node in walk(fact) if isinstance(node, t.Relation) and node.op == "=")
+    return {node: node.right for node in nodes if isinstance(node.left, t.Indexed | t.Entry)}
+
+
+def _refuse_unclear_slopes(unread: dict[t.Relation, Expr], *exprs: Expr) -> None:
+    """These equations look like definitions, but could not be read as such. No derivative may ignore one."""
+    slopes = _slopes(*exprs) if unread else set()
+    for equation, value in unread.items():
+        for by in free_symbols(value):
+            if (name := base_of(equation.left), by) in slopes:
+                raise Unsupported(
+                    f"{equation} gives only part of {name}, so its derivative by {by} is unclear:"
+                    " define all of it, or write the expression in the claim"
+                )
+
+
+def _defining(fact: Expr, running: Indices, variables: set[t.Symbol]) -> Defining | None:
+    """`variables` are those of the derivatives."""
     if not isinstance(fact, t.Relation) or fact.op != "=":
         return None
     left, value = fact.left, fact.right
     match left:
         case t.Symbol(slots=0) if not running:
             fitted = t.Filled(value, left.shape) if value == t.ZERO and left.shape != SCALAR else value
-            return _Defining(left, (), left, fitted)
+            return Defining(left, (), left, fitted)
         case t.Indexed(family, indices) if (own := _distinct_symbols(indices)) and set(own) == set(running):
-            return _Defining(family, own, left, value)
+            return Defining(family, own, left, value)
+        case t.Indexed(family) if not running and variables - {family} and free_symbols(value):
+            return Defining(family, (), left, value)  # with no derivative about, the equation will do
         case t.Entry(t.Symbol() as matrix) if (whole := _whole_matrix(left, value, running)) is not None:
-            return _Defining(matrix, (), matrix, whole)
+            return Defining(matrix, (), matrix, whole)
         case t.Apply(function, arguments) if function.is_unknown and (own := _distinct_symbols(arguments)):
             # f(a) = 0 speaks of one point, whereas f(a) = a² says what f is.
             if set(own) & set(free_symbols(value)) and set(running) <= set(own):
-                return _Defining(function, own, left, value)
+                return Defining(function, own, left, value)
     return None
 
 
@@ -177,18 +193,19 @@ def _whole_matrix(entry: t.Entry, value: Expr, running: Indices) -> Expr | None:
     return result if running and not unused else None
 
 
-def _names(expr: Expr) -> set[Name]:
-    return {*free_symbols(expr), *(node.function for node in walk(expr) if isinstance(node, t.Apply))}
+def _definitions(facts: list[Expr], running: list[Indices], variables: set[t.Symbol]) -> dict[int, Defining]:
+    """By position among the givens, each before the names that it uses.
 
-
-def _definitions(facts: list[Expr], running: list[Indices]) -> dict[int, _Defining]:
-    """By position among the givens, each before the names that it uses. Only a name's first equation counts."""
-    found: dict[Name, tuple[int, _Defining]] = {}
-    for position, (fact, indices) in enumerate(zip(facts, running, strict=True)):
-        if (defining := _defining(fact, indices)) is not None and defining.name not in _names(defining.value):
-            found.setdefault(defining.name, (position, defining))
+    Only one equation counts for a name: the first for all of it, or else the first for one member.
+    """
+    read = (_defining(fact, indices, variables) for fact, indices in zip(facts, running, strict=True))
+    found: dict[Name, tuple[int, Defining]] = {}
+    usable = [(at, own) for at, own in enumerate(read) if own is not None and own.name not in names_in(own.value)]
+    for position, defining in sorted(usable, key=lambda pair: pair[1].is_one_member):
+        found.setdefault(defining.name, (position, defining))
     uses = {
-        name: (_names(defining.value) | _names(defining.left) - {name}).difference(defining.parameters) & found.keys()
+        name: (names_in(defining.value) | names_in(defining.left) - {name}).difference(defining.parameters)
+        & found.keys()
         for name, (_, defining) in found.items()
     }
     for middle in uses:  # the transitive closure
@@ -199,74 +216,8 @@ def _definitions(facts: list[Expr], running: list[Indices]) -> dict[int, _Defini
     return dict(found[name] for name in sorted(acyclic, key=lambda name: -len(uses[name])))
 
 
-def _declarations(defining: _Defining) -> tuple[Expr, ...]:
+def _declarations(defining: Defining) -> tuple[Expr, ...]:
     """What the name declares, said of its value. A matrix says it through its defining equation alone."""
     name = defining.name
     symbol = name if isinstance(name, t.Symbol) else t.Symbol(name.name, sign=name.sign)
     return declared(symbol, defining.left).children if symbol.shape == SCALAR else ()
-
-
-def _expander(defining: _Defining) -> Callable[[Expr], Expr]:
-    """A function that puts the definition in place of its name, also under derivatives."""
-    name, parameters, value = defining.name, defining.parameters, defining.value
-    template = symbol_template(name) if isinstance(name, t.Symbol) else name.latex
-    definition = Definition(name.name, parameters, value, template)
-    if isinstance(name, t.Symbol) and not name.slots:
-        return lambda expr: substitute(expr, {name: definition()}, through_derivatives=True)
-    outer = [symbol for symbol in free_symbols(value) if symbol not in parameters]
-
-    def use(*arguments: Expr) -> Expr:
-        """Only where the arguments are what the parameters declare, since SymPy simplified the value by that."""
-        named, pairs = definition(*arguments), zip(parameters, arguments, strict=True)
-        kinds = (declared(replace(own, integer=own.integer and not is_whole(at)), at) for own, at in pairs)
-        if not (needs := tuple(need for kind in kinds for need in kind.children)):
-            return named
-        free = t.Indexed(name, arguments) if isinstance(name, t.Symbol) else name(*arguments)
-        return replace(named, value=t.Piecewise(((named.value, t.And(needs)), (free, t.TRUE))))
-
-    return lambda expr: _expand(expr, name, use, outer)
-
-
-def _expand(expr: Expr, name: Name, use: Callable[..., Expr], outer: list[t.Symbol]) -> Expr:
-    """Replace each member of a family, or call of a function, by `use`, whose other free symbols are `outer`."""
-    done: dict[Expr, Expr] = {}
-
-    def visit(node: Expr) -> Expr:
-        if node not in done:
-            done[node] = rebuild(node)
-        return done[node]
-
-    def rebuild(node: Expr) -> Expr:
-        match node:
-            case t.Indexed(head, arguments) | t.Apply(head, arguments) if head == name:
-                return _call(use, tuple(map(visit, arguments)))
-            case t.Derivative(body, variable) if base_of(variable) == name:
-                return slope(body, variable)
-            case t.Binder(_, variable) if variable == name or (variable in outer and name in _names(node)):
-                return rebound(node, fresh(variable, node, *outer)).map(visit)
-        return node.map(visit)
-
-    def slope(body: Expr, variable: Expr) -> Expr:
-        """By one member of the family: move that member a step away from its value, and take the slope at 0."""
-        member = variable.matrix if isinstance(variable, t.Entry) else variable
-        assert isinstance(member, t.Indexed)
-        at = tuple(map(visit, member.indices))
-        step = fresh(t.Symbol("epsilon", shape=member.base.shape), body, variable, *outer)
-
-        def moved(*indices: Expr) -> Expr:
-            same = [t.Indicator(t.Relation("=", a, b), delta=True) for a, b in zip(indices, at, strict=True)]
-            return use(*indices) + t.Mul((*same, step))
-
-        inner = _expand(body, name, moved, [*outer, step, *(symbol for index in at for symbol in free_symbols(index))])
-        by = replace(variable, matrix=step).map(visit) if isinstance(variable, t.Entry) else step
-        return t.At(t.Derivative(inner, by), step, t.ZERO if step.shape == SCALAR else t.Filled(t.ZERO, step.shape))
-
-    return visit(expr)
-
-
-def _call(use: Callable[..., Expr], arguments: tuple[Expr, ...]) -> Expr:
-    """A function of one scalar acts on a matrix entry by entry."""
-    if len(arguments) == 1 and shape(arguments[0]) != SCALAR:
-        entry = fresh(t.Symbol("u"), use(t.ZERO))
-        return t.Elementwise(use(entry), entry, arguments[0])
-    return use(*arguments)

@@ -1,11 +1,13 @@
 """Which givens hold at every index, and which are definitions."""
 
+import pytest
 import sympy as sp
 from sympy import Derivative, Eq, Sum, exp, log
 
 from chalkproof import verify
 from chalkproof.notation import tree as t
 from chalkproof.notation.conventions import make_explicit
+from chalkproof.notation.expr import Unsupported
 from chalkproof.notation.from_sympy import from_sympy
 from chalkproof.notation.scope import free_symbols, walk
 from chalkproof.notation.shapes import check
@@ -102,6 +104,33 @@ def test_part_of_a_family_is_no_definition():
     assert value(W[1, 2], Eq(W[i, i], 1)) == W[1, 2]
     assert value(z[0] + z[1], Eq(z[k], k)) == z[0] + 1
     assert value(a, Eq(a, x[i])) == a
+
+
+def test_one_member_is_defined_where_a_derivative_needs_it():
+    def status(term, slope, *given):
+        return verify(Eq(Derivative(term, a), slope, evaluate=False), given).status
+
+    member = Eq(z[j], a * x[j])
+    assert (status(z[j], x[j], member), status(z[j], 0, member)) == ("proved", "refuted")
+    assert status(y[j], 2 * x[j], Eq(y[j], 2 * z[j]), member) == "proved"
+    assert status(Sum(z[j], (j, 1, 2)), x[1] + x[2], Eq(z[j], a * x[j]), j > 0) == "refuted"
+    assert status(z[1] + z[2], 2 * a, Eq(z[1], a**2)) == "proved"
+    assert status(z[2], x[2], Eq(z[1], b), Eq(z[i], a * x[i])) == "proved"
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        [Eq(z[1], b), Eq(z[2], a)],
+        [Eq(z[i + 1], a * x[i])],
+        [Eq(z[i], a * z[i - 1])],
+        [sp.Implies(i > 0, Eq(z[i], a))],
+        [Eq(A[0, 0], a)],
+    ],
+)
+def test_no_derivative_ignores_an_equation_for_part_of_a_name(given):
+    with pytest.raises(Unsupported, match="derivative by a is unclear"):
+        explicit(Eq(Derivative(z[2] + A[0, 0], a), 0, evaluate=False), *given)
 
 
 def test_nothing_is_captured():
