@@ -32,7 +32,8 @@ def _block(lines: tuple[str, ...]) -> str:
     return dedent("".join(inspect.getblock(list(lines))))
 
 
-def undecorated(source: str, file: str) -> list[Problem]:
+@lru_cache(maxsize=256)
+def undecorated(source: str, file: str) -> tuple[Problem, ...]:
     """A derivation that lacks its decorator never runs, so its chapter would pass whatever it says."""
     module, found = _parsed(source), []
     for node in module.body:
@@ -41,10 +42,10 @@ def undecorated(source: str, file: str) -> list[Problem]:
                 is_used = any(isinstance(other, ast.Name) and other.id == name for other in ast.walk(module))
                 if not is_used and re.search(r"\bd\.(start|show|written)\(", ast.unparse(node)):
                     found.append(Problem(file, node.lineno, f"nothing checks {name}: put @derivation above it"))
-    return found
+    return tuple(found)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1)
 def _parsed(source: str) -> ast.Module:
     try:
         return ast.parse(source)

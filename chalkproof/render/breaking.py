@@ -26,9 +26,10 @@ Pieces = str | list["Pieces"]  # TeX, nested so that a line breaks at the outerm
 @lru_cache(maxsize=20_000)
 def pieces(expr: Expr, before: str = "") -> Pieces:
     first, *rest = map(enlarged, latex_pieces(expr))
-    if width(whole := " ".join([before, first, *rest])) <= _UNBROKEN:
-        return whole
-    return _nested([f"{before} {first}", *("{}" + piece for piece in rest)], [_CLAUSE, _RELATION, _TERM])
+    parts = [f"{before} {first}", *("{}" + piece for piece in rest)]
+    if sum(map(width, parts)) <= _UNBROKEN:  # to measure a long formula whole would be to typeset it twice
+        return " ".join([before, first, *rest])
+    return _nested(parts, [_CLAUSE, _RELATION, _TERM])
 
 
 def _nested(parts: list[str], signs: list[re.Pattern[str]]) -> Pieces:

@@ -79,7 +79,7 @@ def tidy(svg: str) -> str:
     return re.sub(r' d="[^"]*"', lambda path: shorten.sub("", path[0]), svg[svg.index("<svg") :])
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=512)
 def darken(svg: str) -> str:
     """The drawing for a dark page: the palette becomes its twins, and greys run from the paper to the ink."""
     turned = re.sub(r"(?<=: )#[0-9a-f]{6}\b", lambda colour: _dark(colour[0]), svg)
