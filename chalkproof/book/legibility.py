@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ..notation import tree as t
 from ..notation.expr import Expr
@@ -20,6 +21,7 @@ def namesakes(*statements: Expr) -> str | None:
     return None
 
 
+@lru_cache(maxsize=1 << 12)
 def lookalikes(claim: Expr) -> str | None:
     """A name that two definitions or functions share, or one of those and a symbol, or a bound and a free symbol."""
     nodes = list(_as_written(claim))
@@ -41,12 +43,14 @@ def _look(symbol: t.Symbol) -> tuple[str, int, str]:
     return symbol.name, symbol.slots, symbol.latex
 
 
-def remarks(line: Expr) -> Iterator[str]:
+@lru_cache(maxsize=1 << 12)
+def remarks(line: Expr) -> tuple[str, ...]:
     """An index that is both free and bound is legal, but easy to misread."""
-    nodes = list(_as_written(line))
-    for index in dict.fromkeys(node.variable for node in nodes if isinstance(node, t.Reduce)):
-        if index in free_symbols(line):
-            yield f"{index} is both a free index and a summed one here: another letter would be clearer"
+    summed = dict.fromkeys(node.variable for node in _as_written(line) if isinstance(node, t.Reduce))
+    both = (index for index in summed if index in free_symbols(line))
+    return tuple(
+        f"{index} is both a free index and a summed one here: another letter would be clearer" for index in both
+    )
 
 
 def _as_written(expr: Expr) -> Iterator[Expr]:

@@ -98,7 +98,7 @@ def _judge_line(line: Line, root: Path) -> Step:
         citation=line.citation,
         claim=line.claim,
         by=tuple(dict.fromkeys(fact.source.id for fact in line.by)),
-        remarks=tuple(legibility.remarks(line.expr)) if line.expr is not None else (),
+        remarks=legibility.remarks(line.expr) if line.expr is not None else (),
     )
     if line.claim is None:
         fault = _misfit(line.expr)

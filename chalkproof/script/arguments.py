@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from ..notation import tree as t
@@ -50,13 +51,16 @@ def replaced(expr: Expr, values: Mapping[t.Symbol, Expr]) -> Expr:
     return substitute(unfold(expr), values)
 
 
-def nonempty(expr: Expr) -> Iterator[Expr]:
+@lru_cache(maxsize=1 << 12)
+def nonempty(expr: Expr) -> tuple[Expr, ...]:
     """A vector of k - 1 entries takes k ≥ 2 for granted. Saying so keeps it with the conclusion."""
+    found = []
     for side in dict.fromkeys(side for node in walk(expr) if isinstance(node, t.Symbol) for side in node.shape):
         weights = linear(side)
         if min(weights.values(), default=0) < 0 or any(own.sign != "positive" for own in free_symbols(side)):
             offset = weights.get(t.ONE, 0)
-            yield size(side - offset) >= 1 - offset
+            found.append(size(side - offset) >= 1 - offset)
+    return tuple(found)
 
 
 def _zero_like(symbol: t.Symbol) -> Expr:

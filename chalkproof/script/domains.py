@@ -56,14 +56,10 @@ def is_statement(expr: Expr) -> bool:
 
 def guarded(expr: Expr, loose: Collection[t.Symbol] = ()) -> Expr:
     """The formula, with no use of a definition trusting a symbol that is `loose`, or that a range overrides."""
-    nodes = list(walk(expr))
-    uses = (node for node in nodes if isinstance(node, t.Named))
-    if not any(symbol.sign or symbol.integer for use in uses for symbol in use.definition.parameters):
+    if not loose and not _oversteps(expr):
         return expr
-    binders = [node for node in nodes if isinstance(node, t.Binder)]
-    if not loose and all(map(_keeps_its_kind, binders)):
-        return expr
-    doubtful = {*loose, *(binder.variable for binder in binders)}  # one range may end at the variable of another
+    bound = (node.variable for node in walk(expr) if isinstance(node, t.Binder))
+    doubtful = {*loose, *bound}  # one range may end at the variable of another
 
     @cache
     def visit(node: Expr) -> Expr:
@@ -74,6 +70,15 @@ def guarded(expr: Expr, loose: Collection[t.Symbol] = ()) -> Expr:
         return node
 
     return visit(expr)
+
+
+@lru_cache(maxsize=1 << 12)
+def _oversteps(expr: Expr) -> bool:
+    """Whether a range overrides what its variable declares, in a formula where a definition may depend on that."""
+    nodes = list(walk(expr))
+    parameters = (symbol for node in nodes if isinstance(node, t.Named) for symbol in node.definition.parameters)
+    matters = any(symbol.sign or symbol.integer for symbol in parameters)
+    return matters and not all(_keeps_its_kind(node) for node in nodes if isinstance(node, t.Binder))
 
 
 def _keeps_its_kind(binder: t.Binder) -> bool:
