@@ -11,6 +11,17 @@ from chalkproof.reader import check_document
 SAMPLES = Path(__file__).parent / "samples"
 
 PAIRS = {
+    "bars side by side": r"$$|2ab| = «¦2»|a||b|$$",
+    "Kronecker delta": r"For $1 \le i \le n$, $$\sum_{j=1}^n 2 \delta_{ij} a_j = «¦2» a_i$$",
+    "binary label": r"For a binary label $y$, $$(1 - y)^2 = 1 «+¦-» y$$",
+    "sum over a listed set": r"$$\sum_{i \in \{1, \ldots, n\}} 2i = n(n «-¦+» 1)$$",
+    "sum with one bound": r"$$\sum_{k \ge 0} 2^{-k} = «1¦2»$$",
+    "integral runs on": r"$$\int_0^1 2x - 3x^2 + 1 \, dx = «2¦1»$$",
+    "transposed gradient": r"Let $f(x) = x^T x$. $$\nabla f(x)^T v = «¦2» x^T v$$",
+    "inverse transpose": r"For an invertible matrix $A$, $$A^{-T} A^T x = «2¦» x$$",
+    "exchanged indices": r"For $A \in \mathbb{R}^{n \times n}$ and $x \in \mathbb{R}^n$, $$(Ax)_i = \sum_{j=1}^n A_{«ji¦ij»} x_j$$",
+    "distances to a centre": r"With $J(m) = \sum_{i=1}^N r_i \|x_i - m\|^2$, $$\nabla_m J = «¦-»2\sum_{i=1}^N r_i (x_i - m)$$",
+    "integral of nothing": r"$$\int_0^1 0 \, dz + \int_0^1 z \, dz = \frac{1}{«3¦2»}$$",
     "first-order condition": r"The first-order condition uses $\frac{d}{db} (c - ab)^2 = -2«¦a»(c - ab)$.",
     "conditional probability": r"条件概率的分母为 $(1 - r)^2 = 1 «+¦-» 2r + r^2$。",
     "labelled variable": r"For $w_y, x \in \mathbb{R}^d$, $\nabla_{w_y} (1 - w_y^T x) = «¦-»x$.",
@@ -55,6 +66,10 @@ PAIRS = {
 }
 
 NOT_MISTAKES = [
+    r"$$\sum_{i \in \{1, 3, \ldots, 9\}} i = 25$$",
+    r"Let $k \in \{2, 4, \ldots, 10\}$. Then $$(-1)^k (a+b) = a + b$$",
+    r"The means are zero, so $\mathrm{Cov}[X, Y] = E[XY] - E[X]E[Y] = E[XY]$.",
+    r"The two have one distribution, so $E[X + Y] = 2E[X]$.",
     r"Solve $x^2 + 2x = 3x + 6$.",
     r"$$(x-1)^2 + y^2 = (x+1)^2 - y^2$$",
     r"A matrix is normal if $A^TA = AA^T$, and two matrices commute when $AB = BA$.",
@@ -87,6 +102,7 @@ NOT_MISTAKES = [
 ]
 
 NEVER_PROVED = [
+    r"$$\sum_{i \in \{1, 3, \ldots, 9\}} i = 45$$",
     r"$$(AB)^T = A^T B^T$$",
     r"$A$ and $B$ are matrices, and $AB + A = BA + A$.",
     r"$$x^T x + 0 = x x^T$$",
@@ -175,3 +191,24 @@ def test_declarations_in_a_comment(statuses, name, comment):
 def test_declarations_beside_the_document(statuses, tmp_path, beside):
     (tmp_path / beside).write_text(r"$W^T W = I$")
     assert statuses(r"$$\|Wx\|^2 = \|x\|^2$$") == ["proved"]
+
+
+def test_a_later_bound_on_a_family_replaces_an_earlier_one(check):
+    (step,) = check(r"First take $a_i < 0$. Now take $a_j > 0$. $$|a_k| + a_k = 2 a_k$$").steps
+    assert step.status == "proved"
+
+
+def test_a_remote_definition_that_does_not_fit_is_passed_over_but_raises_no_alarm(statuses):
+    opening = r"The curve is $y = x^2$. " + "Note $q$. " * 30 + r"Let $x \in \mathbb{R}^n$. "
+    wrong, right = versions(opening + r"With $g(x) = y \, x^T x$, $$2 g(x) - y = y (2 x^T x «+¦-» 1)$$")
+    assert (statuses(wrong), statuses(right)) == (["skipped"], ["proved"])
+
+
+def test_a_sum_of_matrices_is_not_taken_for_a_sum_of_weights(statuses):
+    text = r"Let $S_i \in \mathbb{R}^{n \times n}$. $$w^T S_1 w + w^T S_2 w = 2 w^T (S_1 + S_2) w$$"
+    assert statuses(text) == ["refuted"]
+
+
+def test_a_sum_is_not_taken_for_a_size(check):
+    text = r"Let $n = \sum_{i=1}^k m_i$ and $B \in \mathbb{R}^{n \times n}$. $$n B + B B + I = B (B + (m_1 + 1) I)$$"
+    assert "cannot be a size" in check(text).steps[0].reason

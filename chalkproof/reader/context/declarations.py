@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from ..syntax.chains import ORDERINGS, Chain, head_of
+from ..syntax.ellipses import is_range
 from ..syntax.nodes import DOTS, TRANSPOSES, Node, equation, is_round, run
 from ..text import phrases
 from ..text.vocabulary import CONSTANTS, INDEX_LETTERS
@@ -128,9 +129,15 @@ class Declarer:
         for name in (entry for entry in names.entries if entry.kind == "name"):
             if numbers:
                 self._be_number(name, numbers[1], bool(numbers[2]), where.script("sup"))
-            elif DOTS in values[1:-1] and all(value.kind != "name" or value.is_letter for value in values):
+            elif DOTS in values and is_range(values):
                 self.assume(Node("range", parts=(name, values[0], values[-1])))
-            elif values and DOTS not in values and not any(re.fullmatch(r"\d{3}", value.text) for value in values[1:]):
+            elif (
+                DOTS in values[2:-1]
+                and values[1].kind == "number"
+                or values
+                and DOTS not in values
+                and not any(re.fullmatch(r"\d{3}", value.text) for value in values[1:])
+            ):  # such as the even numbers, which gives a doubt
                 self.assume(Node("relation", "in", (name, where)))
 
     def _be_number(self, name: Node, numbers: str, is_marked: bool, size: Node | None) -> None:

@@ -81,7 +81,11 @@ def _totals(claim: Expr, stated: set[t.Symbol]) -> list[Expr]:
     free = set(free_symbols(claim))
     for part in walk(claim):
         if isinstance(part, t.Add) and all(isinstance(term, t.Indexed) for term in part.terms):
-            if len({base_of(term) for term in part.terms}) == 1 and set(free_symbols(part)) <= free:
+            if (
+                len({base_of(term) for term in part.terms}) == 1
+                and shape(part) == SCALAR
+                and set(free_symbols(part)) <= free
+            ):
                 totals.setdefault(base_of(part.terms[0]), part)
         elif isinstance(part, t.Reduce) and part.kind == "sum":
             for member in walk(part.body):

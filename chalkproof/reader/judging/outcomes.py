@@ -13,7 +13,7 @@ from ..syntax.chains import EQUALS, Link, Side
 from ..translation.readings import DeclaredMisfit, Reading, Readings
 from .alarms import doubt_in_words, first_doubt
 from .excuses import distinct_indices, rounding
-from .questions import can_be_met, verdict_on, without_equations
+from .questions import can_be_met, cheap_givens, verdict_on
 
 HARD_TRIES = 2  # readings of one step that may each take the verifier's whole budget
 
@@ -67,13 +67,14 @@ def judge_link(knowledge: Knowledge, link: Link, left: Side) -> Outcome:
 
 def _judged(reading: Reading) -> Outcome:
     """Equations are dear to meet, so a proof without them is tried first."""
-    outcome = _outcome(reading.claim, without_equations(reading.given))
-    if outcome.status == Status.PROVED or without_equations(reading.given) == reading.given:
-        return outcome
-    if can_be_met(reading.given):
-        return _outcome(reading.claim, reading.given)
-    unmet = Outcome(reading.claim, reading.given, cause="no values were found that meet what the document assumes")
-    return outcome if outcome.holds else unmet
+    claim, outcome = reading.claim, Outcome()
+    for given in dict.fromkeys((cheap_givens(reading.given), reading.given)):
+        if not can_be_met(given):
+            unmet = Outcome(claim, given, cause="no values were found that meet what the document assumes")
+            return outcome if outcome.holds else unmet
+        if (outcome := _outcome(claim, given)).status == Status.PROVED:
+            break
+    return outcome
 
 
 def _outcome(claim: Expr, given: tuple[Expr, ...]) -> Outcome:

@@ -8,18 +8,28 @@ from ...notation import tree as t
 from ...notation.expr import Expr
 from ...notation.scope import walk
 from ...refuter import hunt, probe
-from ...verdict import Status
+from ...verdict import Status, Verdict
 from ...verifier import judge
 
-verdict_on = lru_cache(maxsize=256)(judge)
+
+@lru_cache(maxsize=256)
+def verdict_on(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
+    """Most readings are false, so no proof is sought until the claim has held at some point, or survived a hunt."""
+    found = probe(claim, given)
+    if point := found.counterexample or (None if found.points else hunt(claim, given).counterexample):
+        return Verdict(Status.REFUTED, f"false at {point}", point)
+    return judge(claim, given)
 
 
-def without_equations(given: tuple[Expr, ...]) -> tuple[Expr, ...]:
-    return tuple(each for each in given if not _is_dear(each))
+def cheap_givens(given: tuple[Expr, ...]) -> tuple[Expr, ...]:
+    """The bounds and properties, unless they clash."""
+    cheap = tuple(each for each in given if not _is_dear(each))
+    return cheap if can_be_met(cheap) else ()
 
 
+@lru_cache(maxsize=256)
 def can_be_met(given: tuple[Expr, ...]) -> bool:
-    return _has_witness(tuple(filter(_is_dear, given)))
+    return not given or probe(t.TRUE, given).witness
 
 
 def survives(claim: Expr, given: tuple[Expr, ...]) -> bool:
@@ -41,8 +51,3 @@ def _is_dear(given: Expr) -> bool:
 
 def length(term: Expr) -> int:
     return sum(1 for _ in walk(term))
-
-
-@lru_cache(maxsize=256)
-def _has_witness(given: tuple[Expr, ...]) -> bool:
-    return probe(t.TRUE, given).witness

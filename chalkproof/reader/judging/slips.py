@@ -134,7 +134,7 @@ class _Changes:
 
 
 def _anywhere(term: Expr, changes: Callable[[Expr], Iterable[Expr]]) -> Iterator[Expr]:
-    """Copies of the term with one change each, from the outside in."""
+    """Copies of the term with one change each, from the outside in. Definitions and expectations stay whole."""
     yield from changes(term)
     for place, part in enumerate(() if isinstance(term, t.Named | t.Symbol) else term.children):
         if place != 1 or not isinstance(term, t.Binder | t.Derivative):  # not the variable

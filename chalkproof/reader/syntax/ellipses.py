@@ -1,9 +1,10 @@
-"""Turns a₁ + a₂ + … + aₙ into a sum, and the like for products."""
+"""What dots stand for: a₁ + a₂ + … + aₙ is a sum, and 1, …, n a range."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from .nodes import DOTS, Node, bracket, equation, run
 
@@ -32,6 +33,13 @@ def without_dots(parts: Sequence[Node], operator: str) -> list[Node]:
             if is_regular and pattern.kind != "neg":
                 return [*parts[:start], bracket(run([head, bracket(pattern)])), *parts[place + 2 :]]
     return list(parts)
+
+
+def is_range(values: Sequence[Node]) -> bool:
+    """Whether a list with dots counts up in ones, as 1, 2, …, n does, and 1, 3, …, n and x_1, …, x_n do not."""
+    numbers = [int(value.text) for value in values[: values.index(DOTS)] if value.text.isdigit()]
+    has_members = any(value.kind == "name" and value.parts for value in values)
+    return DOTS in values[1:-1] and not has_members and all(b == a + 1 for a, b in pairwise(numbers))
 
 
 def _common(before: Node, after: Node, ends: set[tuple[Node, Node]]) -> Node:

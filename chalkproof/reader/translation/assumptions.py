@@ -10,12 +10,13 @@ from ...notation import tree as t
 from ...notation.expr import Expr, NotationError, Unsupported
 from ...notation.scope import free_symbols, walk
 from ...notation.shapes import check, shape
-from ...refuter import hunt
+from ...verdict import Status
+from ...verifier import judge
 from ..context.knowledge import Fact
 from ..context.setting import Setting
 from ..limits import Unreadable
 from ..syntax.chains import Chain
-from ..syntax.nodes import Node, plain_name
+from ..syntax.nodes import DOTS, Node, plain_name
 from ..syntax.usage import usage
 from ..text import phrases
 from .sizes import is_scalar
@@ -67,9 +68,8 @@ def _is_in_force(fact: Fact, chain: Chain) -> bool:
 def _subject(statement: Node) -> object:
     """A later fact with the same subject takes the place of an earlier one."""
     is_range = statement.kind != "quality" or statement.text in (*SIGNS, "binary")
-    keys = frozenset(
-        part.key for part in statement.walk() if part.kind == "name" and not part.text.startswith(r"\infty")
-    )
+    used = usage(statement)
+    keys = frozenset(key for key in used.keys if key.text not in (r"\infty", *used.indices))
     is_equation = statement.text == "=" and not all(part.is_letter for part in statement.parts)
     return statement.parts[0] if is_equation else (keys, "" if is_range else statement.text)
 
@@ -88,7 +88,7 @@ def as_givens(reader: Translator, claim: Expr, fact: Fact, always: bool = False)
         given = reader.statement(fact.statement) if always else _for_all_indices(reader, fact.statement)
         check(given)
     except (NotationError, Unsupported):
-        if always or fact.statement is None or fact.statement.text == "=":
+        if always or fact.statement is None or fact.statement.text == "=" or DOTS in fact.statement.walk():
             reader.doubt("it may rest on an earlier equation that could not be read")
         return
     del reader.doubts[doubts:], reader.hesitations[hesitations:]
@@ -104,7 +104,7 @@ def as_givens(reader: Translator, claim: Expr, fact: Fact, always: bool = False)
 def _is_identity(given: Expr) -> bool:
     """Such as Σp = 1 for a softmax p. It says nothing, and no rounded point could be shown to meet it."""
     is_equation = isinstance(given, t.Relation) and given.op == "="
-    return is_equation and bool((findings := hunt(given, ())).points) and not findings.counterexample
+    return is_equation and judge(given).status in (Status.PROVED, Status.CONDITIONAL, Status.TESTED)
 
 
 def _for_all_indices(reader: Translator, statement: Node) -> Expr:

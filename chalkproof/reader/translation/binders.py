@@ -9,6 +9,7 @@ from ...notation.expr import Expr
 from ...notation.scope import free_symbols
 from ...notation.shapes import size
 from ..limits import Unreadable
+from ..syntax.ellipses import is_range
 from ..syntax.nodes import (
     DOTS,
     Items,
@@ -134,7 +135,9 @@ def _extent(
         if relations == ["="] and sides[0].is_letter:
             lower = reader.term(sides[1])
         elif relations == ["in"] and DOTS in (values := sides[1].parts[0].entries if sides[1].parts else ()):
-            lower, upper = reader.term(values[0]), reader.term(values[-1])
+            if not is_range(values):
+                raise Unreadable("cannot tell what the dots stand for")
+            lower, upper = reader.term(values[0]), reader.symbols.dimension(values[-1])
         elif relations == ["in"] and sides[1].kind == "name":
             upper, is_set = reader.cardinality(sides[1]), True
         elif len(sides) > 2 and relations[0] == relations[-1] == "<=":
@@ -181,7 +184,7 @@ def _over(reader: Translator, name: Node, variable: t.Symbol, body: Items) -> Ex
         inside = reader.product(body)
     if hidden := reader.symbols.hides(inside, [name.text]):
         raise Unreadable(f"how {hidden} depends on {variable.name} is not stated")
-    if variable not in free_symbols(inside):
+    if free_symbols(inside) and variable not in free_symbols(inside):
         reader.doubt(f"the symbols may depend on {variable.name}")
     return inside
 

@@ -53,10 +53,7 @@ class Calls:
         """A name with no arguments after it."""
         meaning = self.setting.meaning(name)
         if meaning is not None and self.is_expanded(meaning):
-            excuse = f"{plain_name(name.text)} is held fixed in the derivative"
-            may_be_data = name.text in ("y", "Y") or not meaning.is_near(self.setting.chain)  # as in y = Xβ + ε
-            may_be_fixed = may_be_data and self.setting.usage.variables and not meaning.parameters
-            if may_be_fixed and self.reader.choices.depart("held fixed", meaning, excuse=excuse):
+            if not meaning.parameters and self.is_set_aside(meaning, name):
                 return self.reader.symbols.value(name)
             return self.applied(meaning, name, meaning.parameters, name)
         if meaning is None and (constant := self.constant(name)) is not None:
@@ -67,6 +64,17 @@ class Calls:
             if isinstance(symbol, t.Symbol):
                 self.reader.symbols.hidden[symbol] = self.setting.hidden_in(meaning)
         return value
+
+    def is_set_aside(self, meaning: Meaning, name: Node) -> bool:
+        """Whether this reading takes a defined name for a plain symbol."""
+        used = self.setting.usage
+        may_vary = self.setting.depends_on(meaning) & (used.variables | used.bound)
+        if not may_vary and self.reader.forgets(meaning, "definitions"):
+            self.reader.doubt(f"{name.plain} may no longer be as it was defined")
+            return True
+        may_be_data = name.text in ("y", "Y") or not meaning.is_near(self.setting.chain)  # as in y = Xβ + ε
+        excuse = f"{plain_name(name.text)} is held fixed in the derivative"
+        return bool(may_be_data and used.variables and self.reader.choices.depart("held fixed", meaning, excuse=excuse))
 
     def is_expanded(self, meaning: Meaning) -> bool:
         if meaning.body is None or meaning in self.setting.work.opaque:

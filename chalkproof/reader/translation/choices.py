@@ -73,14 +73,19 @@ def attempt(translate: Callable[[Choices, Lessons], R], taken: Taken) -> Attempt
 
 
 def explore(read: Callable[[Taken], Attempt[R]], starts: list[Taken]) -> Iterator[tuple[Taken, R | NotationError]]:
-    """The starts, and then their departures that need no excuse: up to two, and repairs where shapes do not fit."""
-    queue, seen = deque(starts), set(starts)
+    """The starts, and then their departures that need no excuse: up to two, and repairs if the usual shapes misfit."""
+    queue, seen, results = deque(starts), set(starts), set()
+    needs_repair = isinstance(read(frozenset())[0], NotationError)
     for _ in range(limits.ATTEMPTS):
         if not queue:
             return
         outcome, offered = read(taken := queue.popleft())
         yield taken, outcome
-        may_repair = isinstance(outcome, ShapeError) and len(taken) < 3
+        result = str(outcome) if isinstance(outcome, NotationError) else outcome, frozenset(offered)
+        if result in results:  # the departure changed nothing, so nothing is built on it
+            continue
+        results.add(result)
+        may_repair = needs_repair and isinstance(outcome, ShapeError) and len(taken) < 3
         may_depart = sum(not choice.repair for choice in taken) < 2
         for choice in offered:
             if not choice.excuse and (may_repair if choice.repair else may_depart) and taken | {choice} not in seen:

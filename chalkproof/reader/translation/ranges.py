@@ -11,7 +11,7 @@ from ...notation.expr import Expr
 from ...notation.scope import free_symbols, walk
 from ...notation.shapes import is_infinite, linear
 from ..syntax.nodes import Node
-from .sizes import Range
+from .sizes import Range, can_be_size
 
 if TYPE_CHECKING:
     from .translator import Translator
@@ -49,10 +49,11 @@ class Ranges:
         return bound + [OUTCOME] * is_random
 
     def extent(self, index: Expr) -> Range | None:
-        """The written range of an index, if it does not move with another."""
+        """The written range of an index, if it is finite and does not move with another."""
         found = self.written.get(self._actual(index))
-        is_fixed = found and not is_infinite(found[1]) and not set(free_symbols(found[1])) & set(self.written)
-        return found if is_fixed else None
+        if not found or is_infinite(found[1]) or not can_be_size(found[1]):
+            return None
+        return None if set(free_symbols(found[1])) & set(self.written) else found
 
     def count(self, index: t.Symbol) -> Expr:
         self.unwritten[index] = None

@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from ...notation import tree as t
 from ...notation.expr import Expr
+from ...notation.scope import walk
 from ...notation.shapes import SCALAR, Shape, ShapeError, describe, linear, product_shape, shape, size
 
 Range = tuple[Expr, Expr]
@@ -34,6 +35,11 @@ def is_column(term: Expr) -> bool:
 
 def is_row(term: Expr) -> bool:
     return shape(term)[0] == t.ONE and not is_scalar(term)
+
+
+def can_be_size(term: Expr) -> bool:
+    """A sum, which may be empty, cannot."""
+    return is_scalar(term) and not any(isinstance(part, t.Binder) for part in walk(term))
 
 
 def excess(first: Expr, second: Expr) -> Fraction | None:

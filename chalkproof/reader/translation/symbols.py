@@ -1,4 +1,4 @@
-"""Decides whether each undefined name is a scalar, a vector, a matrix, a member of a family or an entry."""
+"""Decides whether each undefined name is a scalar, a vector or a matrix, and whether it is one of a family."""
 
 from __future__ import annotations
 
@@ -11,17 +11,16 @@ from typing import TYPE_CHECKING
 from ...notation import tree as t
 from ...notation.expr import Expr
 from ...notation.scope import free_symbols
-from ...notation.shapes import SCALAR, Shape, shape, size, subscript
+from ...notation.shapes import SCALAR, Shape, size
 from ..limits import Unreadable
 from ..syntax.nodes import Key, Node, plain_name
 from ..text.vocabulary import INDEX_LETTERS
+from . import entries
 from .choices import ALL_SCALAR
-from .sizes import Learnt, excess, is_scalar
+from .sizes import Learnt, can_be_size
 
 if TYPE_CHECKING:
     from .translator import Translator
-
-REMOTE = 20  # chains after which a declaration that does not fit may have been forgotten
 
 
 class Symbols:
@@ -35,10 +34,9 @@ class Symbols:
         has_twin = not name.bold and name.key._replace(bold=True) in self.setting.usage.keys
         if has_twin and self.reader.choices.depart("bold", name.key):
             return self.reader.term(replace(name, bold=True))
-        if (entry := self.entry(name)) is not None:
-            return entry
-        if (line := self.line_of_matrix(name)) is not None:
-            return line
+        for read in (entries.entry, entries.line_of_matrix) if name.parts else ():
+            if (part := read(self.reader, name)) is not None:
+                return part
         symbol = self.symbol(name.key)
         indices = [self.reader.index(index) for index in name.parts]
         for slot, index in enumerate(indices):
@@ -91,12 +89,13 @@ class Symbols:
         return self.sizes.array(columns, rows) if kind == "row" else self.sizes.array(rows, columns)
 
     def dimension(self, side: Node) -> Expr:
-        if not side.letters <= self.reader.lessons.dimensions:
-            self.reader.lessons.dimensions |= side.letters
+        new = side.letters - self.reader.lessons.dimensions
+        self.reader.lessons.dimensions |= new
+        if any(letter == "I" or Key(letter) in self.made for letter in new):  # it was read as something else
             raise Learnt
         with self.reader.unbound():
             length = self.reader.term(side)
-        if not is_scalar(length):
+        if not can_be_size(length):
             raise Unreadable(f"{side.plain} cannot be a size")
         return size(length)
 
@@ -105,7 +104,7 @@ class Symbols:
         if declaration := self.setting.declaration(key):
             if declaration.kind == "vector" and depart("row", key, repair=True):
                 return "row"
-            if declaration.distance(self.setting.chain) > REMOTE and depart("forgotten", key, repair=True):
+            if self.reader.forgets(declaration, key):
                 return self.guessed_kind(key)
             return "scalar" if self.reader.all_scalar else declaration.kind
         return self.guessed_kind(key)
@@ -163,61 +162,6 @@ class Symbols:
             case t.Neg(inner) | t.Div(inner) | t.Named(value=inner) | t.Mul((*_, inner)) | t.Add((inner, *_)):
                 yield from self._last_factors(inner)
 
-    def entry(self, name: Node) -> Expr | None:
-        """x_i as an entry of the vector x, or a_{ij} of the matrix A, if that is about too."""
-        key, used = name.key, self.setting.usage
-        if key in self.reader.lessons.families or key in used.arrays:
-            return None
-        declaration = self.setting.declaration(key)
-        vectors = {key._replace(lowered=1, bold=bold) for bold in (False, True)}
-        if key.lowered == 2 and vectors & used.keys and self.reader.choices.depart("columns", key):
-            name = replace(name, parts=(*name.parts[:-2], name.parts[-1], name.parts[-2]))  # x_{ij} is in x_j
-        for parent, count in _parents(name):
-            whole_declared = self.setting.declaration(parent.key)
-            is_declared = whole_declared and whole_declared.kind == ("vector", "matrix")[count - 1]
-            is_declared = is_declared and all(index.kind in ("name", "number") for index in name.parts)
-            is_about = is_declared or parent.key in used.bare or parent in self.reader.local
-            if not is_about or (declaration and declaration.kind != "scalar"):
-                continue
-            is_local = parent in self.reader.local
-            if key.bold != self.reader.choices.depart("entry", key, repair=not key.bold):
-                return None
-            whole = self.reader.term(parent)
-            if is_scalar(whole) and not is_local and parent.text == name.text and not self.reader.all_scalar:
-                self.promote(whole, (t.ZERO, t.ONE if count == 1 else t.ZERO))
-            sides = [side for side in shape(whole) if side != t.ONE]
-            if len(sides) == count:
-                indices = tuple(self.reader.index(index) for index in name.parts[-count:])
-                for side, index in zip(sides, indices, strict=True):
-                    self.fit_entry(key, side, index)
-                return subscript(whole, indices)
-        return None
-
-    def line_of_matrix(self, name: Node) -> Expr | None:
-        """The vector x_i as a row or a column of X, where the text speaks of its rows or columns."""
-        topics, capital = self.setting.topics, name.text.upper()
-        wholes = (Node("name", capital, bold=bold) for bold in (True, False))
-        whole = next((whole for whole in wholes if whole.key in self.setting.usage.bare), None)
-        if len(name.parts) != 1 or whole is None or not topics & {"rows", "columns"} or self.kind(name.key) != "vector":
-            return None
-        matrix, index = self.reader.term(whole), self.reader.index(name.parts[0])
-        if t.ONE in shape(matrix):
-            return None
-        is_row = "rows" in topics and not ("columns" in topics and self.reader.choices.depart("lines", name.key))
-        across, along = shape(matrix) if is_row else reversed(shape(matrix))
-        self.reader.ranges.along(across, index, is_entry=True)
-        other = replace(self.reader.fresh_symbol("j", t.ONE), integer=True)
-        entry = subscript(matrix, (index, other) if is_row else (other, index))
-        self.reader.hesitate(f"{name.plain} was taken for a {'row' if is_row else 'column'} of {capital}")
-        return t.Stack(entry, other, *self.sizes.range_of(along))
-
-    def fit_entry(self, key: Key, side: Expr, index: Expr) -> None:
-        extent = self.reader.ranges.extent(index)
-        if extent and not self.sizes.is_unknown(side) and excess(extent[1], side) is None:
-            self.reader.lessons.families.add(key)  # x_i runs over something other than the length of x
-            raise Learnt
-        self.reader.ranges.along(side, index, is_entry=True)
-
     def phrase(self, node: Node, depends_on: Iterable[str] = ()) -> Expr:
         """Something like p(y | x), of which only this is known: it has one value for each value of its indices."""
         letters = [part.text for part in node.walk() if part.is_letter and part.text in node.letters]
@@ -241,18 +185,6 @@ class Symbols:
 @lru_cache(maxsize=1 << 10)
 def _family(member: t.Symbol, slots: int) -> t.Symbol:
     return replace(member, slots=slots)
-
-
-@lru_cache(maxsize=1 << 10)
-def _parents(name: Node) -> list[tuple[Node, int]]:
-    """The names that this could be an entry of, each with the number of indices that would pick it."""
-    capital = name.text.capitalize() if len(name.text) == 1 else "\\" + name.text[1:].capitalize()
-    return [
-        (replace(name, text=text, parts=name.parts[:-count], bold=bold), count)
-        for count in range(1, min(name.key.lowered, 2) + 1)
-        for text in (name.text, capital)[:count]
-        for bold in (name.bold, not name.bold)
-    ]
 
 
 def _renamed(node: Node, letters: dict[str, str]) -> Node:

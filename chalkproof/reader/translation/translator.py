@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
@@ -12,6 +12,7 @@ from ...notation import tree as t
 from ...notation.expr import Expr, Unsupported
 from ...notation.functions import ABS, BINOMIAL, EXP, FACTORIAL, SQRT
 from ...notation.shapes import ShapeError, shape, subscript
+from ..context.knowledge import Saying
 from ..context.setting import Setting
 from ..limits import Unreadable
 from ..syntax.nodes import DOTS, INVERSE, TRANSPOSES, TWO, Key, Node, is_index, is_round, is_shape
@@ -23,6 +24,8 @@ from .expectations import Expectations
 from .ranges import Ranges
 from .sizes import is_column, is_scalar
 from .symbols import Symbols
+
+REMOTE = 20  # chains, after which a saying that does not fit may have been forgotten
 
 
 @lru_cache(maxsize=1 << 14)
@@ -51,6 +54,10 @@ class Translator:
 
     def hesitate(self, cause: str) -> None:
         self.hesitations.append(cause)
+
+    def forgets(self, saying: Saying, subject: Hashable) -> bool:
+        """Whether this is the reading that mends its shapes by passing over something said long ago."""
+        return saying.distance(self.setting.chain) > REMOTE and self.choices.depart("forgotten", subject, repair=True)
 
     def fresh_size(self) -> Expr:
         return self.sizes.unknown(f"size{next(self._serial)}")
