@@ -62,7 +62,7 @@ def attempt(
 
     def search(goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
         provers = [Prover(goal) for goal in goals]
-        if not any(prover.run(QUICK_BUDGET * (4 if statement is claim else 1)) for prover in reversed(provers)):
+        if not any(prover.run(QUICK_BUDGET * (20 if statement is claim else 1)) for prover in reversed(provers)):
             if conditions and statement is not claim:
                 return  # the verdict is conditional already, and one more condition does no harm
             hopeless = is_false(statement, conditions)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import equations, matrices, rewrite, signs
 from .clauses import Clause
-from .factoring import factor
+from .factoring import factor, oriented
 from .formulas import (
     FALSE,
     All,
@@ -134,7 +134,7 @@ def _store(facts: Facts, clause: Clause) -> bool:
         return False
     spend(10)
     facts.clauses[clause] = None
-    facts.memo = {}
+    facts.memory.hear(clause.topics)
     return True
 
 
@@ -142,13 +142,13 @@ def _rephrased(facts: Facts, poly: Poly, allowed: int) -> list[Formula]:
     found: list[Formula] = [Literal(other, allowed) for other in signs.equivalents(facts, poly)]
     if not allowed & NIL:
         parts = [part for part, _ in factor(poly)[1]]
-        found += [Literal(part, NONZERO) for part in parts if part not in (poly, -poly)]
+        found += [Literal(part, NONZERO) for part in parts if part != oriented(poly)[1]]
         atoms = [part.atom for part in parts if part.atom]
         found += [Every(atom.bound, Literal(atom.body, NONZERO)) for atom in atoms if atom.kind == "prod"]
         found += [Literal(atom.args[0], NONZERO) for atom in atoms if atom.kind == "abs"]
     elif allowed == NIL:
         scale, factors = factor(poly)
-        if scale and (parts := [part for part, k in factors if k > 0]) not in ([poly], [-poly]):
+        if scale and (parts := [part for part, k in factors if k > 0]) != [oriented(poly)[1]]:
             found.append(Either(tuple(Literal(part, NIL) for part in parts)))
         if (atom := poly.atom) and atom.kind == "sum" and facts.holds(Literal(atom.body, NONNEGATIVE)):
             found.append(Every(atom.bound, Literal(atom.body, NIL)))

@@ -14,6 +14,7 @@ from .facts import Facts
 from .formulas import FALSE, All, Formula, Given
 from .goal import Goal
 from .lowering import Lowering
+from .memory import Memory
 from .obligations import Obligation
 from .work import current
 
@@ -42,7 +43,7 @@ def assumed(claim: Expr, given: tuple[Expr, ...]) -> Facts:
         facts = facts.assume(Lowering(facts).statement(t.Property("integer", size) & (size >= 1)))
     deferred = []
     for position, statement in enumerate(given):
-        facts.certain = {}
+        facts.memory = Memory()
         formula, obligations = _lowered(facts, statement)
         if all(own.exact or own.source is None for own in obligations):
             facts = _vouching(facts, statement, formula, obligations, position)
@@ -74,7 +75,7 @@ def _vouching(facts: Facts, statement: Expr, formula: Formula, obligations: list
 
 def settle(facts: Facts, claim: Expr, search: Search) -> Outcome:
     """Lower the claim, and let the search work on each obligation and on the claim itself."""
-    facts.memo, facts.plain, facts.certain = {}, {}, {}  # so that each given that matters is consulted again
+    facts.memory = Memory()  # so that each given that matters is consulted again
     scope = Lowering(facts)
     formula = scope.statement(claim)
     conditions: list[Expr] = []

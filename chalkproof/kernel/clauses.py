@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from ..notation.expr import lazy
 from .formulas import (
@@ -16,7 +15,8 @@ from .formulas import (
     free_names,
     polys,
 )
-from .matching import outline
+from .matching import topics_of
+from .memory import Topics
 from .terms import (
     Atom,
     Name,
@@ -56,16 +56,10 @@ class Clause:
         return self._hash
 
     @lazy
-    def outlines(self) -> frozenset[Any]:
-        return frozenset(outline(monomial) for poly in polys(self.fact) for monomial in poly.terms if monomial)
-
-    def may_share(self, outlines: frozenset[Any]) -> bool:
-        """Whether an instance could have a term with one of these outlines."""
-        if all(name.integer and not name.layout for name in self.names):
-            return not self.outlines.isdisjoint(outlines)
-        return any(
-            a == b and names.difference(self.names) <= others for a, names in self.outlines for b, others in outlines
-        )
+    def topics(self) -> Topics:
+        """Of the terms that an instance could have."""
+        exactly = all(name.integer and not name.layout for name in self.names)
+        return topics_of([m for poly in polys(self.fact) for m in poly.terms if m], exactly, not exactly)
 
     @lazy
     def is_plain(self) -> bool:

@@ -12,6 +12,7 @@ from .formulas import (
     Literal,
 )
 from .matching import Values, solve
+from .memory import EVERYTHING
 from .terms import (
     ANY,
     POSITIVE,
@@ -32,14 +33,16 @@ def value_of(facts: Facts, atom: Atom) -> Poly:
         if values is None or (values and value.atom and value.atom.head == atom.head and _in_order(atom)):
             continue
         same = [rewrite.substitute(facts, arg, values) for arg in pattern.args] == list(atom.args)
-        facts.stalls += same and clause in facts.rewriting
+        facts.memory.stalls += same and clause in facts.rewriting
         if same and pattern.orders == atom.orders and clause not in facts.rewriting:
             facts.rewriting.add(clause)
+            facts.memory.busy += 1
             try:
                 if facts.admits(clause, values):
                     return rewrite.refresh(facts, value, values)
             finally:
                 facts.rewriting.remove(clause)
+                facts.memory.busy -= 1
     return atom.value
 
 
@@ -60,7 +63,7 @@ def orient(facts: Facts, clause: Clause) -> None:
         key = _rule_key(atom)
         facts.ruled |= {atom.head} if atom.kind == "var" else atom.free.difference(clause.names)
         facts.rules[key] = (*facts.rules.get(key, ()), (atom, value, clause))
-        facts.memo, facts.plain = {}, {}
+        facts.memory.hear(EVERYTHING)
         if (declared := signs.intrinsic(facts, atom)) != ANY:
             assuming.add(facts, replace(clause, fact=Literal(value, declared)), 1)
         return

@@ -22,7 +22,7 @@ def primitive(poly: Poly) -> tuple[Rational, Poly]:
     if all(type(weight) is int for weight in weights) and gcd(*weights) == 1:  # type: ignore[arg-type]
         return 1, poly
     scale = exact(Fraction(gcd(*[w.numerator for w in weights]) or 1, lcm(*[w.denominator for w in weights])))
-    return scale, poly if scale == 1 else Poly({m: exact(w / Fraction(scale)) for m, w in poly.terms.items()})
+    return scale, Poly({m: exact(w / Fraction(scale)) for m, w in poly.terms.items()})
 
 
 def oriented(poly: Poly) -> tuple[Rational, Poly]:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from . import assuming, matrices, rewrite, signs
@@ -24,7 +23,8 @@ from .formulas import (
     negate,
     polys,
 )
-from .matching import Values, guesses, outline
+from .matching import Values, guesses, topics_of
+from .memory import EVERYTHING, Memory
 from .terms import (
     ANY,
     Atom,
@@ -49,35 +49,25 @@ class Facts:
         self.spelled_out = True  # whether a function with both a meaning and a slope is replaced by its meaning
         self.subject: Name | None = None
         self.absurd = False
-        self.stalls = 0  # how often a question was cut short, so as not to go round in a circle
         self.depth = 0  # of the instances that are being built
         self.rewriting: set[Clause] = set()  # so that equations which go round in a circle stop
-        self.memo: dict[Any, Any] = {}  # until the next fact
-        self.plain: dict[Any, Poly] = {}  # rewrites that no sign bears on: until the next rule
-        self.certain: dict[Any, Any] = {}  # answers that more facts cannot improve on
-        self.pending: dict[Any, Any] = {}  # answers found while an earlier question is open, and so maybe weak
+        self.memory = Memory()
+        self.notes: dict[Any, Any] = {}  # the search's own
 
-    def assume(self, *formulas: Formula, origin: int = -1, subject: Name | None = None, **settings: Any) -> Facts:
+    def assume(
+        self, *formulas: Formula, origin: int = -1, subject: Name | None = None, briefly: bool = False, **settings: Any
+    ) -> Facts:
         """An equation is solved for `subject` if it can be. `settings` are `cuts`, `released` or `spelled_out`."""
         new = copy(self)
         vars(new).update(settings, clauses=dict(self.clauses), rules=dict(self.rules), subject=subject)
-        new.memo, new.pending, new.rewriting, new.depth = {}, {}, set(), 0
-        new.certain = dict(self.certain)
-        new.plain = {} if settings else dict(self.plain)
+        new.memory, new.notes, new.rewriting, new.depth = Memory(self.memory), {}, set(), 0
+        if settings:
+            new.memory.hear(EVERYTHING)
         for formula in formulas:
             assuming.add(new, Clause((), (), formula, origin))
-        assuming.revisit(new, self, bool(settings))
+        if not briefly:
+            assuming.revisit(new, self, bool(settings))
         return new
-
-    def remembered(self, key: Any, find: Callable[[], Any], store: dict[Any, Any] | None = None) -> Any:
-        """Find something once, unless an open question may have made the answer weaker than it could be."""
-        store = self.memo if store is None else store
-        if key not in store:
-            stalls, found = self.stalls, find()
-            if self.stalls != stalls and (self.pending or self.rewriting or self.depth):
-                return found
-            store[key] = found
-        return store[key]
 
     def holds(self, formula: Formula) -> bool:
         """True only if it does, for all values of the indices in it. False means "not evidently"."""
@@ -112,6 +102,7 @@ class Facts:
                 return self._is_stated(replace(wanted, guards=wanted.guards + conjuncts(premise), fact=conclusion))
             case All(parts):
                 return all(self._is_stated(replace(wanted, fact=part)) for part in parts)
+        self.memory.looked_at = EVERYTHING
         for clause in [clause for clause in self.clauses if clause.names and clause.free == wanted.free]:
             if (values := _renaming(clause.names, wanted.names)) is not None and self._at(
                 clause.fact, values
@@ -132,16 +123,16 @@ class Facts:
         if not clause.names and not clause.guards:
             current().consulted.add(clause.origin)
             return clause.fact
-        return self.remembered(
-            (clause, *[values[name] for name in clause.names]), partial(self._instance, clause, values)
-        )
+        return self.memory.recall((clause, *[values[name] for name in clause.names]), self._instance, clause, values)
 
     def _instance(self, clause: Clause, values: Values) -> Formula | None:
         self.depth += not clause.is_plain
+        self.memory.busy += not clause.is_plain
         try:
             return self._at(clause.fact, values) if self.admits(clause, values) else None
         finally:
             self.depth -= not clause.is_plain
+            self.memory.busy -= not clause.is_plain
 
     def _at(self, fact: Formula, values: Values) -> Formula:
         if isinstance(fact, Literal):
@@ -167,10 +158,9 @@ class Facts:
 
     def about(self, kind: type, poly: Poly) -> Iterator[Any]:
         """Facts of one kind that may have a term in common with the polynomial."""
-        key = kind, (outlines := frozenset(map(outline, poly.terms)))
-        if key not in self.memo:
-            self.memo[key] = [own for own in self.clauses if isinstance(own.fact, kind) and own.may_share(outlines)]
-        for clause in self.memo[key]:
+        topics = topics_of(poly.terms)
+        self.memory.looked_at |= topics
+        for clause in [own for own in self.clauses if own.topics & topics and isinstance(own.fact, kind)]:
             if self._is_cheap(clause):
                 for values in guesses(clause.names, clause.atoms, poly.atoms):
                     if (fact := self.instance(clause, values)) is not None:
@@ -181,7 +171,7 @@ class Facts:
         if clause.is_plain or not (clause.names or clause.guards):
             return True
         small = all(len(poly.terms) <= MAX_INSTANCE for poly in polys(clause.fact))
-        self.stalls += small and self.depth > 0
+        self.memory.stalls += small and self.depth > 0
         return small and not self.depth
 
 

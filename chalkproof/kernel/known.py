@@ -142,7 +142,7 @@ def by_cases(facts: Facts, poly: Poly, cases: tuple[Formula, ...]) -> Known:
             )
             for case in literals
         ]
-    values = [rewrite.refresh(facts, rewrite.refresh(facts.assume(case), poly)) for case in cases]
+    values = [rewrite.refresh(facts, rewrite.refresh(facts.assume(case, briefly=True), poly)) for case in cases]
     return _made(
         facts, poly - add(w * value for w, value in zip(weights, values, strict=True)), NIL, poly, literals[0].poly
     )

@@ -2,64 +2,73 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
+from collections import Counter
+from math import gcd, lcm
+from typing import Any
 
 from .factoring import primitive
-from .terms import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Monomial, Name, Poly
-from .work import current
+from .terms import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Poly
+from .work import spend
 
-Row = tuple[Poly, bool]  # the polynomial is nonnegative or, with True, positive
+Row = tuple[dict[Any, Any], bool]  # with integer coefficients: nonnegative or, with True, positive
 MAX_ROWS = 120  # dropping rows only loses precision
-_TARGET = Name("target").value
-(_KEPT,) = _TARGET.terms
+TARGET = "target"
 
 
 def possible_signs(poly: Poly, rows: list[Row], integer: bool) -> int:
-    key, known = (poly, integer, *rows), current().table
-    if key not in known:
-        known[key] = _signs(_eliminated([(_TARGET - poly, False), (poly - _TARGET, False), *rows]), integer)
-    return known[key]
-
-
-def _eliminated(rows: list[Row]) -> list[Row]:
-    while (unknown := _cheapest(rows)) is not None:
-        above = [row for row in rows if row[0].terms.get(unknown, 0) > 0]
-        below = [row for row in rows if row[0].terms.get(unknown, 0) < 0]
-        rows = [row for row in rows if unknown not in row[0].terms]
-        for a, a_strict in above:
-            for b, b_strict in below[: MAX_ROWS // len(above)]:
-                rows.append((primitive(a * -b.terms[unknown] + b * a.terms[unknown])[1], a_strict or b_strict))
-        rows = rows[:MAX_ROWS]
-    return rows
-
-
-def _signs(rows: list[Row], integer: bool) -> int:
-    signs = ANY
-    for row, strict in rows:
-        slope = row.terms.get(_KEPT, 0)
-        if not slope:
-            signs &= ANY if row.offset > 0 or (row.offset == 0 and not strict) else 0
-            continue
-        least = -Fraction(row.offset) / max(slope, -slope)  # of the target, or of its negation
-        weak, strong = (NONNEGATIVE, POSITIVE) if slope > 0 else (NONPOSITIVE, NEGATIVE)
-        if least > 0 or (least == 0 and strict):
-            signs &= strong
-        elif least == 0 or (integer and (least > -1 or (least == -1 and strict))):
-            signs &= weak
-    return signs
+    """Of the polynomial, where the rows hold. `integer` says that it takes whole values."""
+    scale = lcm(*[weight.denominator for weight in poly.terms.values()])
+    gap = {**{monomial: int(weight * scale) for monomial, weight in poly.terms.items()}, TARGET: -scale}
+    return _signs(_eliminated([(gap, False), (_negated(gap), False), *rows]), integer)
 
 
 def rows_of(poly: Poly, signs: int, integer: bool) -> list[Row]:
     """What a set of signs says, as rows."""
     strict = not signs & NIL
     sides = [side for side, excluded in ((poly, NEGATIVE), (-poly, POSITIVE)) if not signs & excluded]
-    return [(side - 1, False) if strict and integer else (side, strict) for side in sides]
+    return [
+        (primitive(side - 1)[1].terms, False) if strict and integer else (primitive(side)[1].terms, strict)
+        for side in sides
+    ]
 
 
-def _cheapest(rows: list[Row]) -> Monomial | None:
-    counts: dict[Monomial, list[int]] = {}
-    for row, _ in rows:
-        for monomial, weight in row.terms.items():
-            if monomial and monomial != _KEPT:
-                counts.setdefault(monomial, [0, 0])[weight > 0] += 1
-    return min(counts, key=lambda monomial: counts[monomial][0] * counts[monomial][1], default=None)
+def _eliminated(rows: list[Row]) -> list[Row]:
+    while True:
+        above = Counter([unknown for row, _ in rows for unknown, weight in row.items() if weight > 0])
+        below = Counter([unknown for row, _ in rows for unknown, weight in row.items() if weight < 0])
+        spend(len(rows))
+        if one_sided := (above.keys() ^ below.keys()) - {(), TARGET}:
+            rows = [row for row in rows if one_sided.isdisjoint(row[0])]
+        elif unknowns := [unknown for unknown in above if unknown not in ((), TARGET)]:
+            rows = _without(min(unknowns, key=lambda unknown: above[unknown] * below[unknown]), rows)
+        else:
+            return rows
+
+
+def _without(unknown: Any, rows: list[Row]) -> list[Row]:
+    above = [row for row in rows if row[0].get(unknown, 0) > 0]
+    below = [row for row in rows if row[0].get(unknown, 0) < 0]
+    rows = [row for row in rows if unknown not in row[0]]
+    for a, a_strict in above:
+        for b, b_strict in below[: MAX_ROWS // len(above)]:
+            both = {key: b.get(key, 0) * a[unknown] - a.get(key, 0) * b[unknown] for key in a | b}
+            common = gcd(*both.values())
+            rows.append(({key: weight // common for key, weight in both.items() if weight}, a_strict or b_strict))
+    return rows[:MAX_ROWS]
+
+
+def _negated(row: dict[Any, Any]) -> dict[Any, Any]:
+    return {key: -weight for key, weight in row.items()}
+
+
+def _signs(rows: list[Row], integer: bool) -> int:
+    """From rows that say slope · target + offset ≥ 0."""
+    signs = ANY
+    for row, strict in rows:
+        slope, offset = row.get(TARGET, 0), row.get((), 0)
+        weak, strong = (NONNEGATIVE, POSITIVE) if slope > 0 else (NONPOSITIVE, NEGATIVE)
+        if offset < 0 or (offset == 0 and strict):
+            signs &= strong if slope else 0
+        elif slope and (offset == 0 or (integer and offset < abs(slope) + strict)):
+            signs &= weak
+    return signs

@@ -17,7 +17,7 @@ from . import algebra, analysis, matrices, rewrite, signs, statements, sums, tab
 from .facts import Facts
 from .formulas import All, Either, Formula, Literal, Whole, every
 from .obligations import Obligation, Scope
-from .terms import NEGATIVE, NONNEGATIVE, NONZERO, ONE, PI, POSITIVE, ZERO, Name, Poly, add, constant, fresh, is_natural
+from .terms import NONNEGATIVE, NONZERO, ONE, PI, POSITIVE, ZERO, Name, Poly, add, constant, fresh, is_natural
 from .work import current, spend
 
 BRACKET = Name("bracket")
@@ -321,13 +321,7 @@ class Lowering(Scope):
         self.leave_binder(inner, index, expr.variable, expr.lower, expr.upper)
         body = self.adopt(inner, body)
         if expr.kind == "sum":
-            value = self.note(analysis.finite_sum(self.facts, index, body), "Σ", [body, index.size])
-            if self.facts.released is not None and len(body.terms) > 1 and not self.as_written(body) & NEGATIVE:
-                one = Name("term", size=index.size)
-                gap = value - rewrite.substitute(self.facts, body, {index: one})
-                if one not in value.free:
-                    self.record(Obligation(every((one,), Literal(gap, NONNEGATIVE)), None))
-            return value
+            return self.note(analysis.finite_sum(self.facts, index, body), "Σ", [body, index.size])
         if positive:
             return algebra.exp(self.facts, sums.total(self.facts, (index,), body))
         if expr.kind == "product":

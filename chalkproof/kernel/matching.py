@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import Any
 
+from .memory import Topics
 from .terms import ZERO, Atom, Monomial, Name, Poly, coefficient
 from .work import current
 
@@ -13,14 +14,21 @@ Values = dict[Name, Any]  # a polynomial or, for a matrix or a family, another n
 MAX_GUESSES = 36
 
 
-def outline(monomial: Monomial) -> tuple[frozenset[Any], frozenset[Name]]:
-    """The kinds of a monomial's factors, and its real variables."""
-    known = current().table
-    if (found := known.get(monomial)) is None:
-        kinds = frozenset((atom.kind, atom.head if atom.kind != "var" else None) for atom, _ in monomial)
-        real = frozenset(name for atom, _ in monomial for name in atom.free if name.layout or not name.integer)
-        found = known[monomial] = kinds, real
+def topics_of(monomials: Iterable[Monomial], exactly: bool = True, roughly: bool = True) -> Topics:
+    """A bit for the kinds of each monomial's factors, and one for those kinds together with its real variables."""
+    known, found = current().topics, 0
+    for monomial in monomials:
+        if (own := known.get(monomial)) is None:
+            kinds = frozenset([(atom.kind, atom.head if atom.kind != "var" else None) for atom, _ in monomial])
+            real = frozenset([name for atom, _ in monomial for name in atom.free if name.layout or not name.integer])
+            own = known[monomial] = _bit(kinds, real), _bit(kinds)
+        found |= own[0] * exactly | own[1] * roughly
     return found
+
+
+def _bit(*topic: object) -> Topics:
+    bits = current().bits
+    return bits.setdefault(topic, 2 << len(bits))
 
 
 def guesses(names: Sequence[Name], patterns: Sequence[Atom], targets: Sequence[Atom]) -> Iterator[Values]:

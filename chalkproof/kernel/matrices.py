@@ -84,7 +84,7 @@ def inverse(facts: Facts, matrix: Matrix, row: Poly, column: Poly) -> Poly:
         return delta(facts, row, column) * algebra.reciprocal(facts, entry(facts, matrix, row, row))
     if inside and (inner := _inverted(matrix)) and signs.is_nonzero(facts, determinant(facts, of(inner))):
         return entry(facts, of(inner), *((row, column) if inner.args[0] == names[0].value else (column, row)))
-    scale, body = facts.remembered(("scaled", matrix), lambda: _scaled(matrix))
+    scale, body = facts.memory.recall(("scaled", matrix), lambda: _scaled(matrix))
     if scale != ONE:
         return algebra.reciprocal(facts, scale) * inverse(facts, (names, body), row, column)
     return _entry_atom(facts, "inv", matrix, row, column)
@@ -113,7 +113,7 @@ def _entry_atom(facts: Facts, kind: str, matrix: Matrix, row: Poly, column: Poly
 
 
 def _canonical(facts: Facts, matrix: Matrix) -> tuple[tuple[tuple[Name, ...], Poly], bool, bool]:
-    straight, turned = facts.remembered(
+    straight, turned = facts.memory.recall(
         ("both ways", matrix),
         lambda: [binders.close(facts, names, matrix[1]) for names in (matrix[0], matrix[0][::-1])],
     )

@@ -15,7 +15,7 @@ from ..notation.expr import Expr
 from ..notation.scope import free_symbols
 from . import rewrite, signs
 from .formulas import FALSE, Every, Formula, Given, Literal
-from .terms import ANY, NIL, NONNEGATIVE, POSITIVE, Name, Poly
+from .terms import ANY, NIL, NONNEGATIVE, NONZERO, POSITIVE, Name, Poly
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -47,7 +47,8 @@ class Scope:
     def inner(self, bindings: dict[t.Symbol, Any] | None = None, guard: Formula | None = None) -> Self:
         scope = copy(self)
         scope.bindings, scope.obligations = {**self.bindings, **(bindings or {})}, []
-        scope.done = {} if bindings or guard else dict(self.done)
+        bound = (bindings or {}).keys()
+        scope.done = {} if guard else {e: poly for e, poly in self.done.items() if bound.isdisjoint(free_symbols(e))}
         if guard is not None:
             scope.facts, scope.written = self.facts.assume(guard), {}
         return scope
@@ -68,19 +69,24 @@ class Scope:
         return same
 
     def kink(self, poly: Poly, source: Expr) -> None:
-        if not poly.free.isdisjoint(self.moving) and self.as_written(poly) & NIL:
+        if not poly.free.isdisjoint(self.moving) and signs.sign(self.facts, poly) & NIL and self.as_written(poly) & NIL:
             self.record(Obligation(Literal(poly, ANY), source, exact=False, kink=True))
 
     def record(self, obligation: Obligation) -> None:
         if obligation.kink or not self.facts.holds(obligation.formula):
             self.obligations.append((obligation, self.facts))
             if not obligation.kink and obligation.excuse is None:
-                self.facts = self.facts.assume(obligation.formula)
+                self.facts = self.facts.assume(obligation.formula, briefly=obligation.source is None)
 
     def absorb(self, inner: Scope, formula: Callable[[Formula], Formula], source: Callable[[Expr], Expr]) -> None:
         """Take over the obligations of an inner scope."""
         for obligation, _ in inner.obligations:
             self.record(obligation.mapped(lambda own: rewrite.restate(self.facts, formula(own)), source))
+
+    def merge(self, inner: Scope) -> None:
+        """Go on from an inner scope that binds and assumes nothing of its own."""
+        self.facts, self.done = inner.facts, inner.done
+        self.obligations += inner.obligations
 
     def leave_guard(self, inner: Scope, guard: Formula, condition: Expr) -> None:
         self.absorb(inner, lambda own: Given(guard, own), lambda own: t.Implies(condition, own))
@@ -106,11 +112,8 @@ class Scope:
 
     def as_written(self, poly: Poly) -> int:
         """The signs that show before multiplying out, such as that of a square."""
-        known = signs.sign(self.facts, poly)
-        if known not in signs.DEFINITE and (held := {a: a.args[0] for a in poly.atoms if a.kind == "held"}):
-            known &= self.as_written(rewrite.exchange(self.facts, poly, held))
-        if known in signs.DEFINITE or (entry := self.written.pop(id(poly), None)) is None:
-            return known
+        if (entry := self.written.pop(id(poly), None)) is None:
+            return signs.sign(self.facts, poly)
         _, how, parts = entry
         if how == "if":
             found = parts[1].as_written(parts[0]) | NIL
@@ -125,4 +128,4 @@ class Scope:
                 if (found := combine(found, self.as_written(part))) == ANY:
                     break
         self.written[id(poly)] = entry
-        return known & found
+        return found & signs.sign(self.facts, poly) if how != "*" and found & NONZERO == NONZERO else found

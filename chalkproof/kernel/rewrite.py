@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import algebra, binders, matrices, sums
@@ -116,13 +115,7 @@ class _Rewrite:
             if not live and (not self.everywhere or self.is_settled(atom)):
                 return atom.value
             key = (atom, self.everywhere, *[(name, self.values[name]) for name in live])
-            plain = (
-                atom.is_plain
-                and atom.free.isdisjoint(self.facts.ruled)
-                and all(_is_name(self.values[name]) for name in live)
-            )
-            store = {} if self.atoms else self.facts.plain if plain else self.facts.memo
-            self.done[atom] = self.facts.remembered(key, partial(self.build, atom), store)
+            self.done[atom] = self.build(atom) if self.atoms else self.facts.memory.recall(key, self.build, atom)
         return self.done[atom]
 
     def is_settled(self, atom: Atom) -> bool:
@@ -174,10 +167,6 @@ class _Rewrite:
             case "alt":
                 return algebra.general_power(facts, -ONE, *args)
         return atom.value
-
-
-def _is_name(value: Value) -> bool:
-    return isinstance(value, Name) or (isinstance(value, Poly) and all(not atom.parts for atom in value.atoms))
 
 
 def _own(atom: Atom) -> Poly:

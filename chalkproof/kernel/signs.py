@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from . import algebra, table
+from . import algebra, bounds
 from .enclosure import enclose
 from .factoring import factor, oriented, primitive
-from .formulas import Literal, Whole, conjuncts
-from .linear import Row, possible_signs, rows_of
+from .formulas import Literal, Whole
 from .terms import (
     ANY,
     NEGATIVE,
@@ -35,7 +33,7 @@ if TYPE_CHECKING:
     from .facts import Facts
 
 DEFINITE = (0, NEGATIVE, NIL, POSITIVE)
-MAX_UNKNOWNS, MAX_TERMS = 24, 6
+MAX_TERMS = 6
 
 
 def of_number(value: Rational) -> int:
@@ -65,7 +63,7 @@ def of_power(signs: int, exponent: Rational) -> int:
 def sign(facts: Facts, poly: Poly) -> int:
     if poly.is_constant:
         return of_number(poly.offset)
-    return _remembered(facts, poly.key, ANY, lambda: _sign(facts, poly))
+    return facts.memory.ask(poly.contents, ANY, DEFINITE[1:], _sign, facts, poly)
 
 
 def is_nonzero(facts: Facts, poly: Poly) -> bool:
@@ -78,7 +76,9 @@ def is_integer(facts: Facts, poly: Poly) -> bool:
             return True
         if atom.kind in ("sum", "prod", "max", "abs", "held") and is_integer(facts, atom.parts[0]):
             return True
-        return _remembered(facts, ("whole", atom), False, lambda: Whole(atom.value) in facts.about(Whole, atom.value))
+        return facts.memory.ask(
+            ("whole", atom), False, (True,), lambda: Whole(atom.value) in facts.about(Whole, atom.value)
+        )
 
     return all(
         weight.denominator == 1 and all(is_natural(e) and integral(atom) for atom, e in monomial)
@@ -151,7 +151,7 @@ def equivalents(facts: Facts, poly: Poly) -> Iterator[Poly]:
     steep = [m for m in poly.terms if any(a.kind in ("exp", "abs") or e.denominator > 1 for a, e in m)]
     if not steep:
         return
-    terms = [(Poly({m: w}), _of_term(facts, m, w)) for m, w in poly.terms.items()]
+    terms = [(Poly({m: w}), of_term(facts, m, w)) for m, w in poly.terms.items()]
     above, below = (add(part for part, s in terms if s & side) for side in (POSITIVE, NEGATIVE))
     if any(atom.kind == "exp" for atom in poly.atoms):
         if sorted(s for _, s in terms) == [NEGATIVE, POSITIVE]:
@@ -190,11 +190,11 @@ def _weight(poly: Poly, atom: Atom) -> Poly:
 
 def _sign(facts: Facts, poly: Poly) -> int:
     spend(10 + 2 * len(poly.terms))
-    if not poly.free and (bounds := enclose(poly)) and (bounds[0] > 0 or bounds[1] < 0):
-        return of_number(bounds[0])
+    if not poly.free and (ends := enclose(poly)) and (ends[0] > 0 or ends[1] < 0):
+        return of_number(ends[0])
     signs = intrinsic(facts, poly.atom) if poly.atom else _termwise(facts, poly)
     if signs not in DEFINITE:
-        signs &= _by_facts(facts, poly, signs)
+        signs = bounds.stated_signs(facts, poly, signs)
     if signs in DEFINITE or len(poly.terms) == 1:
         return signs
     scale, factors = factor(poly)
@@ -211,94 +211,14 @@ def _sign(facts: Facts, poly: Poly) -> int:
 def _termwise(facts: Facts, poly: Poly) -> int:
     signs = NIL
     for monomial, weight in poly.terms.items():
-        if (signs := of_sum(signs, _of_term(facts, monomial, weight))) == ANY:
+        if (signs := of_sum(signs, of_term(facts, monomial, weight))) == ANY:
             break
     return signs
 
 
-def _of_term(facts: Facts, monomial: Monomial, weight: Rational) -> int:
+def of_term(facts: Facts, monomial: Monomial, weight: Rational) -> int:
     signs = of_number(weight)
     for atom, exponent in monomial:
         if (signs := of_product(signs, of_power(sign(facts, atom.value), exponent))) == ANY:
             break
     return signs
-
-
-def _by_facts(facts: Facts, poly: Poly, so_far: int) -> int:
-    """Linear reasoning over the facts that are connected to the polynomial through shared monomials."""
-    unknowns = [monomial for monomial in poly.terms if monomial]
-    literals = dict.fromkeys(facts.about(Literal, poly))
-    if not literals and len(poly.terms) == 1:
-        return ANY
-    literals.update(dict.fromkeys(chain(*(_bounds(facts, monomial) for monomial in unknowns))))
-    if any(all(monomial not in literal.poly.terms for literal in literals) for monomial in unknowns):
-        return ANY  # one term can be anything, so the whole can be
-    rows: list[Row] = []
-    signs, (scale, unit), own = ANY, oriented(poly), len(unknowns)
-    used: dict[Literal, None] = {}
-    for position, monomial in enumerate(unknowns):
-        if position >= own:
-            literals.update(dict.fromkeys(chain(facts.about(Literal, Poly({monomial: 1})), _bounds(facts, monomial))))
-        for literal in [literal for literal in literals if monomial in literal.poly.terms]:
-            if literal in used:
-                continue
-            used[literal] = None
-            if oriented(literal.poly)[1] == unit:
-                signs &= literal.signs if oriented(literal.poly)[0] * scale > 0 else flipped(literal.signs)
-            if len(unknowns) < MAX_UNKNOWNS:
-                rows += rows_of(literal.poly, literal.signs, is_integer(facts, literal.poly))
-                unknowns += [other for other in literal.poly.terms if other and other not in unknowns]
-    if (
-        signs & so_far in DEFINITE
-        or len(poly.terms) > MAX_UNKNOWNS
-        or all(oriented(row.poly)[1] == unit for row in used)
-    ):
-        return signs
-    return signs & possible_signs(poly, rows, is_integer(facts, poly))
-
-
-def _bounds(facts: Facts, monomial: Monomial) -> list[Literal]:
-    return facts.remembered(("bounds", monomial), lambda: list(_own_bounds(facts, monomial)))
-
-
-def _own_bounds(facts: Facts, monomial: Monomial) -> Iterator[Literal]:
-    """What holds of a monomial whatever the facts are."""
-    value = Poly({monomial: 1})
-    atom = value.atom
-    if (signs := intrinsic(facts, atom) if atom else _of_term(facts, monomial, 1)) != ANY:
-        yield Literal(value, signs)
-    if not value.free and (bounds := enclose(value)):
-        yield Literal(value - bounds[0], NONNEGATIVE)
-        yield Literal(value - bounds[1], NONPOSITIVE)
-    elif all(factor.kind in ("pos", "zero", "alt") for factor, _ in monomial):
-        yield Literal(value - 1, NONPOSITIVE)
-        yield Literal(value + 1, NONNEGATIVE)
-    elif atom and atom.kind == "var" and atom.head.size is not None:
-        yield Literal(atom.head.size - value, POSITIVE)
-    elif atom and atom.kind == "fn" and atom.head.source.bounds and not any(atom.orders):
-        row = table.statement(facts, atom.head.source.bounds, *atom.args, value)
-        yield from (part for part in conjuncts(row) if isinstance(part, Literal))
-    elif atom and atom.kind == "abs":
-        yield Literal(value - atom.args[0], NONNEGATIVE)
-        yield Literal(value + atom.args[0], NONNEGATIVE)
-
-
-def _remembered(facts: Facts, key: Any, unknown: Any, find: Callable[[], Any]) -> Any:
-    """Answer once. A question that comes up again while it is open gets the answer that claims nothing."""
-    if (answer := facts.certain.get(key)) is not None or (answer := facts.memo.get(key)) is not None:
-        return answer
-    if key in facts.pending:
-        facts.stalls += 1
-        return facts.pending[key]
-    outermost, stalls = not facts.pending, facts.stalls
-    facts.pending[key] = unknown
-    try:
-        answer = facts.pending[key] = find()
-    finally:
-        if outermost:
-            facts.pending = {}
-    if answer in (True, NEGATIVE, NIL, POSITIVE):
-        facts.certain[key] = answer
-    elif facts.stalls == stalls or (outermost and not facts.depth):
-        facts.memo[key] = answer
-    return answer

@@ -63,7 +63,7 @@ def _supposing(scope: Lowering, guard: Formula, condition: Expr, expr: Expr) -> 
     plain = scope.inner()
     formula = lower(plain, expr)
     if all(obligation.kink or obligation.source is None for obligation, _ in plain.obligations):
-        scope.absorb(plain, lambda own: own, lambda own: own)
+        scope.merge(plain)
         return formula
     inner = scope.inner(guard=guard)
     formula = lower(inner, expr)
@@ -83,7 +83,7 @@ def _relation(scope: Lowering, expr: t.Relation) -> Formula:
         return Literal(sums.total(scope.facts, axes, gap * gap), POSITIVE)
     scope.kink(gap, t.Relation("!=", expr.left, expr.right))
     formula = Literal(gap, SIGNS[expr.op])
-    if expr.op != "=" and not scope.facts.holds(formula) and not scope.as_written(gap) & ~formula.signs:
+    if expr.op != "=" and not scope.as_written(gap) & ~formula.signs:
         scope.require(formula, expr)  # records it as known
     return formula
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import combinations
 from math import comb
 from typing import TYPE_CHECKING
@@ -49,9 +48,7 @@ def total(facts: Facts, names: Names, body: Poly) -> Poly:
     parts = []
     for monomial, weight in body.terms.items():
         outside, inside = partition(monomial, names)
-        parts.append(
-            outside * facts.remembered((names, inside.monomial), partial(_total, facts, names, inside)) * weight
-        )
+        parts.append(outside * facts.memory.recall((names, inside.monomial), _total, facts, names, inside) * weight)
     return add(parts)
 
 

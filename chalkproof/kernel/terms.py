@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from ..notation.expr import lazy
 from ..notation.shapes import SCALAR
-from .work import OutOfBudget, current, spend
+from .work import OutOfBudget, current, spend, working
 
 Rational = int | Fraction
 Monomial = tuple[tuple["Atom", Rational], ...]
@@ -49,7 +49,7 @@ MAX_BITS = 100_000
 
 
 def digest(*parts: bytes) -> bytes:
-    return blake2b(b"".join(b"%d:%b" % (len(part), part) for part in parts), digest_size=16).digest()
+    return blake2b(b"".join([b"%d:%b" % (len(part), part) for part in parts]), digest_size=16).digest()
 
 
 class Name(bytes):
@@ -117,7 +117,12 @@ class Atom(bytes):
         body: Poly | None = None,
     ) -> Atom:
         parts, head = args if body is None else (*args, body), NAMELESS if head is None else head
-        atom = super().__new__(cls, digest(kind.encode(), head, bytes(orders), *bound, *[p.key for p in parts]))
+        key, made = (kind, head, orders, bound, *[part.contents for part in parts]), current().atoms
+        if (atom := made.get(key)) is not None:
+            return atom
+        atom = made[key] = super().__new__(
+            cls, digest(kind.encode(), head, bytes(orders), *bound, *[p.key for p in parts])
+        )
         atom.kind, atom.args, atom.orders, atom.bound, atom.parts = kind, args, orders, bound, parts
         atom.head = head
         atom.free = frozenset([atom.head] if kind == "var" else []).union(*[arg.free for arg in args])
@@ -171,6 +176,11 @@ class Poly:
         return digest(*sorted(rows))
 
     @lazy
+    def contents(self) -> frozenset[tuple[Monomial, Rational]]:
+        """Equal for equal polynomials, as `key` is, and quicker to make and to look up."""
+        return frozenset(self.terms.items())
+
+    @lazy
     def atoms(self) -> tuple[Atom, ...]:
         return tuple({atom: None for monomial in self.terms for atom, _ in monomial})
 
@@ -209,7 +219,7 @@ class Poly:
         return Poly(self.terms)
 
     def __hash__(self) -> int:
-        return hash(self.key)
+        return hash(self.contents)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Poly) and self.terms == other.terms
@@ -262,7 +272,8 @@ class Poly:
 
 
 ZERO, ONE = Poly({}), Poly({(): 1})
-PI = Atom("pi").value
+with working(0):
+    PI = Atom("pi").value
 
 
 def exact(value: Rational) -> Rational:

@@ -27,12 +27,10 @@ def by_releasing(facts: Facts, goal: Formula) -> Moves:
         return
     stated = [poly for clause in facts.clauses for poly in polys(clause.fact) if len(poly.terms) > 1]
     own, others = ([atom for atom in descend(*group) if atom.kind == "held"] for group in (polys(goal), stated))
-    held = [atom for atom in own or others if atom.head not in facts.released]
-    inner = {atom.head for atom in descend(*(atom.args[0] for atom in held))}
-    outermost = {atom.head for atom in held} - inner
-    if any(atom.head not in facts.released for atom in (*own, *others)):
-        related = own and not {atom.head for atom in own}.isdisjoint(atom.head for atom in others)
-        yield rules.release, facts.released | outermost if outermost and related else None
+    held = [atom for atom in (*own, *others) if atom.head not in facts.released]
+    outermost = {atom.head for atom in held} - {atom.head for atom in descend(*(atom.args[0] for atom in held))}
+    if held:
+        yield rules.release, facts.released | outermost if outermost and others else None
 
 
 def by_sign(facts: Facts, goal: Literal) -> Moves:

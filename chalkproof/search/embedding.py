@@ -33,10 +33,10 @@ class Embedding:
 
 def opened(facts: Facts, monomial: Monomial, role: str = "target") -> Opened:
     key: Any = (role, monomial)
-    if key not in facts.memo:
+    if key not in facts.notes:
         indices, flat = sums.flattened(facts, monomial)
-        facts.memo[key] = Opened(indices, dict(flat.monomial)) if len(flat.terms) == 1 else Opened((), dict(monomial))
-    return facts.memo[key]
+        facts.notes[key] = Opened(indices, dict(flat.monomial)) if len(flat.terms) == 1 else Opened((), dict(monomial))
+    return facts.notes[key]
 
 
 def embeddings(facts: Facts, names: sums.Names, pattern: Monomial, target: Opened, loose: bool) -> Iterator[Embedding]:

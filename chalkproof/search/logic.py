@@ -21,7 +21,7 @@ from ..kernel.formulas import (
     negate,
     polys,
 )
-from ..kernel.matching import guesses, outline
+from ..kernel.matching import guesses, topics_of
 from ..kernel.terms import (
     NEGATIVE,
     NIL,
@@ -40,6 +40,11 @@ from .moves import Moves, ground_atoms, ground_literals
 from .relations import alternatives
 
 MAX_LISTED, MAX_INSTANCES = 12, 24
+
+
+def is_in_play(facts: Facts) -> bool:
+    """Whether some fact holds under a condition, or of every point. Multiplying out is then the less likely way."""
+    return any(clause.guards or any(name.layout for name in clause.names) for clause in facts.clauses)
 
 
 def by_structure(facts: Facts, goal: Formula) -> Moves:
@@ -87,12 +92,10 @@ def on_alternatives(facts: Facts, goal: Formula) -> Moves:
 def on_guards(facts: Facts, goal: Formula) -> Moves:
     """Split on what keeps a fact from applying: a guard, or an index that may be just past its range."""
     atoms = [atom for poly in polys(goal) for atom in exposed(poly) if all(name.size is None for name in atom.free)]
-    outlines = frozenset(outline(((atom, 1),)) for atom in atoms).union(
-        *(map(outline, poly.terms) for poly in polys(goal))
-    )
+    topics = topics_of([*(((atom, 1),) for atom in atoms), *(m for poly in polys(goal) for m in poly.terms)])
     found: list[Formula] = []
     for clause in facts.clauses:
-        relevant = clause.may_share(outlines) if clause.guards else clause.names
+        relevant = clause.topics & topics if clause.guards else clause.names
         for values in guesses(clause.names, clause.atoms, atoms) if relevant else ():
             guards = [rewrite.restate(facts, guard, values) for guard in clause.guards]
             for name in (name for name in clause.names if name.size is not None):
@@ -108,8 +111,8 @@ def on_guards(facts: Facts, goal: Formula) -> Moves:
 
 def by_guards(facts: Facts, goal: Formula) -> Moves:
     """Prove the guards of a fact that bears on the goal."""
-    outlines = frozenset(outline(monomial) for poly in polys(goal) for monomial in poly.terms)
-    guarded = [clause for clause in facts.clauses if clause.guards and not clause.names and clause.may_share(outlines)]
+    topics = topics_of(monomial for poly in polys(goal) for monomial in poly.terms)
+    guarded = [clause for clause in facts.clauses if clause.guards and not clause.names and clause.topics & topics]
     for clause in guarded[-2:]:
         if goal not in clause.guards and not any(facts.holds(negate(guard)) for guard in clause.guards):
             yield rules.lemma, *clause.guards

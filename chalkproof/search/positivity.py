@@ -14,6 +14,7 @@ from ..kernel.known import Known, Refused
 from ..kernel.matching import guesses
 from ..kernel.terms import NEGATIVE, NIL, NONZERO, POSITIVE, Monomial, Poly, descend, term
 from .embedding import Opened, embeddings, opened
+from .logic import is_in_play
 from .moves import Moves, ground_literals
 from .relations import Span
 from .simplex import nonnegative_combination
@@ -73,11 +74,11 @@ class _Cone:
 def by_facts(facts: Facts, goal: Literal) -> Moves:
     cone = _started(facts, goal)
     yield from cone.solve()
-    if _is_about_logic(facts, goal) and cone.widen():
+    if (_is_named(goal) or is_in_play(facts)) and cone.widen():
         yield from cone.solve()
 
 
-def _by_squares(facts: Facts, goal: Literal) -> Moves:
+def by_squares(facts: Facts, goal: Literal) -> Moves:
     cone = _started(facts, goal)
     poly = cone.span.reduce(goal.poly)[0]
     for source in (tangents, squares, cauchy_schwarz):
@@ -88,17 +89,15 @@ def _by_squares(facts: Facts, goal: Literal) -> Moves:
 
 
 def by_squares_at_once(facts: Facts, goal: Literal) -> Moves:
-    return iter(()) if _is_about_logic(facts, goal) else _by_squares(facts, goal)
+    return iter(()) if _is_named(goal) else by_squares(facts, goal)
 
 
 def by_squares_later(facts: Facts, goal: Literal) -> Moves:
-    return _by_squares(facts, goal) if _is_about_logic(facts, goal) else iter(())
+    return by_squares(facts, goal) if _is_named(goal) else iter(())
 
 
-def _is_about_logic(facts: Facts, goal: Literal) -> bool:
-    """While definitions are held, or there are facts about every point, squares are the less likely way."""
-    named = any(atom.kind == "held" and atom.head.source for atom in descend(goal.poly))
-    return named or any(name.layout for clause in facts.clauses for name in clause.names)
+def _is_named(goal: Literal) -> bool:
+    return any(atom.kind == "held" and atom.head.source for atom in descend(goal.poly))
 
 
 def _started(facts: Facts, goal: Literal) -> _Cone:

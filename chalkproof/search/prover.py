@@ -26,7 +26,8 @@ ANY_LITERAL = (*EQUATION, *BOUND, NONZERO)
 # These lose nothing, so the first that applies is the only one tried.
 SAFE: list[Tactic] = [algebra.by_direction, matrices.by_extrema, logic.on_switches]
 
-FOR_LITERALS: list[tuple[Tactic, int, tuple[int, ...]]] = [
+Choice = tuple[Tactic, int, tuple[int, ...]]  # a tactic, its cost, and the signs of the goals that it is for
+DIRECT: list[Choice] = [
     (relations.by_relations, 0, EQUATION),
     (algebra.by_numerator, 0, EQUATION),
     (ranges.by_cutting, 0, EQUATION),
@@ -35,13 +36,19 @@ FOR_LITERALS: list[tuple[Tactic, int, tuple[int, ...]]] = [
     (calculus.by_centring, 0, BOUND),
     (matrices.by_definiteness, 0, (*BOUND, NONZERO)),
     (positivity.by_facts, 0, BOUND),
+]
+EXPANDING: list[Choice] = [
     (positivity.by_squares_at_once, 0, BOUND),
     (algebra.by_releasing, 0, ANY_LITERAL),
+]
+LOGICAL: list[Choice] = [
     (logic.on_guards, 1, ANY_LITERAL),
     (algebra.by_sign, 0, (NONZERO,)),
     (logic.by_instances, 1, ANY_LITERAL),
     (logic.by_guards, 1, ANY_LITERAL),
     (logic.on_alternatives, 1, ANY_LITERAL),
+]
+OTHERS: list[Choice] = [
     (positivity.by_squares_later, 1, BOUND),
     (matrices.by_determinants, 1, ANY_LITERAL),
     (matrices.by_inverting_factors, 1, ANY_LITERAL),
@@ -121,7 +128,11 @@ class _Node:
             tactics = [(_from_absurdity, 0)]
         else:
             safe = next((tactic for tactic in SAFE if next(self._moves(tactic, MAX_DEPTH), None) is not None), None)
-            tactics = [(safe, 0)] if safe else [(t, cost) for t, cost, signs in FOR_LITERALS if formula.signs in signs]
+            middle = EXPANDING + LOGICAL
+            if logic.is_in_play(self.goal.facts):
+                middle = LOGICAL + EXPANDING[::-1] * (depth > 0)
+            choices = DIRECT + middle + OTHERS
+            tactics = [(safe, 0)] if safe else [(t, cost) for t, cost, signs in choices if formula.signs in signs]
         return any(
             all(node.prove(depth - cost) for node in nodes)
             for tactic, cost in tactics

@@ -93,9 +93,9 @@ class Span:
 
 def span_of(facts: Facts) -> Span:
     """One for each set of facts, so that tactics share what it has found."""
-    if "span" not in facts.memo:
-        facts.memo["span"] = Span(facts)
-    return facts.memo["span"]
+    if "span" not in facts.notes:
+        facts.notes["span"] = Span(facts)
+    return facts.notes["span"]
 
 
 def by_relations(facts: Facts, goal: Literal) -> Moves:
@@ -170,9 +170,9 @@ def _relations(facts: Facts, target: Opened) -> Iterator[Relation]:
             yield (), unit.poly, lambda _, unit=unit: unit  # type: ignore[misc]
     for matrix in dict.fromkeys(matrices.of(atom) for atom in target.factors if atom.kind == "inv"):
         key = "inverse", matrix
-        if key not in facts.memo:
-            facts.memo[key] = list(_inverse_relations(facts, matrix))
-        yield from facts.memo[key]
+        if key not in facts.notes:
+            facts.notes[key] = list(_inverse_relations(facts, matrix))
+        yield from facts.notes[key]
 
 
 def _inverse_relations(facts: Facts, matrix: matrices.Matrix) -> Iterator[Relation]:

@@ -136,7 +136,7 @@ def _views(
 ) -> list[tuple[Names, tuple[Name, Name], Poly]]:
     """The monomial as a sum over `count` outer indices, and over the two indices of the metric, which is taken out."""
     key = "views", monomial, metric, count
-    if key not in facts.memo:
+    if key not in facts.notes:
         target, found = opened(facts, monomial), []
         ways = [((None, None), term(target.factors), target.indices)]
         if metric is not None and isinstance(matrix := metric.fact, Definite):
@@ -154,8 +154,8 @@ def _views(
                 view = sums.total(facts, tuple(index for index in indices if index not in outer), body)
                 if len(view.terms) == 1:
                     found.append((outer, pair, view))
-        facts.memo[key] = found
-    return facts.memo[key]
+        facts.notes[key] = found
+    return facts.notes[key]
 
 
 def _roots(facts: Facts, view: Poly) -> Iterator[tuple[Poly, Poly]]:
