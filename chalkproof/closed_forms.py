@@ -21,9 +21,9 @@ BUDGET = 300_000
 NOTE = "integrals, series and limits were evaluated by their proved closed forms"
 
 
-def hunt(claim: Expr, given: tuple[Expr, ...]) -> refuter.Findings:
+def hunt(claim: Expr, given: tuple[Expr, ...], brief: bool) -> refuter.Findings:
     """`refuter.hunt`, which falls back on closed forms where it cannot evaluate the claim."""
-    found = refuter.hunt(claim, given)
+    found = refuter.hunt(claim, given, brief)
     if found.counterexample or not found.obstacle or not isinstance(claim, t.Relation) or shape(claim.left) != SCALAR:
         return found
     with working(BUDGET, antiderivative), suppress(OutOfBudget, Unsupported):
@@ -32,9 +32,9 @@ def hunt(claim: Expr, given: tuple[Expr, ...]) -> refuter.Findings:
         valid = (*given, *(own.source for own, _ in scope.obligations if own.source is not None))
         sides: dict[str, str] = {}
         if not is_infinite(left) and not is_infinite(right):
-            closed = refuter.hunt(t.Relation(claim.op, left, right), valid)
+            closed = refuter.hunt(t.Relation(claim.op, left, right), valid, brief)
         elif claim.op == "=" and left != right:
-            closed, sides = refuter.hunt(t.FALSE, valid), {"left": text(left), "right": text(right)}
+            closed, sides = refuter.hunt(t.FALSE, valid, brief), {"left": text(left), "right": text(right)}
         else:
             return found
         if closed.counterexample:

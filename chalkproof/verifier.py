@@ -23,10 +23,13 @@ from .search.antiderivatives import antiderivative
 from .search.prover import Prover
 from .verdict import Status, Verdict
 
-BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 300_000, 3_000
+BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 300_000, 5_000
 NOWHERE_DEFINED = "the claim is undefined wherever the givens hold"
 OWN_FAULT = "this is a fault in Chalkproof"
 TOO_DEEP, DIVERGES = "the claim is nested too deeply", "the integral diverges wherever the givens hold"
+
+# Whether a statement is false under some conditions, by a brief hunt or a full one. It only saves work.
+Doubt = Callable[[Expr, tuple[Expr, ...], bool], bool]
 
 
 def verify(claim: Any, given: Iterable[Any] = ()) -> Verdict:
@@ -53,20 +56,21 @@ def judge(claim: Expr, given: tuple[Expr, ...] = (), known: tuple[Expr, ...] = (
 
 
 def attempt(
-    claim: Expr, given: tuple[Expr, ...], is_false: Callable[[Expr, tuple[Expr, ...]], bool] = lambda *_: False
+    claim: Expr, given: tuple[Expr, ...], is_false: Doubt = lambda *_: False
 ) -> tuple[kernel.Outcome | None, str, tuple[Expr, ...]]:
-    """The kernel's outcome, or why there is none; and the givens that it did not look at.
-
-    `is_false` only saves work: it is asked before a long search for the proof of a statement under some conditions.
-    """
+    """The kernel's outcome, or why there is none; and the givens that it did not look at."""
 
     def search(goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
-        provers = [Prover(goal) for goal in goals]
-        if not any(prover.run(QUICK_BUDGET * (20 if statement is claim else 1)) for prover in reversed(provers)):
+        """Prove and doubt by turns, harder each time. Of two goals, the second is an excuse for a false first."""
+        provers, doubted = [Prover(goal) for goal in goals], True
+        for budget, brief in ((QUICK_BUDGET, True), (GOAL_BUDGET // 5 // len(goals) ** 2, False)):
+            if any(prover.run(budget) for prover in reversed(provers)):
+                return
             if conditions and statement is not claim:
                 return  # the verdict is conditional already, and one more condition does no harm
-            hopeless = is_false(statement, conditions)
-            any(prover.run(GOAL_BUDGET // len(goals) ** 3) for prover in provers[hopeless:])
+            if doubted and is_false(statement, conditions, brief):
+                provers, doubted = provers[1:], False
+        any(prover.run(GOAL_BUDGET // len(goals) ** 3) for prover in provers)
 
     needed = [statement for statement in given if not _only_names(statement, claim, given)]
     with working(BUDGET, antiderivative) as work:
@@ -92,11 +96,12 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         return _refuted(found)
     hunt = cache(closed_forms.hunt)
 
-    def is_false(statement: Expr, conditions: tuple[Expr, ...]) -> bool:
+    def is_false(statement: Expr, conditions: tuple[Expr, ...], brief: bool) -> bool:
         if statement is claim:
             evaluable = found.points or found.undefined or isinstance(claim, t.Relation)
-            return bool(evaluable) and hunt(claim, given).counterexample is not None
-        return hunt(statement, (*given, *conditions)).counterexample is not None
+            return bool(evaluable) and hunt(claim, given, brief).counterexample is not None
+        brief = brief and not hunt(claim, given, True).undefined  # then some condition is false, so look hard
+        return hunt(statement, (*given, *conditions), brief).counterexample is not None
 
     outcome, obstacle, idle = attempt(claim, given + known, is_false)
     if obstacle == DIVERGES:
@@ -108,7 +113,9 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         remarks = (f"the givens were met only at {found.special_sizes}",) if found.special_sizes else ()
         return Verdict(Status.PROVED, method(outcome.goal), unused=idle, remarks=remarks)
 
-    found = hunt(claim, given)
+    found = hunt(claim, given, True)
+    if not (found.counterexample or (found.points and outcome and outcome.proved and outcome.conditions)):
+        found = hunt(claim, given, False)
     if found.counterexample:
         return _refuted(found)
     if not found.witness:

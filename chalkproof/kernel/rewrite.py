@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import algebra, binders, matrices, sums
 from .formulas import All, Definite, Either, Every, Formula, Given, Literal, Some, Whole
-from .terms import NIL, ONE, POSITIVE, Atom, Name, Poly, add, fresh, is_natural, multiply
+from .terms import NIL, ONE, POSITIVE, Atom, Name, Poly, Rational, add, fresh, is_natural, multiply
 from .work import spend
 
 if TYPE_CHECKING:
@@ -93,28 +93,32 @@ class _Rewrite:
             return poly
         if poly.atom:
             return self.atom(poly.atom)
-        if poly.is_constant or (poly.is_polynomial and all(self.atom(atom).atom == atom for atom in poly.atoms)):
+        changed = {atom: new for atom in poly.atoms if (new := self.atom(atom)).atom != atom}
+        if not changed and poly.is_polynomial:
             return poly
         terms = []
         for monomial, weight in poly.terms.items():
-            kept, changed = [], []
+            kept, powers = [], []
             for atom, exponent in monomial:
-                new = self.atom(atom)
-                # An unchanged atom keeps a negative or fractional exponent only under the facts that allowed it.
-                touched = self.everywhere or not atom.free.isdisjoint(self.values)
-                if (is_natural(exponent) or atom.kind == "exp" or not touched) and new.atom == atom:
-                    kept.append((atom, exponent))
+                if atom in changed or self.needs_a_sign(atom, exponent):
+                    new = changed.get(atom, atom.value)
+                    powers.append(new if exponent == 1 else algebra.power(self.facts, new, exponent))
                 else:
-                    changed.append(algebra.power(self.facts, new, exponent))
-            terms.append(multiply([Poly({tuple(kept): weight}), *changed]))
+                    kept.append((atom, exponent))
+            terms.append(multiply([ONE if not kept and weight == 1 else Poly({tuple(kept): weight}), *powers]))
         return terms[0] if len(terms) == 1 else add(terms)
+
+    def needs_a_sign(self, atom: Atom, exponent: Rational) -> bool:
+        """An unchanged atom keeps a negative or fractional exponent only under the facts that allowed it."""
+        touched = self.everywhere or not atom.free.isdisjoint(self.values)
+        return touched and not is_natural(exponent) and atom.kind != "exp"
 
     def atom(self, atom: Atom) -> Poly:
         if atom not in self.done:
-            live = [name for name in self.values if name in atom.free]
+            live = [pair for pair in self.values.items() if pair[0] in atom.free]
             if not live and (not self.everywhere or self.is_settled(atom)):
                 return atom.value
-            key = (atom, self.everywhere, *[(name, self.values[name]) for name in live])
+            key = (atom, self.everywhere, *live)
             self.done[atom] = self.build(atom) if self.atoms else self.facts.memory.recall(key, self.build, atom)
         return self.done[atom]
 

@@ -6,7 +6,7 @@ to be nonnegative. That is what makes adding exponents sound; `algebra.power` is
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from hashlib import blake2b
 from math import comb, floor
@@ -134,7 +134,9 @@ class Atom(bytes):
 
     @lazy
     def value(self) -> Poly:
-        return Poly({((self, 1),): 1})
+        value = Poly({((self, 1),): 1})
+        vars(value).update(atom=self, atoms=(self,), free=self.free, height=self.height)  # all asked for, at once
+        return value
 
     @lazy
     def is_plain(self) -> bool:
@@ -236,7 +238,7 @@ class Poly:
         return self * -1
 
     def __sub__(self, other: Poly | Rational) -> Poly:
-        return self + -other
+        return self + other * -1
 
     def __rsub__(self, other: Rational) -> Poly:
         return -self + other
@@ -244,13 +246,17 @@ class Poly:
     def __mul__(self, other: Poly | Rational) -> Poly:
         if not isinstance(other, Poly):
             return self if other == 1 else Poly({m: weight * other for m, weight in self.terms.items() if other})
+        if self is ONE or other is ONE:
+            return other if self is ONE else self
         spend(len(self.terms) * len(other.terms) * (1 + len(next(iter(self.terms), ())) // 3))
-        total: dict[Monomial, Rational] = {}
-        for left, a in self.terms.items():
-            for right, b in other.terms.items():
-                for monomial, c in _times(left, right):
-                    total[monomial] = total.get(monomial, 0) + a * b * c
-        return Poly({monomial: weight for monomial, weight in total.items() if weight})
+        return _collected(
+            [
+                (monomial, a * b if c == 1 else a * b * c)
+                for left, a in self.terms.items()
+                for right, b in other.terms.items()
+                for monomial, c in _times(left, right)
+            ]
+        )
 
     def __pow__(self, exponent: int) -> Poly:
         assert exponent >= 0
@@ -291,18 +297,25 @@ def constant(value: Rational) -> Poly:
 
 
 def add(polys: Iterable[Poly]) -> Poly:
-    total: dict[Monomial, Rational] = {}
-    for poly in polys:
-        for monomial, weight in poly.terms.items():
-            total[monomial] = total[monomial] + weight if monomial in total else weight
-    spend(1 + len(total) // 8)
+    terms = [term for poly in polys for term in poly.terms.items()]
+    spend(1 + len(terms) // 8)
+    return _collected(terms)
+
+
+def _collected(terms: list[tuple[Monomial, Rational]]) -> Poly:
+    total = dict(terms)
+    if len(total) == len(terms):
+        return Poly(total)
+    total = {}
+    for monomial, weight in terms:
+        total[monomial] = total[monomial] + weight if monomial in total else weight
     return Poly({monomial: weight for monomial, weight in total.items() if weight})
 
 
 def multiply(polys: Iterable[Poly]) -> Poly:
     result = ONE
     for poly in polys:
-        result = poly if result is ONE else result * poly
+        result *= poly
     return result
 
 
@@ -336,9 +349,9 @@ def term(factors: Mapping[Atom, Rational]) -> Poly:
 def _times(left: Monomial, right: Monomial) -> Iterable[tuple[Monomial, Rational]]:
     if not left or not right:
         return ((left or right, 1),)
+    if len(dict(both := left + right)) == len(both):
+        return ((tuple(sorted(both)), 1),)
     factors = dict(left)
-    if factors.keys().isdisjoint([atom for atom, _ in right]):
-        return ((tuple(sorted(left + right)), 1),)
     for atom, exponent in right:
         factors[atom] = factors.get(atom, 0) + exponent
     return term(factors).terms.items()
@@ -381,8 +394,9 @@ def collect(poly: Poly, name: Name) -> dict[Poly, Poly]:
     return found
 
 
-def partition(monomial: Monomial, names: Iterable[Name]) -> tuple[Poly, Poly]:
+def partition(monomial: Monomial, names: Collection[Name]) -> tuple[Poly, Poly]:
     """The factors that mention none of the names, and the others."""
-    chosen = frozenset(names)
-    outside = tuple(factor for factor in monomial if factor[0].free.isdisjoint(chosen))
-    return Poly({outside: 1}), Poly({tuple(factor for factor in monomial if factor not in outside): 1})
+    outside, inside = [], []
+    for factor in monomial:
+        (outside if factor[0].free.isdisjoint(names) else inside).append(factor)
+    return Poly({tuple(outside): 1}) if outside else ONE, Poly({tuple(inside): 1})
