@@ -52,11 +52,12 @@ def _connected(facts: Facts, poly: Poly, direct: list[Row]) -> list[Row]:
         return need in offered
 
     offer(direct)
-    for need in _needs(poly.terms, 1):
+    below, above = _needs(poly.terms, 1), _needs(poly.terms, -1)
+    for need in below:
         is_met(need)
-    wanted = [
-        need for side in (1, -1) if all(map(is_met, _needs(poly.terms, side))) for need in _needs(poly.terms, side)
-    ]
+    if not all(a in offered or b in offered for a, b in zip(below, above, strict=True)):
+        return []  # one term can be anything, so the whole can be
+    wanted = below + above
     found: dict[int, Row] = {}
     for need in wanted:
         for row in offered.get(need, ()) if len(wanted) < 2 * MAX_UNKNOWNS else ():

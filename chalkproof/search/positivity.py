@@ -18,7 +18,7 @@ from .logic import is_in_play
 from .moves import Moves, ground_literals
 from .relations import Span
 from .simplex import nonnegative_combination
-from .squares import cauchy_schwarz, squares
+from .squares import binomial_squares, cauchy_schwarz, completed_squares
 from .tangents import tangents
 
 MAX_MONOMIALS, MAX_FACTORS = 80, 10
@@ -49,8 +49,9 @@ class _Cone:
 
     def widen(self) -> bool:
         monomials = self.frontier()
+        grown = self.add(member for monomial in monomials for member in _about(self.facts, monomial, self.goal.poly))
         self.visited.update(dict.fromkeys(monomials))
-        return self.add(member for monomial in monomials for member in _about(self.facts, monomial, self.goal.poly))
+        return grown
 
     def solve(self) -> Moves:
         self.add(known.evident(self.facts, Poly({monomial: 1})) for monomial in ((), *self.visited, *self.frontier()))
@@ -81,7 +82,7 @@ def by_facts(facts: Facts, goal: Literal) -> Moves:
 def by_squares(facts: Facts, goal: Literal) -> Moves:
     cone = _started(facts, goal)
     poly = cone.span.reduce(goal.poly)[0]
-    for source in (tangents, squares, cauchy_schwarz):
+    for source in (tangents, completed_squares, binomial_squares, cauchy_schwarz):
         if cone.add(source(facts, poly)) | (source is cauchy_schwarz and cone.add(source(facts, goal.poly))):
             yield from cone.solve()
     if cone.widen():
@@ -101,6 +102,8 @@ def _is_named(goal: Literal) -> bool:
 
 
 def _started(facts: Facts, goal: Literal) -> _Cone:
+    if ("cone", goal) in facts.notes:
+        return facts.notes["cone", goal]
     cone = _Cone(facts, goal)
     related = (c for c in ground_literals(facts) if c.literal.signs != NIL and c.free <= goal.poly.free)
     cone.add(known.instance(facts, clause, {}) for clause in related if any(a.kind == "sum" for a in clause.atoms))
@@ -108,6 +111,7 @@ def _started(facts: Facts, goal: Literal) -> _Cone:
         if atom.is_plain and len(atom.bound) == 1:
             cone.add(_one_term(facts, opened(facts, ((atom, 1),)), goal.poly))
     cone.widen()
+    facts.notes["cone", goal] = cone
     return cone
 
 
@@ -127,7 +131,7 @@ def by_products(facts: Facts, goal: Literal) -> Moves:
                     factors.append(known.instance(facts, clause, values))
     factors += [known.evident(facts, atom.value) for atom in goal.poly.atoms[:MAX_FACTORS]]
     cone.add([*factors, *(a * b for a, b in combinations_with_replacement(factors, 2))])
-    cone.add(squares(facts, goal.poly))
+    cone.add([*completed_squares(facts, goal.poly), *binomial_squares(facts, goal.poly)])
     yield from cone.solve()
     for _ in range(2):
         cone.widen()

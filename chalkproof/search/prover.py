@@ -36,6 +36,7 @@ DIRECT: list[Choice] = [
     (calculus.by_centring, 0, BOUND),
     (matrices.by_definiteness, 0, (*BOUND, NONZERO)),
     (positivity.by_facts, 0, BOUND),
+    (logic.on_alternatives, 0, BOUND),
 ]
 EXPANDING: list[Choice] = [
     (positivity.by_squares_at_once, 0, BOUND),
@@ -46,7 +47,7 @@ LOGICAL: list[Choice] = [
     (algebra.by_sign, 0, (NONZERO,)),
     (logic.by_instances, 1, ANY_LITERAL),
     (logic.by_guards, 1, ANY_LITERAL),
-    (logic.on_alternatives, 1, ANY_LITERAL),
+    (logic.on_alternatives, 1, (*EQUATION, NONZERO)),
 ]
 OTHERS: list[Choice] = [
     (positivity.by_squares_later, 1, BOUND),

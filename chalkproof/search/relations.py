@@ -47,9 +47,9 @@ class Span:
         """Add instances, for the monomials that remain first, until nothing remains."""
         rest, limit = self.reduce(poly)[0], self.count + limit
         while rest and self.count < limit and (task := self._next(poly, rest, last_tier)):
-            self.expanded.add(task)
             for instance in self._instances(*task):
                 self._add(instance)
+            self.expanded.add(task)
             rest = self.reduce(rest)[0]
         return self.reduce(poly)
 

@@ -14,7 +14,7 @@ from ..kernel.facts import Facts
 from ..kernel.formulas import Definite
 from ..kernel.known import Known, Refused
 from ..kernel.sums import Names
-from ..kernel.terms import NEGATIVE, Atom, Monomial, Name, Poly, Rational, fresh, partition, term
+from ..kernel.terms import NEGATIVE, NIL, POSITIVE, Atom, Monomial, Name, Poly, Rational, fresh, partition, term
 from .embedding import embeddings, opened
 from .moves import bulk, ground_literals
 
@@ -33,6 +33,11 @@ class _Diagonal:
     index: Name | None = None  # of the root, as a vector
 
     def square(self, facts: Facts, base: Poly) -> Known:
+        if (self, base) not in facts.notes:
+            facts.notes[self, base] = self._square(facts, base)
+        return facts.notes[self, base]
+
+    def _square(self, facts: Facts, base: Poly) -> Known:
         inner = known.square(facts, base) if self.metric is None else known.form(facts, self.metric, self.index, base)  # type: ignore[arg-type]
         return (inner * known.evident(facts, self.weight)).total(self.outer)
 
@@ -53,22 +58,26 @@ class _Diagonal:
         return list(dict.fromkeys(found))
 
 
-def squares(facts: Facts, poly: Poly) -> Iterator[Known]:
-    """Binomial squares, and the squares that completing one after another gives."""
-    diagonals = list(islice(_diagonals(facts, poly), MAX_DIAGONALS))
-    for diagonal, scale in diagonals:
-        yield diagonal.square(facts, diagonal.root)
-        crosses = _crosses(facts, diagonal, scale, poly)
-        for partner, weight in crosses if len(poly.terms) <= 12 else ():
-            for share in dict.fromkeys([weight / 2, weight, Fraction(1 if weight > 0 else -1)]):
-                yield diagonal.square(facts, diagonal.root + partner * share)
-    for start in range(min(len(diagonals), 3)):
-        rest, choice = poly, diagonals[start]
+def completed_squares(facts: Facts, poly: Poly) -> Iterator[Known]:
+    """The squares that completing one after another gives, from each of a few starts."""
+    for start in islice(_diagonals(facts, poly), 3):
+        rest, choice = poly, start
         for _ in range(MAX_ROUNDS):
             yield (completed := _completed(facts, *choice, rest))
             rest -= completed.poly
-            if not (choice := next(_diagonals(facts, rest), None)):  # type: ignore[assignment]
+            if signs.sign(facts, rest) in (NIL, POSITIVE):
+                return
+            if (following := next(_diagonals(facts, rest), None)) is None:
                 break
+            choice = following
+
+
+def binomial_squares(facts: Facts, poly: Poly) -> Iterator[Known]:
+    for diagonal, scale in islice(_diagonals(facts, poly), MAX_DIAGONALS):
+        yield diagonal.square(facts, diagonal.root)
+        for partner, weight in _crosses(facts, diagonal, scale, poly) if len(poly.terms) <= 12 else ():
+            for share in dict.fromkeys([weight / 2, weight, Fraction(1 if weight > 0 else -1)]):
+                yield diagonal.square(facts, diagonal.root + partner * share)
 
 
 def cauchy_schwarz(facts: Facts, poly: Poly) -> Iterator[Known]:
