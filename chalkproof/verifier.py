@@ -166,15 +166,10 @@ def _is_an_integral(claim: t.Relation) -> bool:
 
 def _only_names(statement: Expr, claim: Expr, given: tuple[Expr, ...]) -> bool:
     """Whether a given just gives a value to a symbol that nothing else mentions."""
-    equation = statement
-    while isinstance(equation, t.ForAll):
-        equation = equation.body
-    if not (
-        isinstance(equation, t.Relation) and equation.op == "=" and isinstance(equation.left, t.Symbol | t.Indexed)
-    ):
+    if (definition := kernel.defined_by(statement)) is None:
         return False
-    name = free_symbols(equation.left)[0]
-    return all(name not in free_symbols(other) for other in (claim, equation.right, *given) if other is not statement)
+    name, value = definition
+    return all(name not in free_symbols(other) for other in (claim, value, *given) if other is not statement)
 
 
 def _contradictory(given: tuple[Expr, ...]) -> bool:

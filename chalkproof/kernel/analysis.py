@@ -9,7 +9,7 @@ from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.scope import base_of, free_symbols, substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
-from . import integrals, limits, rewrite, series, signs, sums
+from . import integrals, limits, rewrite, series, signs
 from .derivative import SWITCHES, derivative, heals, interior, is_smooth
 from .formulas import FALSE, TRUE, All, Every, Formula, Given, Literal, every, mentions, polys
 from .obligations import Obligation
@@ -17,7 +17,6 @@ from .raising import raised
 from .terms import ANY, NIL, NONNEGATIVE, POSITIVE, ZERO, Name, Poly, descend, exposed, fresh
 
 if TYPE_CHECKING:
-    from .facts import Facts
     from .lowering import Lowering
 
 
@@ -43,11 +42,6 @@ def lower(scope: Lowering, expr: t.Derivative | t.Reduce | t.Integral | t.Limit)
 
 def diverges(scope: Lowering, expr: t.Limit, direction: int) -> Formula:
     return TRUE if _limit(scope, expr) == direction else FALSE
-
-
-def finite_sum(facts: Facts, index: Name, body: Poly) -> Poly:
-    closed = series.binomial(facts, index, body)
-    return sums.total(facts, (index,), body) if closed is None else closed
 
 
 def _derivative(scope: Lowering, expr: t.Derivative) -> Poly:
@@ -107,13 +101,13 @@ def _excuse(scope: Lowering, inner: Lowering, body: Poly, place: tuple[Poly, ...
     needed = [own.formula for own, _ in inner.obligations if not own.kink and own.excuse is None]
     if any(atom.kind in SWITCHES and copy in atom.free for own in needed for atom in descend(*polys(own))):
         return FALSE  # the other obligations rely on continuity
-    names = (copy, *axes, *(name for name in sorted(body.free) if name.label in ("row", "column")))
+    names = (copy, *axes, *(name for name in sorted(body.free) if name.is_axis))
     return rewrite.restate(scope.facts, every(names, Given(All(tuple(needed)), heals(inner.facts, body, copy, place))))
 
 
 def _needs(scope: Lowering, conditions: list[Literal]) -> None:
     for condition in conditions:
-        if any(name.label in ("row", "column") for name in condition.poly.free):
+        if any(name.is_axis for name in condition.poly.free):
             raise Unsupported("a series whose convergence depends on the entry")
         scope.require(condition, raised(condition.poly) > 0, exact=False)
 
@@ -182,7 +176,7 @@ def _limit(scope: Lowering, expr: t.Limit) -> limits.Extended:
     if shape(expr.variable) != SCALAR:
         name = fresh(source=expr.variable)
         inner = _inside(scope, {expr.variable: name})
-        body, point = inner.term(expr.body), scope._as_binding(expr.point)
+        body, point = inner.term(expr.body), scope.as_binding(expr.point)
         inner.obligations = [(replace(own, exact=False), _) for own, _ in inner.obligations if own.source is not None]
         scope.absorb(
             inner,

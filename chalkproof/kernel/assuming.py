@@ -24,17 +24,7 @@ from .formulas import (
     free_names,
     negate,
 )
-from .terms import (
-    ANY,
-    NIL,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    Name,
-    Poly,
-    fresh,
-)
+from .terms import ANY, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Name, Poly, fresh
 from .work import current, spend
 
 if TYPE_CHECKING:
@@ -102,19 +92,23 @@ def add(facts: Facts, clause: Clause, rephrasings: int = MAX_REPHRASINGS) -> Non
             _store(facts, clause)
 
 
-def revisit(facts: Facts, before: Facts, everything: bool) -> None:
-    """Simplify the clauses that what is new may bear on. Forgetting the old form of one loses nothing."""
+def revisit(facts: Facts, before: Facts) -> None:
+    """Simplify the clauses that what is new may bear on."""
     news = frozenset().union(*(clause.free for clause in facts.clauses if clause not in before.clauses))
     rules = [rule for key, own in facts.rules.items() if own != before.rules.get(key) for rule in own]
     changed = frozenset().union(*([atom.head] if atom.kind == "var" else atom.free for atom, _, _ in rules))
-    for clause in list(facts.clauses):
-        if everything or not clause.free.isdisjoint(news if clause.unsettled else changed):
-            formula = rewrite.restate(facts, clause.formula)
-            if formula != clause.formula or clause.guards or isinstance(clause.fact, Either):
-                add(facts, Clause((), (), formula, clause.origin))
-            replaced = formula != clause.formula or any(map(facts.holds, clause.guards))
-            if replaced and not equations.is_rewrite(facts, clause) and isinstance(clause.fact, Literal):
-                facts.clauses.pop(clause, None)
+    restate(facts, [own for own in facts.clauses if not own.free.isdisjoint(news if own.unsettled else changed)])
+
+
+def restate(facts: Facts, clauses: list[Clause]) -> None:
+    """Bring clauses into normal form again. Forgetting the old form of one loses nothing."""
+    for clause in clauses:
+        formula = rewrite.restate(facts, clause.formula)
+        if formula != clause.formula or clause.guards or isinstance(clause.fact, Either):
+            add(facts, Clause((), (), formula, clause.origin))
+        replaced = formula != clause.formula or any(map(facts.holds, clause.guards))
+        if replaced and not equations.is_rewrite(facts, clause) and isinstance(clause.fact, Literal):
+            facts.clauses.pop(clause, None)
 
 
 def constants(facts: Facts, names: tuple[Name, ...]) -> tuple[Mapping[Name, Any], list[Formula]]:

@@ -15,7 +15,6 @@ from .formulas import FALSE, All, Formula, Given
 from .goal import Goal
 from .lowering import Lowering
 from .memory import Memory
-from .obligations import Obligation
 from .work import current
 
 # Works on goals of which one is enough. It is also told what they stand for, and the conditions so far.
@@ -34,43 +33,40 @@ def assumed(claim: Expr, given: tuple[Expr, ...]) -> Facts:
     """The givens as facts, with the sizes of matrices taken to be counting numbers."""
     if _is_equation(claim):
         kinds = {type(node) for expr in (claim, *given) for node in walk(expr)}
-        facts = Facts().assume(spelled_out=t.Derivative not in kinds or not kinds.isdisjoint({t.Integral, t.Limit}))
+        facts = Facts().with_form(spelled_out=t.Derivative not in kinds or not kinds.isdisjoint({t.Integral, t.Limit}))
     else:
-        facts = Facts().assume(released=frozenset())
+        facts = Facts().with_form(released=frozenset())
     symbols = dict.fromkeys(symbol for expr in (claim, *given) for symbol in free_symbols(expr))
     sizes = dict.fromkeys(side for symbol in symbols for side in symbol.shape if side in symbols)
     for size in (size for size in sizes if isinstance(size, t.Symbol) and not (size.integer and size.sign)):
         facts = facts.assume(Lowering(facts).statement(t.Property("integer", size) & (size >= 1)))
-    deferred = []
-    for position, statement in enumerate(given):
-        facts.memory = Memory()
-        formula, obligations = _lowered(facts, statement)
-        if all(own.exact or own.source is None for own in obligations):
-            facts = _vouching(facts, statement, formula, obligations, position)
-        else:
-            deferred.append((position, statement))
-        current().consulted.discard(position)
-    for position, statement in deferred:
-        formula, obligations = _lowered(facts, statement)
-        if all(own.exact or own.source is None for own in obligations):
-            facts = _vouching(facts, statement, formula, obligations, position)
-        else:  # the formula says what the statement does only where these hold
-            needed = All(tuple(own.formula for own in obligations))
+    queue = [(position, statement, False) for position, statement in enumerate(given)]
+    for position, statement, deferred in queue:
+        facts.memory = Memory()  # so that each given that matters is consulted again
+        scope = Lowering(facts)
+        formula = All(tuple(map(scope.statement, (statement, *_consequences(statement)))))
+        needed = All(tuple(own.formula for own, _ in scope.obligations))
+        unmet = [own for own, _ in scope.obligations if own.source is not None]
+        if all(own.exact for own in unmet):
+            # A given that holds is defined. But a definition is not taken to vouch for its own right-hand side.
+            known = rewrite.restate(facts, formula) if unmet and defined_by(statement) else All((needed, formula))
+            facts = facts.assume(known, origin=position)
+        elif deferred:  # the formula says what the statement does only where the obligations hold
             facts = facts.assume(rewrite.restate(facts, Given(needed, formula)), origin=position)
+        else:  # a later given may meet them
+            queue.append((position, statement, True))
+        current().consulted.discard(position)
     return facts
 
 
-def _lowered(facts: Facts, statement: Expr) -> tuple[Formula, list[Obligation]]:
-    scope = Lowering(facts)
-    formula = All(tuple(map(scope.statement, (statement, *_consequences(statement)))))
-    return formula, [own for own, _ in scope.obligations]
-
-
-def _vouching(facts: Facts, statement: Expr, formula: Formula, obligations: list[Obligation], origin: int) -> Facts:
-    """A given that holds is defined. A definition is not taken to vouch for its own right-hand side."""
-    if _defines(statement) and any(own.source is not None for own in obligations):
-        return facts.assume(rewrite.restate(facts, formula), origin=origin)
-    return facts.assume(*(own.formula for own in obligations), formula, origin=origin)
+def defined_by(statement: Expr) -> tuple[t.Symbol, Expr] | None:
+    """The symbol or family that stands alone on the left of an equation, and the value on the right."""
+    match statement:
+        case t.ForAll(body):
+            return defined_by(body)
+        case t.Relation("=", (t.Symbol() as symbol) | t.Indexed(symbol), value):
+            return symbol, value
+    return None
 
 
 def settle(facts: Facts, claim: Expr, search: Search) -> Outcome:
@@ -106,14 +102,6 @@ def _is_equation(statement: Expr) -> bool:
         case t.ForAll(inner) | t.Named(value=inner):
             return _is_equation(inner)
     return isinstance(statement, t.Relation) and statement.op == "=" and not isinstance(statement.left, t.Optimisers)
-
-
-def _defines(statement: Expr) -> bool:
-    while isinstance(statement, t.ForAll):
-        statement = statement.body
-    return (
-        isinstance(statement, t.Relation) and statement.op == "=" and isinstance(statement.left, t.Symbol | t.Indexed)
-    )
 
 
 def _consequences(statement: Expr) -> list[Expr]:

@@ -5,23 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ..notation.expr import lazy
-from .formulas import (
-    All,
-    Either,
-    Every,
-    Formula,
-    Given,
-    Literal,
-    free_names,
-    polys,
-)
+from .formulas import All, Either, Every, Formula, Given, Literal, free_names, polys
 from .matching import topics_of
 from .memory import Topics
-from .terms import (
-    Atom,
-    Name,
-    descend,
-)
+from .terms import Atom, Name, descend
 
 UNSETTLED = {"abs", "pos", "zero", "recip", "power", "prod"}  # the kinds that a new sign can simplify
 

@@ -8,19 +8,10 @@ from typing import TYPE_CHECKING
 
 from . import assuming, rewrite, signs
 from .clauses import Clause
-from .formulas import (
-    Literal,
-)
+from .formulas import Literal
 from .matching import Values, solve
 from .memory import EVERYTHING
-from .terms import (
-    ANY,
-    POSITIVE,
-    Atom,
-    Name,
-    Poly,
-    descend,
-)
+from .terms import ANY, POSITIVE, Atom, Name, Poly, descend
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -33,16 +24,14 @@ def value_of(facts: Facts, atom: Atom) -> Poly:
         if values is None or (values and value.atom and value.atom.head == atom.head and _in_order(atom)):
             continue
         same = [rewrite.substitute(facts, arg, values) for arg in pattern.args] == list(atom.args)
-        facts.memory.stalls += same and clause in facts.rewriting
-        if same and pattern.orders == atom.orders and clause not in facts.rewriting:
-            facts.rewriting.add(clause)
-            facts.memory.busy += 1
+        facts.memory.stalls += same and clause in facts.memory.rewrites
+        if same and pattern.orders == atom.orders and clause not in facts.memory.rewrites:
+            facts.memory.rewrites.add(clause)
             try:
                 if facts.admits(clause, values):
                     return rewrite.refresh(facts, value, values)
             finally:
-                facts.rewriting.remove(clause)
-                facts.memory.busy -= 1
+                facts.memory.rewrites.remove(clause)
     return atom.value
 
 

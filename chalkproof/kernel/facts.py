@@ -9,35 +9,17 @@ from typing import Any
 
 from . import assuming, matrices, rewrite, signs
 from .clauses import Clause
-from .formulas import (
-    All,
-    Definite,
-    Either,
-    Every,
-    Formula,
-    Given,
-    Literal,
-    Whole,
-    conjuncts,
-    free_names,
-    negate,
-    polys,
-)
+from .formulas import All, Definite, Either, Every, Formula, Given, Literal, Whole, conjuncts, free_names, negate, polys
 from .matching import Values, guesses, topics_of
 from .memory import EVERYTHING, Memory
-from .terms import (
-    ANY,
-    Atom,
-    Name,
-    Poly,
-)
+from .terms import ANY, Atom, Name, Poly
 from .work import current, spend
 
 MAX_INSTANCE = 3  # terms
 
 
 class Facts:
-    """Not changed once `assume` has returned it, apart from its caches."""
+    """Not changed once made, apart from `memory` and `notes`."""
 
     def __init__(self) -> None:
         self.clauses: dict[Clause, None] = {}
@@ -47,26 +29,32 @@ class Facts:
         self.cuts: tuple[Poly, ...] = ()  # subscripts at which every sum is split
         self.released: frozenset[Name] | None = None  # the definitions that are multiplied out; None for all
         self.spelled_out = True  # whether a function with both a meaning and a slope is replaced by its meaning
-        self.subject: Name | None = None
+        self.subject: Name | None = None  # what a new equation is solved for, if it can be
         self.absurd = False
-        self.depth = 0  # of the instances that are being built
-        self.rewriting: set[Clause] = set()  # so that equations which go round in a circle stop
         self.memory = Memory()
         self.notes: dict[Any, Any] = {}  # the search's own
 
-    def assume(
-        self, *formulas: Formula, origin: int = -1, subject: Name | None = None, briefly: bool = False, **settings: Any
-    ) -> Facts:
-        """An equation is solved for `subject` if it can be. `settings` are `cuts`, `released` or `spelled_out`."""
+    def assume(self, *formulas: Formula, origin: int = -1, subject: Name | None = None) -> Facts:
+        """With more facts, and the earlier ones simplified by them. `origin` is the position of a given."""
+        new = self.suppose(*formulas, origin=origin, subject=subject)
+        assuming.revisit(new, self)
+        return new
+
+    def suppose(self, *formulas: Formula, origin: int = -1, subject: Name | None = None) -> Facts:
+        """As `assume`, but quick, as the earlier facts stay as they are."""
         new = copy(self)
-        vars(new).update(settings, clauses=dict(self.clauses), rules=dict(self.rules), subject=subject)
-        new.memory, new.notes, new.rewriting, new.depth = Memory(self.memory), {}, set(), 0
-        if settings:
-            new.memory.hear(EVERYTHING)
+        new.clauses, new.rules, new.subject = dict(self.clauses), dict(self.rules), subject
+        new.memory, new.notes = Memory(self.memory), {}
         for formula in formulas:
             assuming.add(new, Clause((), (), formula, origin))
-        if not briefly:
-            assuming.revisit(new, self, bool(settings))
+        return new
+
+    def with_form(self, **settings: Any) -> Facts:
+        """The same facts in another normal form, chosen by `cuts`, `released` and `spelled_out`."""
+        new = self.suppose()
+        vars(new).update(settings)
+        new.memory.hear(EVERYTHING)
+        assuming.restate(new, list(new.clauses))
         return new
 
     def holds(self, formula: Formula) -> bool:
@@ -104,9 +92,8 @@ class Facts:
                 return all(self._is_stated(replace(wanted, fact=part)) for part in parts)
         self.memory.looked_at = EVERYTHING
         for clause in [clause for clause in self.clauses if clause.names and clause.free == wanted.free]:
-            if (values := _renaming(clause.names, wanted.names)) is not None and self._at(
-                clause.fact, values
-            ) == wanted.fact:
+            values = _renaming(clause.names, wanted.names)
+            if values is not None and self._at(clause.fact, values) == wanted.fact:
                 guards = [self._at(guard, values) for guard in clause.guards]
                 if all(any(self._alike(guard, other) for other in wanted.guards) for guard in guards):
                     current().consulted.add(clause.origin)
@@ -126,13 +113,11 @@ class Facts:
         return self.memory.recall((clause, *[values[name] for name in clause.names]), self._instance, clause, values)
 
     def _instance(self, clause: Clause, values: Values) -> Formula | None:
-        self.depth += not clause.is_plain
-        self.memory.busy += not clause.is_plain
+        self.memory.instances += not clause.is_plain
         try:
             return self._at(clause.fact, values) if self.admits(clause, values) else None
         finally:
-            self.depth -= not clause.is_plain
-            self.memory.busy -= not clause.is_plain
+            self.memory.instances -= not clause.is_plain
 
     def _at(self, fact: Formula, values: Values) -> Formula:
         if isinstance(fact, Literal):
@@ -171,8 +156,8 @@ class Facts:
         if clause.is_plain or not (clause.names or clause.guards):
             return True
         small = all(len(poly.terms) <= MAX_INSTANCE for poly in polys(clause.fact))
-        self.memory.stalls += small and self.depth > 0
-        return small and not self.depth
+        self.memory.stalls += small and self.memory.instances > 0
+        return small and not self.memory.instances
 
 
 def _renaming(old: tuple[Name, ...], new: tuple[Name, ...]) -> Values | None:

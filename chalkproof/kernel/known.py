@@ -128,7 +128,7 @@ def by_cases(facts: Facts, poly: Poly, cases: tuple[Formula, ...]) -> Known:
     poly, cases = rewrite.refresh(facts, poly), tuple(rewrite.restate(facts, case) for case in cases)
     literals = [case for case in cases if isinstance(case, Literal)]
     need(len(literals) == len(cases) and all((case.poly - literals[0].poly).is_constant for case in literals))
-    need(not any(name.label.startswith("@") for name in literals[0].poly.free))  # a binder's name is not one value
+    need(not any(name.is_bound for name in literals[0].poly.free))  # a binder's name is not one value
     if all(case.poly == literals[0].poly for case in literals):
         need(sorted(case.signs for case in literals) == [NEGATIVE, NIL, POSITIVE])
         weights = [algebra.indicator(facts, case) for case in literals]
@@ -142,7 +142,7 @@ def by_cases(facts: Facts, poly: Poly, cases: tuple[Formula, ...]) -> Known:
             )
             for case in literals
         ]
-    values = [rewrite.refresh(facts, rewrite.refresh(facts.assume(case, briefly=True), poly)) for case in cases]
+    values = [rewrite.refresh(facts, rewrite.refresh(facts.suppose(case), poly)) for case in cases]
     return _made(
         facts, poly - add(w * value for w, value in zip(weights, values, strict=True)), NIL, poly, literals[0].poly
     )

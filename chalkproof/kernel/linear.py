@@ -18,7 +18,8 @@ TARGET = "target"
 def possible_signs(poly: Poly, rows: list[Row], integer: bool) -> int:
     """Of the polynomial, where the rows hold. `integer` says that it takes whole values."""
     scale = lcm(*[weight.denominator for weight in poly.terms.values()])
-    gap = {**{monomial: int(weight * scale) for monomial, weight in poly.terms.items()}, TARGET: -scale}
+    gap: dict[Any, int] = {monomial: int(weight * scale) for monomial, weight in poly.terms.items()}
+    gap[TARGET] = -scale
     return _signs(_eliminated([(gap, False), (_negated(gap), False), *rows]), integer)
 
 

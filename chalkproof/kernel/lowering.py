@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import reduce
 
 from ..notation import tree as t
@@ -11,13 +10,12 @@ from ..notation.expr import Expr, Unsupported
 from ..notation.functions import ABS, EXP, LOG
 from ..notation.meaning import meaning
 from ..notation.scope import free_symbols, substitute
-from ..notation.scope import fresh as fresh_symbol
-from ..notation.shapes import SCALAR, Shape, ShapeError, is_infinite, product_shape, shape, size, subscript
-from . import algebra, analysis, matrices, rewrite, signs, statements, sums, table
+from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, size
+from . import algebra, analysis, entrywise, matrices, reductions, rewrite, signs, statements, sums, table
 from .facts import Facts
-from .formulas import All, Either, Formula, Literal, Whole, every
+from .formulas import Either, Formula, Literal, Whole
 from .obligations import Obligation, Scope
-from .terms import NONNEGATIVE, NONZERO, ONE, PI, POSITIVE, ZERO, Name, Poly, add, constant, fresh, is_natural
+from .terms import NEGATIVE, NONNEGATIVE, NONZERO, ONE, PI, POSITIVE, ZERO, Name, Poly, add, constant, fresh, is_natural
 from .work import current, spend
 
 BRACKET = Name("bracket")
@@ -26,7 +24,6 @@ Axes = tuple[Name | None, Name | None]
 
 class Lowering(Scope):
     with_bounds = True  # whether to record what the function table says of each value
-
     holds_names = True  # false under calculus, which has to see inside
 
     def statement(self, expr: Expr) -> Formula:
@@ -38,9 +35,7 @@ class Lowering(Scope):
             written_out = meaning(expr)
             value = self._term(expr) if written_out is None else self.term(written_out)
             if isinstance(expr, t.Named) and self.holds_names and shape(expr) == SCALAR:
-                value = self.keeping_sign(
-                    value, algebra.hold(self.facts, algebra.function_name(expr.definition), value)
-                )
+                value = self._held(algebra.function_name(expr.definition), value)
             self.done[expr] = value
         return self.done[expr]
 
@@ -50,9 +45,8 @@ class Lowering(Scope):
     def axes(self, dimensions: Shape) -> Axes:
         """The indices of the rows and of the columns. An axis of length 1 has none."""
         rows, columns = (None if side == t.ONE else self._length(side) for side in dimensions)
-        return None if rows is None else Name("row", size=rows), None if columns is None else Name(
-            "column", size=columns
-        )
+        row = None if rows is None else Name("row", size=rows)
+        return row, None if columns is None else Name("column", size=columns)
 
     def entry(self, poly: Poly, dimensions: Shape, row: Poly, column: Poly) -> Poly:
         places = zip(self.axes(dimensions), (row, column), strict=True)
@@ -126,11 +120,8 @@ class Lowering(Scope):
                 return self._power(base, exponent) if shape(base) == SCALAR else self._matrix_power(expr, row, column)
             case t.Apply() if shape(expr) == SCALAR:
                 return self._apply(expr)
-            case t.Apply(function, arguments):
-                holes = {fresh_symbol(t.Symbol(f"x{k}"), expr): a for k, a in enumerate(arguments)}
-                return self._each_entry(t.Apply(function, tuple(holes)), holes, shape(expr))
-            case t.Elementwise(body, variable, matrix):
-                return self._each_entry(body, {variable: matrix}, shape(expr))
+            case t.Apply() | t.Elementwise():
+                return entrywise.lower(self, expr)
             case t.Piecewise(branches):
                 return self._piecewise(branches)
             case t.Transpose(operand):
@@ -143,26 +134,19 @@ class Lowering(Scope):
                     return determinant
                 self.require(Literal(determinant, NONZERO), invertible)
                 return matrices.inverse(self.facts, square, row, column)
+            case t.Trace(operand) if shape(operand) == SCALAR:
+                return self.term(operand)
             case t.Trace(operand):
-                return (
-                    self.term(operand) if shape(operand) == SCALAR else matrices.trace(self.facts, self.square(operand))
-                )
+                return matrices.trace(self.facts, self.square(operand))
             case t.Diag(operand):
-                return self.entry(self.term(operand), shape(operand), row, row) * matrices.delta(
-                    self.facts, row, column
-                )
+                diagonal = self.entry(self.term(operand), shape(operand), row, row)
+                return diagonal * matrices.delta(self.facts, row, column)
             case t.Identity():
                 return matrices.delta(self.facts, row, column)
             case t.Filled(value):
                 return self.term(value)
             case t.Grid(rows):
-                cells = [(r, c, self.term(cell)) for r, cells in enumerate(rows) for c, cell in enumerate(cells)]
-                return add(
-                    matrices.delta(self.facts, row, constant(r))
-                    * matrices.delta(self.facts, column, constant(c))
-                    * cell
-                    for r, c, cell in cells
-                )
+                return matrices.from_rows(self.facts, [list(map(self.term, cells)) for cells in rows], row, column)
             case t.Stack(body, variable, lower, upper):
                 index, start = fresh(size=self._length(shape(expr)[0])), self.integer(lower)
                 inner = self.inner({variable: start + index.value})
@@ -170,12 +154,12 @@ class Lowering(Scope):
                 self.leave_binder(inner, index, variable, lower, upper)
                 return rewrite.substitute(self.facts, self.adopt(inner, poly), {index: row})
             case t.At(body, variable, point):
-                inner = self.inner({variable: self._as_binding(point)})
+                inner = self.inner({variable: self.as_binding(point)})
                 poly = inner.term(body)
                 self.absorb(inner, lambda own: own, lambda own: substitute(own, {variable: point}))
                 return self.adopt(inner, poly)
             case t.Reduce() if not is_infinite(expr.lower) and not is_infinite(expr.upper):
-                return self._reduce(expr)
+                return reductions.lower(self, expr)
             case t.Derivative() | t.Reduce(kind="sum") | t.Integral() | t.Limit():
                 return analysis.lower(self, expr)
         raise Unsupported(f"{expr} has no finite value that Chalkproof can work with")
@@ -189,11 +173,14 @@ class Lowering(Scope):
             return algebra.variable(self.facts, value, args)
         return rewrite.refresh(self.facts, value.at(self.facts, args) if isinstance(value, rewrite.Family) else value)
 
-    def _as_binding(self, expr: Expr) -> rewrite.Value:
+    def as_binding(self, expr: Expr) -> rewrite.Value:
         if isinstance(expr, t.Symbol):
             return self.binding(expr)
         axes = tuple(axis for axis in self.axes(shape(expr)) if axis)
         return rewrite.Family(axes, self.term(expr)) if axes else self.term(expr)
+
+    def _held(self, head: Name, poly: Poly) -> Poly:
+        return self.keeping_sign(poly, algebra.hold(self.facts, head, poly))
 
     def _factor(self, factor: Expr, factors: tuple[Expr, ...]) -> Poly:
         """A bracket that stands with its own transpose is held at first, so that the quadratic form shows."""
@@ -203,28 +190,20 @@ class Lowering(Scope):
 
     def _times(self, a: Poly, b: Poly, summed: bool = False) -> Poly:
         """Under a sum, two brackets are held apart at first, as Cauchy–Schwarz and sums of squares need them."""
-        if (
-            (summed or self.ranges)
-            and self.holds_names
-            and all(any(n.size is not None for n in own.free) for own in (a, b))
-        ):
-            a, b = (self.keeping_sign(own, algebra.hold(self.facts, BRACKET, own)) for own in (a, b))
+        indexed = (any(name.size is not None for name in own.free) for own in (a, b))
+        if (summed or self.ranges) and self.holds_names and all(indexed):
+            a, b = self._held(BRACKET, a), self._held(BRACKET, b)
         return self.note(a * b, "*", [a, b])
 
     def _product(self, left: tuple[Poly, Shape], right: tuple[Poly, Shape]) -> tuple[Poly, Shape]:
         (a, a_shape), (b, b_shape) = left, right
-        link, other = self.axes(a_shape)[1], self.axes(b_shape)[0]
+        link, other, dimensions = self.axes(a_shape)[1], self.axes(b_shape)[0], product_shape(a_shape, b_shape)
         if SCALAR in (a_shape, b_shape) or link is None or other is None:
-            return self._times(a, b), product_shape(a_shape, b_shape)
+            return self._times(a, b), dimensions
         index = Name("link", size=link.size)
-        body = self._times(
-            rewrite.substitute(self.facts, a, {link: index}),
-            rewrite.substitute(self.facts, b, {other: index}),
-            summed=product_shape(a_shape, b_shape) == SCALAR,
-        )
-        return self.note(sums.total(self.facts, (index,), body), "Σ", [body, link.size]), product_shape(
-            a_shape, b_shape
-        )
+        a, b = rewrite.substitute(self.facts, a, {link: index}), rewrite.substitute(self.facts, b, {other: index})
+        body = self._times(a, b, summed=dimensions == SCALAR)
+        return self.note(sums.total(self.facts, (index,), body), "Σ", [body, link.size]), dimensions
 
     def _reciprocal(self, expr: Expr) -> Poly:
         match expr:
@@ -255,7 +234,7 @@ class Lowering(Scope):
 
     def _matrix_power(self, expr: t.Pow, row: Poly, column: Poly) -> Poly:
         exponent = self.integer(expr.exponent)
-        if signs.sign(self.facts, exponent) == signs.NEGATIVE:
+        if signs.sign(self.facts, exponent) == NEGATIVE:
             return matrices.power(self.facts, self.square(expr.base.I), row, column, -exponent)
         self.require(Literal(exponent, NONNEGATIVE), expr.exponent >= 0, exact=False)
         return matrices.power(self.facts, self.square(expr.base), row, column, exponent)
@@ -277,16 +256,6 @@ class Lowering(Scope):
                 self.record(Obligation(table.statement(self.facts, bounds, *atom.args, atom.value), None))
         return value
 
-    def _each_entry(self, body: Expr, holes: dict[t.Symbol, Expr], dimensions: Shape) -> Poly:
-        own = {axis: fresh(size=axis.size) for axis in self.axes(dimensions) if axis}
-        values = {hole: rewrite.substitute(self.facts, self.term(matrix), own) for hole, matrix in holes.items()}
-        inner = self.inner(values)
-        value = inner.term(body)
-        self.absorb(
-            inner, lambda formula: every(tuple(own.values()), formula), lambda source: _for_entries(source, holes)
-        )
-        return rewrite.substitute(self.facts, self.adopt(inner, value), {new: old for old, new in own.items()})
-
     def _piecewise(self, branches: tuple[tuple[Expr, Expr], ...]) -> Poly:
         (value, condition), rest = branches[0], branches[1:]
         if not rest:
@@ -294,47 +263,6 @@ class Lowering(Scope):
             return self.term(value)
         chosen = self.guarded(condition, lambda inner: inner.term(value))
         return chosen + self.guarded(t.Not(condition), lambda inner: inner._piecewise(rest))
-
-    def _reduce(self, expr: t.Reduce) -> Poly:
-        start, end, where = self.integer(expr.lower), self.integer(expr.upper), expr.where
-        if any(name.size is not None for name in (end - start).free) and (outer := self._enclosing(start, end)):
-            # A triangle is summed as the rectangle around it, so that the order of its sums does not matter.
-            start, end = outer
-            own = fresh_symbol(expr.variable, expr)
-            inside = (own >= expr.lower) & (own <= expr.upper)
-            where = inside if where is None else inside & substitute(where, {expr.variable: own})
-            expr = replace(expr, variable=own, body=substitute(expr.body, {expr.variable: own}))
-        index = fresh(size=end - start + 1)
-        inner = self.inner({expr.variable: start + index.value})
-        inner.ranges += ((start, end),)
-        positive = False
-
-        def summand(scope: Lowering) -> Poly:
-            nonlocal positive
-            value = scope.term(expr.body)
-            positive = expr.kind == "product" and signs.sign(scope.facts, value) == POSITIVE
-            return algebra.log(scope.facts, value) if positive else value - 1 if expr.kind == "product" else value
-
-        if expr.kind in ("min", "max") and (where is not None or self.moving):
-            raise Unsupported("a minimum or maximum with a condition, or under a derivative")
-        body = summand(inner) if where is None else inner.guarded(where, summand)
-        self.leave_binder(inner, index, expr.variable, expr.lower, expr.upper)
-        body = self.adopt(inner, body)
-        if expr.kind == "sum":
-            return self.note(analysis.finite_sum(self.facts, index, body), "Σ", [body, index.size])
-        if positive:
-            return algebra.exp(self.facts, sums.total(self.facts, (index,), body))
-        if expr.kind == "product":
-            return sums.product(self.facts, index, body + 1)
-        self.require(Literal(index.extent, POSITIVE), expr.lower <= expr.upper)
-        side = 1 if expr.kind == "max" else -1
-        return sums.greatest(self.facts, index, body * side) * side
-
-    def _enclosing(self, start: Poly, end: Poly) -> tuple[Poly, Poly] | None:
-        for low, high in self.ranges:
-            if self.facts.holds(All((Literal(start - low, NONNEGATIVE), Literal(high - end, NONNEGATIVE)))):
-                return low, high
-        return None
 
 
 def name_of(symbol: t.Symbol) -> Name:
@@ -349,26 +277,3 @@ def _is_not_zero(expr: Expr) -> Expr:
         case t.Add((*left, t.Neg(right))) if left:
             return t.Relation("!=", t.Add(tuple(left)) if left[1:] else left[0], right)
     return t.Relation("!=", expr, t.ZERO)
-
-
-def _for_entries(source: Expr, holes: dict[t.Symbol, Expr]) -> Expr:
-    """That a condition on scalars holds of all entries of the matrices."""
-    model = max(holes.values(), key=lambda matrix: shape(matrix) != SCALAR)
-    i, j = (fresh_symbol(t.Symbol(letter, integer=True), source, *holes.values()) for letter in "ij")
-    try:
-        first = subscript(model, (i, j)).first  # type: ignore[attr-defined]
-    except ShapeError:
-        first = (1, 1)
-    places = [
-        t.ZERO + start if side == t.ONE else index
-        for index, start, side in zip((i, j), first, shape(model), strict=True)
-    ]
-    entries = {
-        hole: m if shape(m) == SCALAR else t.Entry(m, size(places[0]), size(places[1]), first)
-        for hole, m in holes.items()
-    }
-    source = substitute(source, entries)
-    for index, start, side in zip((j, i), first[::-1], shape(model)[::-1], strict=True):
-        if index in free_symbols(source):
-            source = t.ForAll(source, index, size(t.ZERO + start), size(side + (start - 1)))
-    return source

@@ -15,8 +15,8 @@ MAX_GUESSES = 36
 
 
 def topics_of(monomials: Iterable[Monomial], exactly: bool = True, roughly: bool = True) -> Topics:
-    """A bit for the kinds of each monomial's factors, and one for those kinds together with its real variables."""
-    known, found = current().topics, 0
+    """A monomial's rough topic is the kinds of its factors. Its exact topic has its real variables too."""
+    known, found = current().table, 0
     for monomial in monomials:
         if (own := known.get(monomial)) is None:
             kinds = frozenset([(atom.kind, atom.head if atom.kind != "var" else None) for atom, _ in monomial])
@@ -27,7 +27,7 @@ def topics_of(monomials: Iterable[Monomial], exactly: bool = True, roughly: bool
 
 
 def _bit(*topic: object) -> Topics:
-    bits = current().bits
+    bits = current().topics
     return bits.setdefault(topic, 2 << len(bits))
 
 

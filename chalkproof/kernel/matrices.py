@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from . import algebra, binders, equations, rewrite, signs, sums
 from .factoring import content, divide, primitive
 from .formulas import Every, Formula, Literal
-from .terms import NIL, NONNEGATIVE, ONE, POSITIVE, Atom, Name, Poly, add, constant, descend, fresh, term
+from .terms import NIL, NONNEGATIVE, ONE, POSITIVE, Atom, Kind, Name, Poly, add, constant, descend, fresh, term
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -26,6 +26,12 @@ def entry(facts: Facts, matrix: Matrix, row: Poly, column: Poly) -> Poly:
 
 def delta(facts: Facts, row: Poly, column: Poly) -> Poly:
     return algebra.indicator(facts, Literal(row - column, NIL))
+
+
+def from_rows(facts: Facts, rows: list[list[Poly]], row: Poly, column: Poly) -> Poly:
+    """An entry of a matrix that is written out."""
+    cells = [(constant(r), constant(c), cell) for r, own in enumerate(rows) for c, cell in enumerate(own)]
+    return add(delta(facts, row, r) * delta(facts, column, c) * cell for r, c, cell in cells)
 
 
 def axes(size: Poly) -> tuple[Name, Name]:
@@ -74,11 +80,8 @@ def inverse(facts: Facts, matrix: Matrix, row: Poly, column: Poly) -> Poly:
     """The entry of the inverse, which is taken as 0 outside the matrix and for a singular one."""
     names, body = matrix
     if (rows := _written_out(facts, matrix)) is not None:
-        places = [(r, c) for r in range(len(rows)) for c in range(len(rows))]
-        return algebra.reciprocal(facts, _laplace(rows)) * add(
-            delta(facts, row, constant(c)) * delta(facts, column, constant(r)) * _cofactor(rows, r, c)
-            for r, c in places
-        )
+        adjugate = [[_cofactor(rows, r, c) for r in range(len(rows))] for c in range(len(rows))]
+        return algebra.reciprocal(facts, _laplace(rows)) * from_rows(facts, adjugate, row, column)
     inside = all(signs.within(facts, index, names[0].extent) for index in (row, column))
     if inside and _is_diagonal(matrix) and signs.is_nonzero(facts, entry(facts, matrix, *[names[0].value] * 2)):
         return delta(facts, row, column) * algebra.reciprocal(facts, entry(facts, matrix, row, row))
@@ -104,12 +107,12 @@ def power(facts: Facts, matrix: Matrix, row: Poly, column: Poly, exponent: Poly)
     return sums.total(facts, (link,), entry(facts, matrix, row, link.value) * rest)
 
 
-def _entry_atom(facts: Facts, kind: str, matrix: Matrix, row: Poly, column: Poly, *rest: Poly) -> Poly:
+def _entry_atom(facts: Facts, kind: Kind, matrix: Matrix, row: Poly, column: Poly, *rest: Poly) -> Poly:
     """Inverses and powers commute with transposing, so one of the two orientations serves for both."""
     (bound, closed), turned, symmetric = _canonical(facts, matrix)
     if row.key > column.key if symmetric else turned:
         row, column = column, row
-    return Atom(kind, (row, column, *rest), orders=(int(symmetric),), bound=bound, body=closed).value  # type: ignore[arg-type]
+    return Atom(kind, (row, column, *rest), orders=(int(symmetric),), bound=bound, body=closed).value
 
 
 def _canonical(facts: Facts, matrix: Matrix) -> tuple[tuple[tuple[Name, ...], Poly], bool, bool]:
@@ -142,11 +145,8 @@ def _inverted(matrix: Matrix) -> Atom | None:
     atom = body.atom
     if atom is None or atom.kind != "inv" or set(atom.args) != {name.value for name in names}:
         return None
-    return (
-        atom
-        if atom.bound[0].size == names[0].size and atom.body.free.difference(atom.bound).isdisjoint(names)
-        else None
-    )
+    whole = atom.bound[0].size == names[0].size and atom.body.free.difference(atom.bound).isdisjoint(names)
+    return atom if whole else None
 
 
 def _written_out(facts: Facts, matrix: Matrix) -> list[list[Poly]] | None:

@@ -9,66 +9,53 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 Answer = TypeVar("Answer")
-Topics = int  # a bit mask. `matching.topic` numbers the kinds of term
-REWRITES, EVERYTHING = 1, -1
+Topics = int  # a mask, with its bits from `matching.topics_of`
+REWRITES, EVERYTHING = 1, -1  # every answer that is not final depends on the rewrites
 
 
 class Memory:
     def __init__(self, earlier: Memory | None = None) -> None:
+        # Each answer with what it looked at and the moment when it was found; and the news since each moment.
         self.answers: dict[Hashable, tuple[Any, Topics, int]] = dict(earlier.answers) if earlier else {}
-        self.news: list[Topics] = list(earlier.news) if earlier else [0]  # what has arrived since each moment
+        self.news: list[Topics] = earlier.news if earlier else [0]
         self.looked_at: Topics = 0  # by the question that is being answered
-        self.pending: dict[Hashable, Any] = {}  # answers found while an earlier question is open, and so maybe weak
-        self.stalls = 0  # how often a question was cut short, so as not to go round in a circle
-        self.busy = 0  # the instances and rewrites that are being built
+
+        # Questions lead to one another in circles. These cut them short, and `stalls` counts how often.
+        self.pending: dict[Hashable, Any] = {}  # the open questions, and the weak answers found meanwhile
+        self.instances = 0  # of facts, that are being built
+        self.rewrites: set[Hashable] = set()  # the equations that are being applied
+        self.stalls = 0
 
     def hear(self, topics: Topics) -> None:
         self.news = [*(news | topics for news in self.news), 0]
 
-    def recall(self, key: Hashable, find: Callable[..., Answer], *arguments: Any) -> Answer:
-        """Find something once, unless an open question may have made the answer weaker than it could be."""
-        entry = self.answers.get(key)
-        if entry is not None and not entry[1] & self.news[entry[2]]:
-            self.looked_at |= entry[1]
-            return entry[0]
-        if key in self.pending:
-            self.stalls += 1
-            return self.pending[key]
-        outer, stalls, self.looked_at = self.looked_at, self.stalls, REWRITES
-        try:
-            answer = find(*arguments)
-            if self.stalls == stalls or not (self.pending or self.busy):
-                self.answers[key] = answer, self.looked_at, len(self.news) - 1
-            elif self.pending:
-                self.pending[key] = answer
-            return answer
-        finally:
-            self.looked_at |= outer
-
-    def ask(
-        self, key: Hashable, unknown: Answer, final: tuple[Answer, ...], find: Callable[..., Answer], *arguments: Any
+    def recall(
+        self, key: Hashable, find: Callable[..., Answer], *args: Any, unknown: Any = None, final: tuple[Any, ...] = ()
     ) -> Answer:
-        """As `recall`, for a question that may come up again while it is open. It then gets the answer `unknown`.
+        """`find(*args)`, found once, unless an open question may have made it weaker than it could be.
 
-        No fact can improve on an answer that is `final`.
+        A question that comes up again while it is open gets the answer `unknown`. No fact improves on a `final` one.
         """
         entry = self.answers.get(key)
         if entry is not None and not entry[1] & self.news[entry[2]]:
             self.looked_at |= entry[1]
             return entry[0]
-        if key in self.pending:
+        if self.pending and key in self.pending:
             self.stalls += 1
             return self.pending[key]
         outermost, outer, stalls, self.looked_at = not self.pending, self.looked_at, self.stalls, REWRITES
-        self.pending[key] = unknown
+        if unknown is not None:
+            self.pending[key] = unknown
         try:
-            answer = self.pending[key] = find(*arguments)
+            answer = find(*args)
             if answer in final:
                 self.answers[key] = answer, 0, 0
-            elif self.stalls == stalls or (outermost and not self.busy):
+            elif self.stalls == stalls or (outermost and not self.instances and not self.rewrites):
                 self.answers[key] = answer, self.looked_at, len(self.news) - 1
+            elif not outermost:
+                self.pending[key] = answer
             return answer
         finally:
             self.looked_at |= outer
             if outermost:
-                self.pending = {}
+                self.pending.clear()

@@ -30,7 +30,7 @@ class Obligation:
     kink: bool = False  # says nothing, but its signs must stay the same as the variable of a derivative moves
 
     def mapped(self, formula: Callable[[Formula], Formula], source: Callable[[Expr], Expr]) -> Obligation:
-        excuse = self.excuse if self.excuse in (None, FALSE) else formula(self.excuse)  # type: ignore[arg-type]
+        excuse = self.excuse if self.excuse is None or self.excuse == FALSE else formula(self.excuse)
         own = None if self.source is None else source(self.source)
         return replace(self, formula=formula(self.formula), source=own, excuse=excuse)
 
@@ -63,20 +63,21 @@ class Scope:
 
     def keeping_sign(self, poly: Poly, same: Poly) -> Poly:
         """Another form of the polynomial, with the sign that showed in this one."""
-        axes = any(name.label in ("row", "column", "link") for name in same.free)  # these are never one fixed index
+        axes = any(name.is_axis for name in same.free)
         if same is not poly and not axes and (known := self.as_written(poly)) != ANY:
             self.record(Obligation(Literal(same, known), None))
         return same
 
     def kink(self, poly: Poly, source: Expr) -> None:
-        if not poly.free.isdisjoint(self.moving) and signs.sign(self.facts, poly) & NIL and self.as_written(poly) & NIL:
+        if not poly.free.isdisjoint(self.moving) and signs.sign(self.facts, poly) & self.as_written(poly) & NIL:
             self.record(Obligation(Literal(poly, ANY), source, exact=False, kink=True))
 
     def record(self, obligation: Obligation) -> None:
         if obligation.kink or not self.facts.holds(obligation.formula):
             self.obligations.append((obligation, self.facts))
             if not obligation.kink and obligation.excuse is None:
-                self.facts = self.facts.assume(obligation.formula, briefly=obligation.source is None)
+                learn = self.facts.suppose if obligation.source is None else self.facts.assume
+                self.facts = learn(obligation.formula)
 
     def absorb(self, inner: Scope, formula: Callable[[Formula], Formula], source: Callable[[Expr], Expr]) -> None:
         """Take over the obligations of an inner scope."""

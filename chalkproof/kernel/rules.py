@@ -221,13 +221,13 @@ def congruence(facts: Facts, formula: Formula, atom: Atom, parts: tuple[Poly, ..
 @rule
 def split_ranges(facts: Facts, formula: Formula, cuts: tuple[Poly, ...]) -> Goals:
     need(all(name.size is None for cut in cuts for name in cut.free))
-    return [(facts.assume(cuts=facts.cuts + tuple(rewrite.refresh(facts, cut) for cut in cuts)), formula)]
+    return [(facts.with_form(cuts=facts.cuts + tuple(rewrite.refresh(facts, cut) for cut in cuts)), formula)]
 
 
 @rule
 def release(facts: Facts, formula: Formula, heads: frozenset[Name] | None) -> Goals:
     """Multiply out some definitions, or all."""
-    return [(facts.assume(released=heads, spelled_out=True), formula)]
+    return [(facts.with_form(released=heads, spelled_out=True), formula)]
 
 
 @rule

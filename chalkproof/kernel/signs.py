@@ -63,7 +63,7 @@ def of_power(signs: int, exponent: Rational) -> int:
 def sign(facts: Facts, poly: Poly) -> int:
     if poly.is_constant:
         return of_number(poly.offset)
-    return facts.memory.ask(poly.contents, ANY, DEFINITE[1:], _sign, facts, poly)
+    return facts.memory.recall(poly.contents, _sign, facts, poly, unknown=ANY, final=(NEGATIVE, NIL, POSITIVE))
 
 
 def is_nonzero(facts: Facts, poly: Poly) -> bool:
@@ -76,9 +76,7 @@ def is_integer(facts: Facts, poly: Poly) -> bool:
             return True
         if atom.kind in ("sum", "prod", "max", "abs", "held") and is_integer(facts, atom.parts[0]):
             return True
-        return facts.memory.ask(
-            ("whole", atom), False, (True,), lambda: Whole(atom.value) in facts.about(Whole, atom.value)
-        )
+        return facts.memory.recall(("whole", atom), _is_said_whole, facts, atom.value, unknown=False, final=(True,))
 
     return all(
         weight.denominator == 1 and all(is_natural(e) and integral(atom) for atom, e in monomial)
@@ -181,6 +179,10 @@ def without_signed_factors(facts: Facts, poly: Poly) -> Poly:
         else:
             kept.append(part * part if k % 2 == 0 and sign(facts, part) & NEGATIVE else part)
     return multiply(kept)
+
+
+def _is_said_whole(facts: Facts, poly: Poly) -> bool:
+    return Whole(poly) in facts.about(Whole, poly)
 
 
 def _weight(poly: Poly, atom: Atom) -> Poly:

@@ -80,6 +80,21 @@ class Name(bytes):
         return (shape, slots) if slots or shape != SCALAR else None
 
     @property
+    def is_axis(self) -> bool:
+        """Whether it stands for every row or column of a matrix, and so is never one fixed index."""
+        return self.label in ("row", "column", "link")
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether it is one of the names that `binders.close` gives."""
+        return self.label.startswith("@")
+
+    @property
+    def serial(self) -> int:
+        """Of a `fresh` name. Later ones have higher numbers."""
+        return int(self.label.rpartition("#")[2])
+
+    @property
     def extent(self) -> Poly:
         assert self.size is not None
         return self.size
@@ -135,7 +150,7 @@ class Atom(bytes):
     @lazy
     def value(self) -> Poly:
         value = Poly({((self, 1),): 1})
-        vars(value).update(atom=self, atoms=(self,), free=self.free, height=self.height)  # all asked for, at once
+        vars(value).update(atom=self, atoms=(self,), free=self.free, height=self.height)  # saves finding them
         return value
 
     @lazy
@@ -396,7 +411,5 @@ def collect(poly: Poly, name: Name) -> dict[Poly, Poly]:
 
 def partition(monomial: Monomial, names: Collection[Name]) -> tuple[Poly, Poly]:
     """The factors that mention none of the names, and the others."""
-    outside, inside = [], []
-    for factor in monomial:
-        (outside if factor[0].free.isdisjoint(names) else inside).append(factor)
-    return Poly({tuple(outside): 1}) if outside else ONE, Poly({tuple(inside): 1})
+    outside = tuple([factor for factor in monomial if factor[0].free.isdisjoint(names)])
+    return Poly({outside: 1}) if outside else ONE, Poly({tuple([own for own in monomial if own not in outside]): 1})

@@ -19,9 +19,8 @@ class Work:
     antiderivative: Callable[..., Any]  # untrusted: `integrals` checks what it proposes
     serial: int = 0
     table: dict[Any, Any] = field(default_factory=dict)  # names, and results that no fact bears on
-    atoms: dict[Any, Any] = field(default_factory=dict)
-    topics: dict[Any, Any] = field(default_factory=dict)
-    bits: dict[Any, Any] = field(default_factory=dict)
+    atoms: dict[Any, Any] = field(default_factory=dict)  # each is made once
+    topics: dict[Any, int] = field(default_factory=dict)  # the bit of each
     consulted: set[int] = field(default_factory=set)  # positions of the givens that were looked at
 
 

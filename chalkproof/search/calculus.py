@@ -73,17 +73,6 @@ def by_concavity(facts: Facts, goal: Literal) -> Moves:
             yield rules.concavity, rewrite.exchange(facts, goal.poly, {atom: name.value}), name, ZERO, atom.value, ONE
 
 
-def along_a_ray(facts: Facts, goal: Literal) -> Moves:
-    """Scale a whole vector from 0, where the claim is tight, up to itself."""
-    for own, parameters in _arrays(goal.poly):
-        scale = fresh()
-        ray = Family(parameters, scale.value * Atom("var", tuple(p.value for p in parameters), own).value)
-        curve = rewrite.substitute(facts, goal.poly, {own: ray})
-        curved = any(scale in atom.free and atom.kind in ("exp", "log", "fn") for atom in descend(curve))
-        if parameters and curved and not rewrite.substitute(facts, curve, {scale: ZERO}):
-            yield rules.mean_value, curve, scale, ZERO, ONE
-
-
 def from_a_twin(facts: Facts, goal: Literal) -> Moves:
     """Measure one point of a quantifier from the other, as in a claim of convexity."""
     arrays = [(name, parameters) for name, parameters in _arrays(goal.poly) if name.layout is not None]
@@ -144,14 +133,12 @@ def _turning_points(facts: Facts, curve: Poly, name: Name, atom: Atom) -> Iterat
 def _real_scalars(poly: Poly) -> list[Atom]:
     """Latest first, because those are the ones that a quantifier or an earlier step brought in."""
     atoms = [atom for atom in ground_atoms(poly, "var") if not atom.head.integer]
-    return sorted(atoms, key=lambda atom: -int(atom.head.label.rpartition("#")[2]))
+    return sorted(atoms, key=lambda atom: -atom.head.serial)
 
 
 def _arrays(poly: Poly) -> list[tuple[Name, tuple[Name, ...]]]:
     arities = {atom.head: len(atom.args) for atom in descend(poly) if atom.kind == "var" and not atom.head.integer}
-    latest = sorted(
-        (name for name in arities if name in poly.free), key=lambda name: -int(name.label.rpartition("#")[2])
-    )
+    latest = sorted((name for name in arities if name in poly.free), key=lambda name: -name.serial)
     return [(name, tuple(fresh(integer=True) for _ in range(arities[name]))) for name in latest]
 
 

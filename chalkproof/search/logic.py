@@ -140,16 +140,11 @@ def by_instances(facts: Facts, goal: Formula) -> Moves:
 
 
 def by_contradiction(facts: Facts, goal: Formula) -> Moves:
-    if goal != FALSE:
-        yield (rules.contradiction,)
+    yield (rules.contradiction,)
 
 
 def by_refuting_a_fact(facts: Facts, goal: Formula) -> Moves:
-    if goal != FALSE:
-        return
-    clauses = [
-        clause for clause in reversed(ground_literals(facts)) if not all(n.integer for n in free_names(clause.fact))
-    ]
+    clauses = [own for own in reversed(ground_literals(facts)) if not all(name.integer for name in own.free)]
     for clause in sorted(clauses, key=lambda clause: clause.literal.signs & NIL)[:4]:
         yield rules.refutation, known.instance(facts, clause, {})
     for clause in list(facts.clauses):

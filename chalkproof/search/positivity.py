@@ -80,6 +80,8 @@ def by_facts(facts: Facts, goal: Literal) -> Moves:
 
 
 def by_squares(facts: Facts, goal: Literal) -> Moves:
+    if _is_named(goal):
+        return  # tried once the definitions are multiplied out
     cone = _started(facts, goal)
     poly = cone.span.reduce(goal.poly)[0]
     for source in (tangents, completed_squares, binomial_squares, cauchy_schwarz):
@@ -87,14 +89,6 @@ def by_squares(facts: Facts, goal: Literal) -> Moves:
             yield from cone.solve()
     if cone.widen():
         yield from cone.solve()
-
-
-def by_squares_at_once(facts: Facts, goal: Literal) -> Moves:
-    return iter(()) if _is_named(goal) else by_squares(facts, goal)
-
-
-def by_squares_later(facts: Facts, goal: Literal) -> Moves:
-    return by_squares(facts, goal) if _is_named(goal) else iter(())
 
 
 def _is_named(goal: Literal) -> bool:

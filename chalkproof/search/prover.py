@@ -33,13 +33,14 @@ DIRECT: list[Choice] = [
     (ranges.by_cutting, 0, EQUATION),
     (relations.by_multiplying, 0, EQUATION),
     (relations.by_exponents, 0, EQUATION),
+    (ranges.by_coefficients, 0, EQUATION),
     (calculus.by_centring, 0, BOUND),
     (matrices.by_definiteness, 0, (*BOUND, NONZERO)),
     (positivity.by_facts, 0, BOUND),
     (logic.on_alternatives, 0, BOUND),
 ]
 EXPANDING: list[Choice] = [
-    (positivity.by_squares_at_once, 0, BOUND),
+    (positivity.by_squares, 0, BOUND),
     (algebra.by_releasing, 0, ANY_LITERAL),
 ]
 LOGICAL: list[Choice] = [
@@ -50,7 +51,6 @@ LOGICAL: list[Choice] = [
     (logic.on_alternatives, 1, (*EQUATION, NONZERO)),
 ]
 OTHERS: list[Choice] = [
-    (positivity.by_squares_later, 1, BOUND),
     (matrices.by_determinants, 1, ANY_LITERAL),
     (matrices.by_inverting_factors, 1, ANY_LITERAL),
     (matrices.by_matrix_bounds, 1, BOUND),
@@ -64,12 +64,10 @@ OTHERS: list[Choice] = [
     (calculus.by_concavity, 1, BOUND),
     (calculus.by_mean_value, 1, (*EQUATION, *BOUND)),
     (algebra.by_congruence, 1, ANY_LITERAL),
-    (relations.by_simplifying, 1, ANY_LITERAL),
     (ranges.on_sizes, 1, ANY_LITERAL),
     (logic.on_unknown_signs, 1, ANY_LITERAL),
     (relations.by_inserting_identities, 2, EQUATION),
     (ranges.by_induction, 2, ANY_LITERAL),
-    (calculus.along_a_ray, 1, BOUND),
     (logic.by_contradiction, 2, ANY_LITERAL),
 ]
 FOR_OTHERS: list[tuple[Tactic, int]] = [(logic.by_structure, 0)]
@@ -102,13 +100,8 @@ class _Node:
 
     def __init__(self, goal: Goal, ancestors: frozenset[object]) -> None:
         self.goal = goal
-        self.identity = (
-            goal.formula,
-            len(goal.facts.clauses),
-            goal.facts.cuts,
-            goal.facts.released,
-            goal.facts.spelled_out,
-        )
+        facts = goal.facts
+        self.identity = goal.formula, len(facts.clauses), facts.cuts, facts.released, facts.spelled_out
         self.ancestors = ancestors
         self.failed_at = MAX_DEPTH if self.identity in ancestors else -1
         self.made: dict[Tactic, tuple[list[list[_Node]], Iterator[list[_Node]]]] = {}
@@ -129,10 +122,9 @@ class _Node:
             tactics = [(_from_absurdity, 0)]
         else:
             safe = next((tactic for tactic in SAFE if next(self._moves(tactic, MAX_DEPTH), None) is not None), None)
-            middle = EXPANDING + LOGICAL
-            if logic.is_in_play(self.goal.facts):
-                middle = LOGICAL + EXPANDING[::-1] * (depth > 0)
-            choices = DIRECT + middle + OTHERS
+            choices = DIRECT + EXPANDING + LOGICAL + OTHERS
+            if logic.is_in_play(self.goal.facts):  # then nothing is multiplied out on the first pass
+                choices = DIRECT + LOGICAL + EXPANDING[::-1] + OTHERS if depth else DIRECT + LOGICAL
             tactics = [(safe, 0)] if safe else [(t, cost) for t, cost, signs in choices if formula.signs in signs]
         return any(
             all(node.prove(depth - cost) for node in nodes)

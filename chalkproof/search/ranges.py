@@ -7,9 +7,10 @@ from itertools import islice, product
 
 from ..kernel import algebra, rewrite, rules, signs, sums
 from ..kernel.facts import Facts
-from ..kernel.formulas import Literal, polys
+from ..kernel.formulas import Every, Literal, polys
 from ..kernel.sums import Names
-from ..kernel.terms import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Name, Poly, add, descend, multiply
+from ..kernel.terms import NIL, NONNEGATIVE, NONPOSITIVE, ONE, POSITIVE, Name, Poly, add, descend, multiply
+from ..notation.tree import ONE as UNIT
 from .moves import Moves, has_held
 
 Choice = Callable[[Names, Poly], list[Names]]
@@ -37,6 +38,20 @@ def by_terms(facts: Facts, goal: Literal) -> Moves:
                     for names, body in groups.items()
                 )
                 yield rules.pointwise, {widest: add(spread)}
+
+
+def by_coefficients(facts: Facts, goal: Literal) -> Moves:
+    """uᵀg = 0 because g = 0, where g has inverses: multiplying by a matrix needs an index that is not summed."""
+    inverses = [atom for atom in descend(goal.poly) if atom.kind == "inv"]
+    for vector in [name for name in sorted(goal.poly.free) if _is_vector(name)] if inverses else ():
+        in_each_term = all(any(vector in atom.free for atom, _ in monomial) for monomial in goal.poly.terms)
+        if in_each_term and not any(vector in atom.free for atom in inverses):
+            groups = sums.summands(facts, goal.poly, _subscripts_of(vector))
+            if len(groups) == 1 and any(groups):
+                ((names, body),) = groups.items()
+                coefficient = rewrite.exchange(facts, body, {atom: ONE for atom in body.atoms if atom.head == vector})
+                yield rules.lemma, Every(names, Literal(coefficient, NIL))
+                return
 
 
 def by_cutting(facts: Facts, goal: Literal) -> Moves:
@@ -105,6 +120,14 @@ def _of_size(size: Poly) -> Choice:
         return [(name,) for name in [name for name in alike if name in _nonlinear(names, body)[0]] or alike] or [()]
 
     return choose
+
+
+def _is_vector(name: Name) -> bool:
+    return name.layout is not None and UNIT in name.source.shape
+
+
+def _subscripts_of(vector: Name) -> Choice:
+    return lambda names, body: [tuple(n for n in names if any(a.head == vector and n in a.free for a in body.atoms))]
 
 
 def _all(names: Names, body: Poly) -> list[Names]:

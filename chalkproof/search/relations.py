@@ -104,12 +104,6 @@ def by_relations(facts: Facts, goal: Literal) -> Moves:
         yield rules.combination, taken
 
 
-def by_simplifying(facts: Facts, goal: Literal) -> Moves:
-    rest, taken = Span(facts).simplify(goal.poly)
-    if sorted(map(_rank, rest.terms), reverse=True) < sorted(map(_rank, goal.poly.terms), reverse=True):
-        yield rules.combination, taken
-
-
 def by_inserting_identities(facts: Facts, goal: Literal) -> Moves:
     span = Span(facts)
     span.invertible = _invertible(facts, goal.poly)
@@ -270,17 +264,20 @@ def _fixed_indices(facts: Facts, poly: Poly, size: Poly) -> list[Name]:
 
 
 def _identities_inserted(facts: Facts, target: Opened, invertible: list[Atom]) -> Iterator[Known]:
+    """MM⁻¹ or M⁻¹M, put in at one subscript of one factor."""
     present = [atom.body for atom in target.factors if atom.kind == "inv"]
     for atom in (atom for atom in invertible if atom.body not in present):
         size = atom.bound[0].extent
         for factor in (factor for factor in target.factors if factor.kind in ("var", "inv")):
             rest = term({**target.factors, factor: target.factors[factor] - 1})
-            for name, matrix, on_left in product(
-                _fixed_indices(facts, factor.value, size), _orientations(atom), (True, False)
-            ):
+            # A summed index joins two factors, and one of them is enough.
+            joins = [index for index in target.indices if index.size == size and index in factor.free]
+            joins = [index for index in joins if factor == min(own for own in target.factors if index in own.free)]
+            places = dict.fromkeys(
+                [*(name for name in _fixed_indices(facts, factor.value, size) if name.size is None), *joins]
+            )
+            for name, matrix, on_left in product(places, _orientations(atom), (True, False)):
                 link = fresh(size=size)
-                cofactor = rest * rewrite.substitute(facts, factor.value, {name: link})
-                instance = known.inverse(facts, matrix, name.value, link.value, on_left) * known.anything(
-                    facts, cofactor
-                )
-                yield instance.total((*target.indices, link))
+                cofactor = known.anything(facts, rest * rewrite.substitute(facts, factor.value, {name: link}))
+                identity = known.inverse(facts, matrix, name.value, link.value, on_left)
+                yield (identity * cofactor).total((*target.indices, link))

@@ -120,6 +120,17 @@ MATRICES = {
     "pushing through": value(
         (I + A * B).I * A, A * (I + B * A).I, A * (I + A * B).I, *(has("invertible", I + own) for own in (A * B, B * A))
     ),
+    "pushing through between vectors": value(
+        u.T * (X.T * X + r * I).I * X.T * Y * v,
+        u.T * X.T * (X * X.T + r * t.Identity(m)).I * Y * v,
+        u.T * Y.T * (X * X.T + r * t.Identity(m)).I * X * v,
+    ),
+    "pushing through under a trace": value(
+        tr((I + A * B).I * A),
+        tr(A * (I + B * A).I),
+        tr(B * (I + B * A).I),
+        *(has("invertible", I + own) for own in (A * B, B * A)),
+    ),
     "rank": needs(has("invertible", X.T * X), m >= n, m <= n, has("full_rank", X)),
     "Gram matrices": slip(has("positive_semidefinite", X.T * X), has("positive_definite", X.T * X)),
     "quadratic forms": needs(u.T * A * u > 0, definite[A], semidefinite[A], ne(u, 0)),
@@ -175,6 +186,14 @@ RULES = {
     "kinks under sums": value(total(MAX(x[i], 0) * MIN(x[i], 0)), 0, total(x[i] ** 2)),
     "pointwise": needs(total(ABS(x[i])) <= total(y[i]), each(ABS(x[i]) <= y[i]), each(x[i] <= y[i])),
     "pointwise and strict": slip(*(total(EXP(x[i]) - x[i], i, 1, top) > 0 for top in (n, count))),
+    "term by term": slip(total(SIN(p[i])) <= total(p[i]), total(SIN(x[i])) <= total(x[i])),
+    "equal exponents": value(EXP(u.T * A * A.I * v), EXP(u.T * v), EXP(u.T * u), regular[A]),
+    "a guard to prove": needs(f(a) > 0, *(t.Implies(a**2 + b**2 >= own * a * b, f(a) > 0) for own in (1, 3))),
+    "either sign": needs(ne(a + ATAN(a), 0), ne(a, 0)),
+    "the smallest size": needs(eq(total(x[i] - x[i - 1], i, 1, k), x[k] - x[0]), k >= 0, k >= -1),
+    "factors": slip(r * SIN(r) <= r**2, r * SIN(r) <= r**2 / 2),
+    "convexity along a line": slip(*(t.Convex(side * LOG(total(EXP(w[i]))), w) for side in (1, -1))),
+    "centring": needs(t.Optimum(w.T * A * w / 2 - v.T * w, w, A.I * v), definite[A], regular[A] & symmetric[A]),
     "vanishing squares": needs(each(eq(x[i], 0)), eq(total(x[i] ** 2), 0), eq(total(x[i] ** 3), 0)),
     "alternatives": slip(eq(a, 0) | eq(b, 0), eq(a, 0), eq(a * b, 0)),
     "contradiction": needs(ne(a**2 + a * b + b**2, 0), ne(a, 0)),

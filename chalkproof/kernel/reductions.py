@@ -1,0 +1,62 @@
+"""Lowering a sum, a product, a minimum or a maximum over a finite range."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..notation import tree as t
+from ..notation.expr import Unsupported
+from ..notation.scope import fresh as fresh_symbol
+from ..notation.scope import substitute
+from . import algebra, series, signs, sums
+from .formulas import All, Literal
+from .terms import NONNEGATIVE, POSITIVE, Poly, fresh
+
+if TYPE_CHECKING:
+    from .lowering import Lowering
+
+
+def lower(scope: Lowering, expr: t.Reduce) -> Poly:
+    start, end, where = scope.integer(expr.lower), scope.integer(expr.upper), expr.where
+    if any(name.size is not None for name in (end - start).free) and (outer := _enclosing(scope, start, end)):
+        # A triangle is summed as the rectangle around it, so that the order of its sums does not matter.
+        start, end = outer
+        place = fresh_symbol(expr.variable, expr)
+        inside = (place >= expr.lower) & (place <= expr.upper)
+        where = inside if where is None else inside & substitute(where, {expr.variable: place})
+        expr = replace(expr, variable=place, body=substitute(expr.body, {expr.variable: place}))
+    index = fresh(size=end - start + 1)
+    inner = scope.inner({expr.variable: start + index.value})
+    inner.ranges += ((start, end),)
+    positive = False
+
+    def summand(own: Lowering) -> Poly:
+        nonlocal positive
+        value = own.term(expr.body)
+        positive = expr.kind == "product" and signs.sign(own.facts, value) == POSITIVE
+        return algebra.log(own.facts, value) if positive else value - 1 if expr.kind == "product" else value
+
+    if expr.kind in ("min", "max") and (where is not None or scope.moving):
+        raise Unsupported("a minimum or maximum with a condition, or under a derivative")
+    body = summand(inner) if where is None else inner.guarded(where, summand)
+    scope.leave_binder(inner, index, expr.variable, expr.lower, expr.upper)
+    body = scope.adopt(inner, body)
+    if expr.kind == "sum":
+        closed = series.binomial(scope.facts, index, body)
+        total = sums.total(scope.facts, (index,), body) if closed is None else closed
+        return scope.note(total, "Σ", [body, index.size])
+    if positive:
+        return algebra.exp(scope.facts, sums.total(scope.facts, (index,), body))
+    if expr.kind == "product":
+        return sums.product(scope.facts, index, body + 1)
+    scope.require(Literal(index.extent, POSITIVE), expr.lower <= expr.upper)
+    side = 1 if expr.kind == "max" else -1
+    return sums.greatest(scope.facts, index, body * side) * side
+
+
+def _enclosing(scope: Lowering, start: Poly, end: Poly) -> tuple[Poly, Poly] | None:
+    for low, high in scope.ranges:
+        if scope.facts.holds(All((Literal(start - low, NONNEGATIVE), Literal(high - end, NONNEGATIVE)))):
+            return low, high
+    return None
