@@ -23,7 +23,7 @@ from .search.antiderivatives import antiderivative
 from .search.prover import Prover
 from .verdict import Status, Verdict
 
-BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 300_000, 5_000
+BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 120_000, 5_000
 NOWHERE_DEFINED = "the claim is undefined wherever the givens hold"
 OWN_FAULT = "this is a fault in Chalkproof"
 TOO_DEEP, DIVERGES = "the claim is nested too deeply", "the integral diverges wherever the givens hold"
@@ -62,15 +62,15 @@ def attempt(
 
     def search(goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
         """Prove and doubt by turns, harder each time. Of two goals, the second is an excuse for a false first."""
-        provers, doubted = [Prover(goal) for goal in goals], True
-        for budget, brief in ((QUICK_BUDGET, True), (GOAL_BUDGET // 5 // len(goals) ** 2, False)):
-            if any(prover.run(budget) for prover in reversed(provers)):
+        provers, hopeless = [Prover(goal) for goal in goals], False
+        budget = GOAL_BUDGET // len(goals) ** 2
+        for share, brief in ((QUICK_BUDGET, True), (budget // 2, False)):
+            if any(prover.run(share) for prover in reversed(provers[hopeless:])):
                 return
             if conditions and statement is not claim:
                 return  # the verdict is conditional already, and one more condition does no harm
-            if doubted and is_false(statement, conditions, brief):
-                provers, doubted = provers[1:], False
-        any(prover.run(GOAL_BUDGET // len(goals) ** 3) for prover in provers)
+            hopeless = hopeless or is_false(statement, conditions, brief)
+        any(prover.run(budget) for prover in provers[hopeless:])
 
     needed = [statement for statement in given if not _only_names(statement, claim, given)]
     with working(BUDGET, antiderivative) as work:

@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from . import algebra, binders, equations, rewrite, signs, sums
 from .factoring import content, divide, primitive
 from .formulas import Every, Formula, Literal
-from .terms import NIL, NONNEGATIVE, ONE, POSITIVE, Atom, Kind, Name, Poly, add, constant, descend, fresh, term
+from .terms import (
+    NIL,
+    NONNEGATIVE,
+    ONE,
+    POSITIVE,
+    Atom,
+    Kind,
+    Name,
+    Poly,
+    add,
+    constant,
+    descend,
+    fresh,
+    partition,
+    term,
+)
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -72,6 +88,8 @@ def determinant(facts: Facts, matrix: Matrix) -> Poly:
     for index, other in (matrix[0], matrix[0][::-1]):
         if common := {atom: k for atom, k in content(body).items() if other not in atom.free}:
             return sums.product(facts, index, term(common)) * determinant(facts, (matrix[0], divide(body, common)))
+    if factors := _square_factors(facts, matrix):
+        return determinant(facts, factors[0]) * determinant(facts, factors[1])
     (bound, closed), _, _ = _canonical(facts, matrix)
     return equations.value_of(facts, Atom("det", bound=bound, body=closed))
 
@@ -90,6 +108,10 @@ def inverse(facts: Facts, matrix: Matrix, row: Poly, column: Poly) -> Poly:
     scale, body = facts.memory.recall(("scaled", matrix), lambda: _scaled(matrix))
     if scale != ONE:
         return algebra.reciprocal(facts, scale) * inverse(facts, (names, body), row, column)
+    if factors := _square_factors(facts, matrix):
+        link = fresh(size=names[0].extent)
+        second, first = inverse(facts, factors[1], row, link.value), inverse(facts, factors[0], link.value, column)
+        return sums.total(facts, (link,), second * first)
     return _entry_atom(facts, "inv", matrix, row, column)
 
 
@@ -105,6 +127,28 @@ def power(facts: Facts, matrix: Matrix, row: Poly, column: Poly, exponent: Poly)
     link = fresh(size=size)
     rest = power(facts, matrix, link.value, column, exponent - 1)
     return sums.total(facts, (link,), entry(facts, matrix, row, link.value) * rest)
+
+
+def factorisations(facts: Facts, matrix: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
+    """The ways to read a matrix of one term as a product of two, starting with a column times a row."""
+    (row, column), body = matrix
+    indices, flat = sums.flattened(facts, body.monomial, (row, column))
+    for link in (fresh(size=ONE), *indices):
+        view = sums.total(facts, tuple(index for index in indices if index != link), flat) * body.terms[body.monomial]
+        if len(view.terms) == 1:
+            left, right = partition(view.monomial, (column,))
+            if row not in right.free:
+                yield ((row, link), left * view.terms[view.monomial]), ((link, column), right)
+
+
+def _square_factors(facts: Facts, matrix: Matrix) -> tuple[Matrix, Matrix] | None:
+    def find() -> tuple[Matrix, Matrix] | None:
+        return next((pair for pair in factorisations(facts, matrix) if pair[0][0][1].size == size), None)
+
+    size = matrix[0][0].size
+    if len(matrix[1].terms) != 1 or not any(name.size == size for atom in matrix[1].atoms for name in atom.bound):
+        return None
+    return facts.memory.recall(("square factors", matrix), find)
 
 
 def _entry_atom(facts: Facts, kind: Kind, matrix: Matrix, row: Poly, column: Poly, *rest: Poly) -> Poly:

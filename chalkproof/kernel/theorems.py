@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from . import algebra, matrices, rewrite, sums
 from .facts import Facts
-from .formulas import TRUE, All, Definite, Every, Formula, Literal, Some
+from .formulas import All, Definite, Every, Formula, Literal, Some
 from .known import need
 from .matrices import Matrix, axes, delta, determinant, entry, inverse
 from .terms import NIL, NONNEGATIVE, NONZERO, POSITIVE, Atom, Name, Poly, fresh
@@ -18,22 +18,6 @@ THEOREMS: list[Callable[..., Theorem]] = []
 def theorem(function: Callable[..., Theorem]) -> Callable[..., Theorem]:
     THEOREMS.append(function)
     return function
-
-
-@theorem
-def determinant_of_product(facts: Facts, a: Matrix, b: Matrix) -> Theorem:
-    a, b = _square(facts, a, b)
-    both = determinant(facts, _times(facts, a, b))
-    return TRUE, Literal(both - determinant(facts, a) * determinant(facts, b), NIL)
-
-
-@theorem
-def inverse_of_product(facts: Facts, a: Matrix, b: Matrix) -> Theorem:
-    a, b = _square(facts, a, b)
-    names, gap = _minus(
-        facts, _inverse(facts, _times(facts, a, b)), _times(facts, _inverse(facts, b), _inverse(facts, a))
-    )
-    return Literal(determinant(facts, a) * determinant(facts, b), NONZERO), Every(names, Literal(gap, NIL))
 
 
 @theorem

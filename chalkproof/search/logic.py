@@ -33,6 +33,7 @@ from ..kernel.terms import (
     Name,
     Poly,
     add,
+    descend,
     exposed,
     fresh,
 )
@@ -60,7 +61,8 @@ def by_structure(facts: Facts, goal: Formula) -> Moves:
 
 def on_switches(facts: Facts, goal: Literal) -> Moves:
     """Split on the sign of the innermost thing that an absolute value, an indicator or a power depends on."""
-    for atom in reversed(ground_atoms(goal.poly, "abs", "pos", "zero", "power", "recip")):
+    switches = ground_atoms(goal.poly, "abs", "pos", "zero", "power", "recip")
+    for atom in sorted(reversed(switches), key=lambda atom: sum(own in switches for own in descend(atom.value))):
         masks = {
             "pos": (POSITIVE, NONPOSITIVE),
             "zero": (NIL, NONZERO),

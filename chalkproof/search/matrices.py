@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from ..kernel import matrices, rewrite, rules, sums, theorems
 from ..kernel.facts import Facts
 from ..kernel.formulas import Definite, Literal, polys
 from ..kernel.matrices import Matrix
-from ..kernel.terms import NONZERO, ONE, POSITIVE, Atom, Monomial, Poly, descend, fresh, partition, term
+from ..kernel.terms import NONZERO, POSITIVE, Atom, Poly, descend, fresh, partition, term
 from .embedding import embeddings, opened
 from .moves import Moves, bulk, ground_atoms, ground_literals
 
@@ -30,26 +29,12 @@ def by_definiteness(facts: Facts, goal: Literal) -> Moves:
 
 
 def by_determinants(facts: Facts, goal: Literal) -> Moves:
-    """Split the determinant of a product, or of a matrix plus a product."""
+    """Split the determinant of a matrix plus a product."""
     for names, body in _matrices(goal.poly, "det"):
-        for monomial, weight in body.terms.items():
-            for u, v in _factorisations(facts, names, monomial):
-                u = u[0], u[1] * weight
-                if len(body.terms) > 1:
-                    yield rules.theorem, theorems.determinant_of_update, (names, body - Poly({monomial: weight})), u, v
-                elif u[0][1].size == names[0].size:
-                    yield rules.theorem, theorems.determinant_of_product, u, v
-                    return
-                else:
-                    continue
-                break
-
-
-def by_inverting_factors(facts: Facts, goal: Literal) -> Moves:
-    for names, body in _matrices(goal.poly, "inv"):
-        for u, v in _factorisations(facts, names, body.monomial) if len(body.terms) == 1 else ():
-            if u[0][1].size == names[0].size:
-                yield rules.theorem, theorems.inverse_of_product, u, v
+        for part in [Poly({monomial: weight}) for monomial, weight in body.terms.items() if len(body.terms) > 1]:
+            pairs = matrices.factorisations(facts, (names, part))
+            if pair := min(pairs, key=lambda pair: pair[0][0][1].size == names[0].size, default=None):
+                yield rules.theorem, theorems.determinant_of_update, (names, body - part), *pair
 
 
 def by_matrix_bounds(facts: Facts, goal: Literal) -> Moves:
@@ -121,15 +106,3 @@ def _inverse(facts: Facts, matrix: Matrix) -> Matrix:
 
 def _identity(facts: Facts, like: Matrix) -> Matrix:
     return like[0], matrices.delta(facts, like[0][0].value, like[0][1].value)
-
-
-def _factorisations(facts: Facts, names: sums.Names, monomial: Monomial) -> Iterator[tuple[Matrix, Matrix]]:
-    """The ways to read one term of a matrix as a product of two."""
-    row, column = names
-    indices, flat = sums.flattened(facts, monomial, names)
-    for link in (fresh(size=ONE), *sorted(indices, key=lambda index: index.size == row.size)):
-        view = sums.total(facts, tuple(index for index in indices if index != link), flat)
-        if len(view.terms) == 1:
-            rest, right = partition(view.monomial, (column,))
-            if row not in right.free and row in rest.free:
-                yield ((row, link), rest * next(iter(view.terms.values()))), ((link, column), right)

@@ -52,11 +52,11 @@ LOGICAL: list[Choice] = [
 ]
 OTHERS: list[Choice] = [
     (matrices.by_determinants, 1, ANY_LITERAL),
-    (matrices.by_inverting_factors, 1, ANY_LITERAL),
     (matrices.by_matrix_bounds, 1, BOUND),
     (algebra.by_factors, 1, ANY_LITERAL),
     (algebra.by_equivalent, 1, ANY_LITERAL),
     (ranges.by_cutting, 1, (*BOUND, NONZERO)),
+    (ranges.by_induction, 1, EQUATION),
     (ranges.by_terms, 1, (*EQUATION, *BOUND)),
     (positivity.by_products, 1, BOUND),
     (algebra.by_squaring, 1, (*EQUATION, *BOUND)),
@@ -67,7 +67,7 @@ OTHERS: list[Choice] = [
     (ranges.on_sizes, 1, ANY_LITERAL),
     (logic.on_unknown_signs, 1, ANY_LITERAL),
     (relations.by_inserting_identities, 2, EQUATION),
-    (ranges.by_induction, 2, ANY_LITERAL),
+    (ranges.by_induction, 2, (*BOUND, NONZERO)),
     (logic.by_contradiction, 2, ANY_LITERAL),
 ]
 FOR_OTHERS: list[tuple[Tactic, int]] = [(logic.by_structure, 0)]

@@ -17,11 +17,11 @@ Choice = Callable[[Names, Poly], list[Names]]
 
 
 def by_terms(facts: Facts, goal: Literal) -> Moves:
-    if not any(atom.kind == "sum" for atom in goal.poly.atoms):
-        return
+    if goal.signs == NIL and any(atom.kind in ("inv", "matpow") for atom in descend(goal.poly)):
+        return  # matrix algebra does not hold term by term
     sizes = dict.fromkeys(name.extent for atom in goal.poly.atoms if atom.kind == "sum" for name in atom.bound)
     tried = []
-    for choose in (_nonlinear, *map(_of_size, sizes), _all):
+    for choose in (_nonlinear, *map(_of_size, sizes), _all) if sizes else ():
         groups = {names: body for names, body in sums.summands(facts, goal.poly, choose).items() if body}
         shape = [([name.size for name in names], len(body.terms)) for names, body in groups.items()]
         if shape in tried or not any(groups):
@@ -85,7 +85,8 @@ def on_sizes(facts: Facts, goal: Literal) -> Moves:
 def by_induction(facts: Facts, goal: Literal) -> Moves:
     atoms = list(descend(goal.poly))
     counts = [name.extent for atom in atoms if atom.kind in ("sum", "prod") for name in atom.bound]
-    exponents = [atom.args[-1] for atom in atoms if atom.kind in ("power", "matpow", "exp", "fn") and goal.signs != NIL]
+    kinds = ("matpow",) if goal.signs == NIL else ("matpow", "power", "exp", "fn")
+    exponents = [atom.args[-1] for atom in atoms if atom.kind in kinds]
     subscripts = [arg for atom in goal.poly.atoms if atom.kind == "var" for arg in atom.args]
     names: dict[Name, None] = dict.fromkeys(n for poly in (*counts, *exponents, *subscripts) for n in sorted(poly.free))
     for name in [name for name in names if name.integer and name.size is None and _stands_alone(name, goal.poly)][:2]:

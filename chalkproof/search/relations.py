@@ -225,21 +225,19 @@ def alternatives(facts: Facts, poly: Poly) -> list[Either]:
 
 
 def _powers_merged(facts: Facts, target: Opened) -> Iterator[Known]:
-    """MᵃMᵇ = Mᵃ⁺ᵇ, where b may also be 1."""
+    """MᵃMᵇ = Mᵃ⁺ᵇ, where b may also be 1. A power on its own gives up one factor."""
     powers = [atom for atom in target.factors if atom.kind == "matpow"]
     for atom in powers:
-        matrix, (row, column) = matrices.of(atom), matrices.axes(atom.bound[0].extent)
-        for other in dict.fromkeys([*(own.args[2] for own in powers if own.body == atom.body), ONE]):
-            for a, b in dict.fromkeys([(atom.args[2], other), (other, atom.args[2])]):
-                with suppress(Refused):
-                    for pattern in known.powers(facts, matrix, row.value, column.value, a, b).poly.terms:
-                        for found in (
-                            embeddings(facts, (row, column), pattern, target, False)
-                            if pattern[-1][0].kind == "sum"
-                            else ()
-                        ):
-                            instance = known.powers(facts, matrix, found.values[row], found.values[column], a, b)
-                            yield (instance * known.anything(facts, found.cofactor)).total(found.indices)
+        matrix, exponent = matrices.of(atom), atom.args[2]
+        row, column = matrices.axes(atom.bound[0].extent)
+        pairs = [(exponent, own.args[2]) for own in powers if own.body == atom.body] + [(exponent, ONE)]
+        pairs += [(exponent - 1, ONE)] * (exponent.offset > 0)
+        for a, b in dict.fromkeys(order for pair in pairs for order in (pair, pair[::-1])):
+            with suppress(Refused):
+                for pattern in known.powers(facts, matrix, row.value, column.value, a, b).poly.terms:
+                    for found in embeddings(facts, (row, column), pattern, target, loose=False):
+                        instance = known.powers(facts, matrix, found.values[row], found.values[column], a, b)
+                        yield (instance * known.anything(facts, found.cofactor)).total(found.indices)
 
 
 def _invertible(facts: Facts, poly: Poly) -> list[Atom]:

@@ -164,7 +164,7 @@ REFUSED = {
     ),
     "a theorem of square matrices": (
         [a > 0],
-        lambda goal: [rules.theorem, theorems.determinant_of_product, matrix(X), matrix(X)],
+        lambda goal: [rules.theorem, theorems.trace_of_semidefinite_product, matrix(X), matrix(X)],
     ),
     "the maximum of a sum": (
         [a > 0],

@@ -106,6 +106,12 @@ MATRICES = {
     "orthogonality": needs(eq(t.Norm(A.T * u), t.Norm(u)), has("orthogonal", A), eq(det(A), 1)),
     "inverses": needs(eq(A.I * A * u, u), regular[A], ne(A, 0)),
     "inverse of a product": value((A * B).I, B.I * A.I, A.I * B.I, *regular.values()),
+    "oblong factors": slip(*(eq(det(left * right), det(right * left)) for left, right in ((A, B), (X.T, Y)))),
+    "determinant of a product": value(det(A * B * A.T), det(A) ** 2 * det(B), det(A) * det(B)),
+    "a square factor beside oblong ones": needs(
+        has("invertible", A.T * X.T * X * A), regular[A], t.TRUE, has("invertible", X.T * X)
+    ),
+    "powers on an eigenvector": needs(eq(A**n * u, r**n * u), eq(A * u, r * u), eq(A.T * u, r * u)),
     "inverse of a transpose": value(A.T.I, A.I.T, A.I, regular[A]),
     "inverse of an inverse": value(A.I.I, A, A.T, regular[A]),
     "inverse of a multiple": needs(eq((a * A).I, A.I / a), ne(a, 0), t.TRUE, regular[A]),
@@ -138,9 +144,7 @@ MATRICES = {
 }
 
 THEOREMS = {
-    "inverse_of_product": value(u.T * (A * B).I * v, u.T * B.I * A.I * v, u.T * A.I * B.I * v, *regular.values()),
     "determinant_keeps_order": needs(det(I + A) > 1, definite[A], semidefinite[A]),
-    "determinant_of_product": value(det(A * B), det(A) * det(B), det(A) + det(B)),
     "determinant_of_update": value(
         det(A + u * v.T), det(A) * (1 + v.T * A.I * u), det(A) * (1 + u.T * A.I * v), regular[A]
     ),
@@ -182,6 +186,7 @@ RULES = {
     "units": needs(eq(a * b, 1), eq(b, 1 / a) & ne(a, 0), eq(b, cases((1 / a, ne(a, 0)), 0))),
     "products of bounds": needs(a * c <= b * c, c >= 0, ne(c, 0), a <= b),
     "cases": slip(ABS(a - b) >= ABS(a) - ABS(b), ABS(a - b) >= ABS(a) + ABS(b)),
+    "nested kinks": slip(*(ABS(MAX(-r, MIN(a, r)) - MAX(-r, MIN(b, r))) <= ABS(a - b) / own for own in (1, 2))),
     "few values": needs(eq(total(y[i] ** 3), total(y[i])), each(one_of(y[i], -1, 0, 1)), each(one_of(y[i], 0, 1, 2))),
     "kinks under sums": value(total(MAX(x[i], 0) * MIN(x[i], 0)), 0, total(x[i] ** 2)),
     "pointwise": needs(total(ABS(x[i])) <= total(y[i]), each(ABS(x[i]) <= y[i]), each(x[i] <= y[i])),
