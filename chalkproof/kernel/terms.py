@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from hashlib import blake2b
-from math import comb, floor
+from math import floor
 from typing import Any, Literal
 
 from ..notation.expr import lazy
@@ -45,6 +45,7 @@ Kind = Literal[
     "inv",  # the entry at args of that matrix's inverse
     "matpow",  # the entry at args[:2] of its power args[2]
 ]
+FOLDING = {"base", "abs", "pos", "zero", "alt"}  # the kinds whose powers `term` simplifies
 MAX_BITS = 100_000
 
 
@@ -280,9 +281,12 @@ class Poly:
         if len(self.terms) == 1 and exponent > 1:
             ((monomial, weight),) = self.terms.items()
             return term({atom: e * exponent for atom, e in monomial}) * raised(weight, exponent)
-        if exponent > MAX_BITS or comb(len(self.terms) + exponent - 1, exponent) * len(self.terms) > current().left:
-            raise OutOfBudget  # at once, rather than after most of the work
-        return multiply(self for _ in range(exponent))
+        result = self
+        for left in range(exponent - 1, 0, -1):
+            if left * len(result.terms) * len(self.terms) > current().left:
+                raise OutOfBudget  # early, rather than after most of the work
+            result *= self
+        return result
 
     def __repr__(self) -> str:
         rows = (
@@ -369,6 +373,8 @@ def _times(left: Monomial, right: Monomial) -> Iterable[tuple[Monomial, Rational
     factors = dict(left)
     for atom, exponent in right:
         factors[atom] = factors.get(atom, 0) + exponent
+    if all(type(k) is int and k and atom.kind not in FOLDING for atom, k in factors.items()):
+        return ((tuple(sorted(factors.items())), 1),)
     return term(factors).terms.items()
 
 

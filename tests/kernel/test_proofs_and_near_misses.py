@@ -111,7 +111,7 @@ MATRICES = {
     "a square factor beside oblong ones": needs(
         has("invertible", A.T * X.T * X * A), regular[A], t.TRUE, has("invertible", X.T * X)
     ),
-    "powers on an eigenvector": needs(eq(A**n * u, r**n * u), eq(A * u, r * u), eq(A.T * u, r * u)),
+    "powers on an eigenvector": needs(eq(A**count * u, r**count * u), eq(A * u, r * u), eq(A.T * u, r * u)),
     "inverse of a transpose": value(A.T.I, A.I.T, A.I, regular[A]),
     "inverse of an inverse": value(A.I.I, A, A.T, regular[A]),
     "inverse of a multiple": needs(eq((a * A).I, A.I / a), ne(a, 0), t.TRUE, regular[A]),
