@@ -66,6 +66,10 @@ PAIRS = {
 }
 
 NOT_MISTAKES = [
+    r"A full tree has $\log(2n) = \log 2 + \log n = 1 + \log n$ levels.",
+    r"$$\mathbf{u} \times \mathbf{v} = -\mathbf{v} \times \mathbf{u}$$",
+    r"The root has $z_m^m = 1$.",
+    r"Each pass costs $O(n) = 3n$, and all of them $O(2n) = O(n + n) = O(n)$.",
     r"$$\sum_{i \in \{1, 3, \ldots, 9\}} i = 25$$",
     r"Let $k \in \{2, 4, \ldots, 10\}$. Then $$(-1)^k (a+b) = a + b$$",
     r"The means are zero, so $\mathrm{Cov}[X, Y] = E[XY] - E[X]E[Y] = E[XY]$.",

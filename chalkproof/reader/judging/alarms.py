@@ -86,6 +86,9 @@ def _doubt_in_form(knowledge: Knowledge, link: Link, reading: Reading) -> str:
     has_zero = any(side == t.ZERO or isinstance(side, t.Filled) for side in claim.children)
     if has_zero and (left or right or reading.meanings):
         return "it sets something to zero, which is not an identity"
+    is_one_term = not any(isinstance(part, t.Add | t.Binder | t.Derivative) for part in walk(claim.left))
+    if is_one_term and left and not right and not (link.is_calculation or link.is_inference):
+        return "it gives something a value, which is not an identity"
     members = [{part for part in walk(side) if isinstance(part, t.Indexed | t.Entry)} for side in claim.children]
     has_sums = any(isinstance(part, t.Reduce | t.Derivative) for part in walk(claim))
     if all(members) and not members[0] & members[1] and not has_sums:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...notation import tree as t
 from ...notation.expr import Expr
-from ...notation.functions import ABS, SQRT
+from ...notation.functions import ABS, LOG, SQRT
 from ...notation.scope import base_of, free_symbols, substitute, walk
 from ...notation.shapes import SCALAR, shape
 from ...notation.text import text
@@ -28,6 +28,8 @@ def excuses(reading: Reading, unit: Fraction) -> Iterator[Excuse]:
         size = ABS if shape(claim.left) == SCALAR else t.Norm
         allowance = unit * (1 if size is ABS else 3) + (size(claim.left) + size(claim.right)) / 200
         yield "its numbers are rounded", size(claim.left - claim.right) <= allowance, ()
+    for base in (2, 10) if any(map(_is_log, walk(claim))) else ():
+        yield f"log is to base {base}", _in_base(claim, base), ()
     scalars = [symbol for symbol in symbols if symbol.shape == SCALAR and not symbol.integer]
     stated = {symbol for given in reading.given for symbol in free_symbols(given)}
     signed = {symbol for given in reading.given if _is_bound(given) for symbol in free_symbols(given)}
@@ -61,6 +63,15 @@ def excuses(reading: Reading, unit: Fraction) -> Iterator[Excuse]:
 def distinct_indices(claim: Expr) -> tuple[t.Relation, ...]:
     indices = [symbol for symbol in free_symbols(claim) if symbol.integer and not (symbol.sign or symbol.slots)]
     return tuple(t.Relation("!=", *pair) for pair in list(combinations(indices, 2))[:3])
+
+
+def _is_log(term: Expr) -> bool:
+    return isinstance(term, t.Apply) and term.function is LOG
+
+
+def _in_base(term: Expr, base: int) -> Expr:
+    changed = term.map(lambda part: _in_base(part, base)) if term.children else term
+    return changed / LOG(base) if _is_log(term) else changed
 
 
 def _is_bound(given: Expr) -> bool:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .translator import Translator
 
 FUNCTION_LETTERS = {*"fghFGJL", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Gamma", r"\ell"}
+ORDERS = {"O", "o", r"\mathcal{O}", r"\Theta", r"\Omega"}
 WELL_KNOWN: dict[str, Callable[[Expr], Expr]] = {
     "sigmoid": lambda x: 1 / (1 + EXP(-x)),
     "relu": lambda x: MAX(0, x),
@@ -137,6 +138,8 @@ class Calls:
 
     def call(self, name: Node, arguments: Node) -> Expr:
         reader, use, inside = self.reader, run([name, arguments]), arguments.parts[0]
+        if name.text in ORDERS:
+            reader.doubt(f"{use.plain} may be an order of growth")
         if (phrase := self.setting.meaning(use)) and self.is_expanded(phrase):
             return self.applied(phrase, use, (), use)
         is_plain = all(entry.kind != "relation" for entry in inside.entries) and not inside.is_conditional

@@ -25,6 +25,12 @@ def product(reader: Translator, items: Items) -> Expr:
         raise Unreadable("cannot tell what the dots stand for")
     items = slashed_derivatives(items)
     for place, item in enumerate(items):
+        if (
+            item.is_op(r"\times")
+            and 0 < place < len(items) - 1
+            and all(map(_is_vector, items[place - 1 : place + 2 : 2]))
+        ):
+            raise Unreadable("a cross product")
         if item.is_op("|") and place:
             return product_after(reader, binders.evaluated(reader, item, items[:place]), items[place + 1 :])
     return product_after(reader, *_juxtaposed(reader, items))
@@ -56,6 +62,14 @@ def product_after(reader: Translator, value: Expr, items: Items) -> Expr:
             other, items = _juxtaposed(reader, [operator, *items])
             value = reader.sizes.multiply([value, other])
     return value
+
+
+def _is_vector(item: Node) -> bool:
+    """By its look alone, whatever the reading."""
+    parts = list(item.walk())
+    return any(part.bold and not part.key.is_capital for part in parts) and not any(
+        part.kind == "sup" for part in parts
+    )
 
 
 def _is_infix(item: Node) -> bool:
