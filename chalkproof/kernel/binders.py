@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import rewrite
-from .terms import ZERO, Atom, Monomial, Name, Poly, Rational, add, partition
+from .terms import ZERO, Atom, Monomial, Name, Poly, Rational, add, partition, standard
 from .work import spend
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def close(facts: Facts, names: tuple[Name, ...], body: Poly) -> tuple[tuple[Name
     sizes = [name.size and rewrite.refresh(facts, name.size) for name in names]
     height, others = body.height, body.free.difference(names)
     while True:
-        bound = tuple(Name(f"@{height}.{position}", size=size) for position, size in enumerate(sizes))
+        bound = tuple(standard(f"@{height}.{position}", size) for position, size in enumerate(sizes))
         if others.isdisjoint(bound):
             return bound, rewrite.substitute(facts, body, {a: b for a, b in zip(names, bound, strict=True) if a != b})
         height += 1

@@ -15,7 +15,22 @@ from . import algebra, analysis, entrywise, matrices, reductions, rewrite, signs
 from .facts import Facts
 from .formulas import Either, Formula, Literal, Whole
 from .obligations import Obligation, Scope
-from .terms import NEGATIVE, NONNEGATIVE, NONZERO, ONE, PI, POSITIVE, ZERO, Name, Poly, add, constant, fresh, is_natural
+from .terms import (
+    NEGATIVE,
+    NONNEGATIVE,
+    NONZERO,
+    ONE,
+    PI,
+    POSITIVE,
+    ZERO,
+    Name,
+    Poly,
+    add,
+    constant,
+    fresh,
+    is_natural,
+    standard,
+)
 from .work import current, spend
 
 BRACKET = Name("bracket")
@@ -30,14 +45,14 @@ class Lowering(Scope):
         return statements.lower(self, expr)
 
     def term(self, expr: Expr) -> Poly:
-        if expr not in self.done:
+        if (value := self.done.get(expr)) is None:
             spend(2)
             written_out = meaning(expr)
             value = self._term(expr) if written_out is None else self.term(written_out)
             if isinstance(expr, t.Named) and self.holds_names and shape(expr) == SCALAR:
                 value = self._held(algebra.function_name(expr.definition), value)
             self.done[expr] = value
-        return self.done[expr]
+        return value
 
     def binding(self, symbol: t.Symbol) -> rewrite.Value:
         return self.bindings[symbol] if symbol in self.bindings else name_of(symbol)
@@ -45,8 +60,8 @@ class Lowering(Scope):
     def axes(self, dimensions: Shape) -> Axes:
         """The indices of the rows and of the columns. An axis of length 1 has none."""
         rows, columns = (None if side == t.ONE else self._length(side) for side in dimensions)
-        row = None if rows is None else Name("row", size=rows)
-        return row, None if columns is None else Name("column", size=columns)
+        row = None if rows is None else standard("row", rows)
+        return row, None if columns is None else standard("column", columns)
 
     def entry(self, poly: Poly, dimensions: Shape, row: Poly, column: Poly) -> Poly:
         places = zip(self.axes(dimensions), (row, column), strict=True)
@@ -90,9 +105,10 @@ class Lowering(Scope):
         return lengths[key]
 
     def _term(self, expr: Expr) -> Poly:
-        row, column = (ZERO if axis is None else axis.value for axis in self.axes(shape(expr)))
-        if isinstance(expr, t.Symbol | t.Indexed | t.Identity | t.Filled | t.Stack):
-            for side in (side for side in shape(expr) if side != t.ONE):
+        row = column = ZERO
+        if (dimensions := shape(expr)) != SCALAR:
+            row, column = (ZERO if axis is None else axis.value for axis in self.axes(dimensions))
+            for side in dimensions if isinstance(expr, t.Symbol | t.Indexed | t.Identity | t.Filled | t.Stack) else ():
                 self.require(Literal(self.integer(side), NONNEGATIVE), side >= 0)
         match expr:
             case t.Number(value):
@@ -200,7 +216,7 @@ class Lowering(Scope):
         link, other, dimensions = self.axes(a_shape)[1], self.axes(b_shape)[0], product_shape(a_shape, b_shape)
         if SCALAR in (a_shape, b_shape) or link is None or other is None:
             return self._times(a, b), dimensions
-        index = Name("link", size=link.size)
+        index = standard("link", link.size)
         a, b = rewrite.substitute(self.facts, a, {link: index}), rewrite.substitute(self.facts, b, {other: index})
         body = self._times(a, b, summed=dimensions == SCALAR)
         return self.note(sums.total(self.facts, (index,), body), "Σ", [body, link.size]), dimensions

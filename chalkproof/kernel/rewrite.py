@@ -41,6 +41,8 @@ def substitute(facts: Facts, poly: Poly, values: Substitution) -> Poly:
 
 def refresh(facts: Facts, poly: Poly, values: Substitution | None = None) -> Poly:
     """As `substitute`, for a polynomial that was built under other facts."""
+    if not values and _is_settled(facts, poly):
+        return poly
     return _Rewrite(facts, values or {}, everywhere=True).poly(poly)
 
 
@@ -77,6 +79,11 @@ def opened(facts: Facts, atom: Atom) -> tuple[tuple[Name, ...], Poly]:
     return names, inner.poly(atom.body)
 
 
+def _is_settled(facts: Facts, term: Poly | Atom) -> bool:
+    """Whether none of the facts could change it."""
+    return term.is_plain and not facts.cuts and term.free.isdisjoint(facts.ruled)
+
+
 def _free(value: Value) -> frozenset[Name]:
     return frozenset([value]) if isinstance(value, Name) else value.free
 
@@ -86,10 +93,10 @@ class _Rewrite:
         self, facts: Facts, values: Substitution, everywhere: bool, atoms: Mapping[Atom, Poly] | None = None
     ) -> None:
         self.facts, self.values, self.everywhere, self.atoms = facts, values, everywhere, atoms or {}
-        self.done: dict[Atom, Poly] = dict(self.atoms)
+        self.done: dict[Atom, Poly] = dict(atoms) if atoms else {}
 
     def poly(self, poly: Poly) -> Poly:
-        if not self.everywhere and poly.free.isdisjoint(self.values):
+        if self.leaves(poly):
             return poly
         if poly.atom:
             return self.atom(poly.atom)
@@ -114,16 +121,17 @@ class _Rewrite:
         return touched and not is_natural(exponent) and atom.kind != "exp"
 
     def atom(self, atom: Atom) -> Poly:
-        if atom not in self.done:
-            live = [pair for pair in self.values.items() if pair[0] in atom.free]
-            if not live and (not self.everywhere or self.is_settled(atom)):
+        if (new := self.done.get(atom)) is None:
+            if self.leaves(atom):
                 return atom.value
-            key = (atom, self.everywhere, *live)
-            self.done[atom] = self.build(atom) if self.atoms else self.facts.memory.recall(key, self.build, atom)
-        return self.done[atom]
+            key = atom, self.everywhere, *[pair for pair in self.values.items() if pair[0] in atom.free]
+            new = self.done[atom] = self.build(atom) if self.atoms else self.facts.memory.recall(key, self.build, atom)
+        return new
 
-    def is_settled(self, atom: Atom) -> bool:
-        return atom.is_plain and not self.atoms and not self.facts.cuts and atom.free.isdisjoint(self.facts.ruled)
+    def leaves(self, term: Poly | Atom) -> bool:
+        if not term.free.isdisjoint(self.values):
+            return False
+        return not self.everywhere or (not self.atoms and _is_settled(self.facts, term))
 
     def enter(self, bound: tuple[Name, ...], rename: bool = False) -> tuple[tuple[Name, ...], _Rewrite]:
         """Go under a binder, renaming those of its names that would capture or whose range changes."""

@@ -106,6 +106,14 @@ class Name(bytes):
     __str__ = __repr__
 
 
+def standard(label: str, size: Poly | None) -> Name:
+    """The one name with this label and size."""
+    key, names = (label, None if size is None else size.contents), current().table
+    if key not in names:
+        names[key] = Name(label, size=size)
+    return names[key]
+
+
 def fresh(integer: bool = False, signs: int = ANY, size: Poly | None = None, source: Any = None) -> Name:
     work = current()
     work.serial += 1
@@ -141,8 +149,10 @@ class Atom(bytes):
         )
         atom.kind, atom.args, atom.orders, atom.bound, atom.parts = kind, args, orders, bound, parts
         atom.head = head
-        atom.free = frozenset([atom.head] if kind == "var" else []).union(*[arg.free for arg in args])
-        atom.height = max([arg.height for arg in args], default=0)
+        atom.free, atom.height = frozenset([head] if kind == "var" else []), 0
+        for arg in args:
+            atom.free |= arg.free
+            atom.height = max(atom.height, arg.height)
         if body is not None:
             atom.body, atom.height = body, max(atom.height, body.height + 1)
             atom.free |= body.free.difference(bound).union(*[name.size.free for name in bound if name.size])
@@ -157,8 +167,7 @@ class Atom(bytes):
     @lazy
     def is_plain(self) -> bool:
         """Whether it is built without any step that depends on a sign."""
-        inner = (part.is_polynomial and all(atom.is_plain for atom in part.atoms) for part in self.parts)
-        return self.kind in ("var", "sum") and all(inner)
+        return self.kind in ("var", "sum") and all(part.is_plain for part in self.parts)
 
     @lazy
     def slots(self) -> tuple[tuple[Name, Poly], ...]:
@@ -187,6 +196,8 @@ class Poly:
 
     @lazy
     def key(self) -> bytes:
+        if self.atom:
+            return self.atom
         rows = [
             b"".join([b"%b%a," % (atom, exponent) for atom, exponent in monomial]) + b"=%a" % exact(weight)
             for monomial, weight in self.terms.items()
@@ -227,6 +238,10 @@ class Poly:
     @lazy
     def is_polynomial(self) -> bool:
         return all(is_natural(k) or atom.kind == "exp" for monomial in self.terms for atom, k in monomial)
+
+    @lazy
+    def is_plain(self) -> bool:
+        return self.is_polynomial and all(atom.is_plain for atom in self.atoms)
 
     @lazy
     def atom(self) -> Atom | None:
