@@ -6,7 +6,7 @@ singular matrix. Every rewrite is an identity of those total functions under the
 lose a side condition.
 
 From the bottom up:
-- data: `work`, `terms`, `formulas`; and with no facts, `factoring`, `linear`, `enclosure`
+- data: `work`, `masks`, `terms`, `formulas`; and with no facts, `factoring`, `linear`, `enclosure`
 - facts: `facts` holds `clauses`, added by `assuming` and `equations` and found by `matching`, with its `memory`
 - signs: `signs`, `bounds`
 - the normal form: `algebra`, `table`, `sums`, `binders`, `matrices`, `rewrite`. It needs signs and facts, which need it

@@ -13,16 +13,10 @@ from ..notation.functions import DIGAMMA, GAMMA, Function
 from . import equations, signs, sums, table
 from .factoring import content, divide, factor, oriented, primitive
 from .formulas import All, Either, Formula, Given, Literal, negate
+from .masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from .terms import (
-    ANY,
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
     ONE,
     PI,
-    POSITIVE,
     ZERO,
     Atom,
     Name,
@@ -43,14 +37,6 @@ from .work import current
 if TYPE_CHECKING:
     from .facts import Facts
 
-DECLARED = {
-    None: ANY,
-    "positive": POSITIVE,
-    "nonnegative": NONNEGATIVE,
-    "negative": NEGATIVE,
-    "nonpositive": NONPOSITIVE,
-    "nonzero": NONZERO,
-}
 MAX_SHIFT, MAX_FACTORIAL = 3, 200
 
 

@@ -12,9 +12,10 @@ from ..notation.shapes import SCALAR, is_infinite, shape
 from . import integrals, limits, rewrite, series, signs
 from .derivative import SWITCHES, derivative, heals, interior, is_smooth
 from .formulas import FALSE, TRUE, All, Every, Formula, Given, Literal, every, mentions, polys
+from .masks import ANY, NIL, NONNEGATIVE, POSITIVE
 from .obligations import Obligation
 from .raising import raised
-from .terms import ANY, NIL, NONNEGATIVE, POSITIVE, ZERO, Name, Poly, descend, exposed, fresh
+from .terms import ZERO, Name, Poly, descend, exposed, fresh
 
 if TYPE_CHECKING:
     from .lowering import Lowering
@@ -59,8 +60,10 @@ def _derivative(scope: Lowering, expr: t.Derivative) -> Poly:
     place = (*fixed, *(index.value for index in own.values()))
 
     point = scope.binding(symbol)
-    known = signs.sign(scope.facts, point.value if isinstance(point, Name) else point) if not place else ANY  # type: ignore[arg-type]
-    known = point.signs if place and isinstance(point, Name) else known
+    if isinstance(point, Name):
+        known = point.signs if place else signs.sign(scope.facts, point.value)
+    else:
+        known = signs.sign(scope.facts, point) if isinstance(point, Poly) and not place else ANY
     copy = fresh(signs=ANY if known & NIL or not known else known, source=symbol)
     inner = _inside(scope, {symbol: copy})
     inner.moving, inner.written = (*scope.moving, copy), {}
@@ -86,7 +89,9 @@ def _derivative(scope: Lowering, expr: t.Derivative) -> Poly:
     values: dict[Name, rewrite.Value] = {copy: point, **{index: axis for axis, index in own.items()}}
     if own and shape(expr.body) != SCALAR:
         (along,), (across,) = own.values(), (axis for axis in scope.axes(shape(expr.body)) if axis)
-        values[along], values[across] = scope.axes(shape(expr))  # type: ignore[assignment]
+        row, column = scope.axes(shape(expr))
+        assert row and column
+        values[along], values[across] = row, column
     return rewrite.refresh(scope.facts, slope, values)
 
 

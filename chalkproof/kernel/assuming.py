@@ -24,7 +24,8 @@ from .formulas import (
     free_names,
     negate,
 )
-from .terms import ANY, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Name, Poly, fresh
+from .masks import ANY, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from .terms import Name, Poly, fresh
 from .work import current, spend
 
 if TYPE_CHECKING:

@@ -11,7 +11,8 @@ from .enclosure import enclose
 from .factoring import oriented
 from .formulas import Literal, conjuncts
 from .linear import Row, possible_signs, rows_of
-from .terms import ANY, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Monomial, Poly, Rational
+from .masks import ANY, DEFINITE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, flipped
+from .terms import Monomial, Poly, Rational
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -28,8 +29,8 @@ def stated_signs(facts: Facts, poly: Poly, so_far: int) -> int:
     for literal in literals:
         if literal.poly.terms.keys() == poly.terms.keys() and oriented(literal.poly)[1] == oriented(poly)[1]:
             same_way = oriented(literal.poly)[0] * oriented(poly)[0] > 0
-            so_far &= literal.signs if same_way else signs.flipped(literal.signs)
-    if so_far in signs.DEFINITE or len(poly.terms) > MAX_UNKNOWNS:
+            so_far &= literal.signs if same_way else flipped(literal.signs)
+    if so_far in DEFINITE or len(poly.terms) > MAX_UNKNOWNS:
         return so_far
     rows = _connected(facts, poly, _rows(facts, literals))
     return so_far & possible_signs(poly, rows, signs.is_integer(facts, poly)) if rows else so_far

@@ -87,11 +87,8 @@ def settle(facts: Facts, claim: Expr, search: Search) -> Outcome:
     for assumption in extra:
         final = final.assume(rewrite.restate(final, assumption))
     goal = Goal(final, formula)
-    if (
-        final.absurd
-        and not facts.absurd
-        and not all(own.exact for own, _ in scope.obligations if own.source in conditions)
-    ):
+    necessary = all(own.exact for own, _ in scope.obligations if own.source in conditions)
+    if final.absurd and not facts.absurd and not necessary:
         raise Unsupported(f"the method needs what cannot hold here: {'; '.join(map(str, conditions))}")
     search([goal], claim, tuple(conditions))
     return Outcome(goal, goal.is_proved, tuple(dict.fromkeys(conditions)), final.absurd)

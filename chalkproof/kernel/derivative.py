@@ -10,24 +10,8 @@ from ..notation.expr import Unsupported
 from . import algebra, binders, matrices, rewrite, signs, sums, table
 from .factoring import oriented
 from .formulas import FALSE, All, Either, Every, Formula, Given, Literal, every, mentions, negate
-from .terms import (
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONZERO,
-    ONE,
-    POSITIVE,
-    ZERO,
-    Atom,
-    Name,
-    Poly,
-    add,
-    descend,
-    exposed,
-    fresh,
-    is_natural,
-    multiply,
-)
+from .masks import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number
+from .terms import ONE, ZERO, Atom, Name, Poly, add, descend, exposed, fresh, is_natural, multiply
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -101,10 +85,8 @@ def derivative(facts: Facts, poly: Poly, name: Name, place: tuple[Poly, ...] = (
         if atom.kind == "det":
             return atom.value * sums.total(facts, names, slope * matrices.inverse(facts, matrix, right, left))
         if atom.kind == "inv":
-            around = matrices.inverse(facts, matrix, atom.args[0], left) * matrices.inverse(
-                facts, matrix, right, atom.args[1]
-            )
-            return -sums.total(facts, names, around * slope)
+            first = matrices.inverse(facts, matrix, atom.args[0], left)
+            return -sums.total(facts, names, first * slope * matrices.inverse(facts, matrix, right, atom.args[1]))
         row, column, exponent = atom.args
         before = fresh(size=exponent)
         first = matrices.power(facts, matrix, row, left, before.value)
@@ -218,5 +200,5 @@ def _branches(
             own = side * Fraction(oriented(atom.args[0])[0]).numerator
             by_kind = {"abs": atom.args[0] * ((own > 0) - (own < 0)), "pos": ONE * (own > 0), "zero": ONE * (own == 0)}
             values[atom] = by_kind[atom.kind]
-        closure = Literal(edge, signs.of_number(side) | NIL)
+        closure = Literal(edge, of_number(side) | NIL)
         yield from _branches(facts, rewrite.exchange(facts, poly, values), name, (*region, closure))

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from . import assuming, rewrite, signs
 from .clauses import Clause
 from .formulas import Literal
+from .masks import ANY, POSITIVE
 from .matching import Values, solve
 from .memory import EVERYTHING
-from .terms import ANY, POSITIVE, Atom, Name, Poly, descend
+from .terms import Atom, Name, Poly, descend
 
 if TYPE_CHECKING:
     from .facts import Facts

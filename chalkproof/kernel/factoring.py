@@ -19,7 +19,7 @@ MAX_DEGREE, MAX_TERMS = 24, 400  # beyond these, a polynomial is left whole
 def primitive(poly: Poly) -> tuple[Rational, Poly]:
     """c > 0 and q with coprime integer coefficients, whose product is the polynomial."""
     weights = poly.terms.values()
-    if all(type(weight) is int for weight in weights) and gcd(*weights) == 1:  # type: ignore[arg-type]
+    if len(integers := [weight for weight in weights if type(weight) is int]) == len(weights) and gcd(*integers) == 1:
         return 1, poly
     scale = exact(Fraction(gcd(*[w.numerator for w in weights]) or 1, lcm(*[w.denominator for w in weights])))
     return scale, Poly({m: exact(w / Fraction(scale)) for m, w in poly.terms.items()})

@@ -10,9 +10,10 @@ from typing import Any
 from . import assuming, matrices, rewrite, signs
 from .clauses import Clause
 from .formulas import All, Definite, Either, Every, Formula, Given, Literal, Whole, conjuncts, free_names, negate, polys
+from .masks import ANY
 from .matching import Values, guesses, topics_of
 from .memory import EVERYTHING, Memory
-from .terms import ANY, Atom, Name, Poly
+from .terms import Atom, Name, Poly
 from .work import current, spend
 
 MAX_INSTANCE = 3  # terms

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .terms import ANY, Name, Poly
+from .masks import ANY
+from .terms import Name, Poly
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from ..notation.functions import GAMMA
 from . import algebra, binders, limits, rewrite, signs
 from .derivative import SWITCHES, derivative, is_smooth
 from .formulas import All, Formula, Literal
-from .terms import NIL, NONNEGATIVE, ONE, PI, POSITIVE, ZERO, Name, Poly, add, collect, exposed, fresh, is_natural, term
+from .masks import NIL, NONNEGATIVE, POSITIVE
+from .terms import ONE, PI, ZERO, Name, Poly, add, collect, exposed, fresh, is_natural, term
 from .work import current
 
 if TYPE_CHECKING:
@@ -133,7 +134,8 @@ def _by_family(facts: Facts, monomial: Poly, name: Name, low: End, high: End) ->
         if is_smooth(facts, rewrite.refresh(facts, monomial), name):
             return None  # an antiderivative does better
         return _sum([_powers(unit, part, x, True, weight) for part, weight in collect(scaled, x).items()])
-    moved = rewrite.refresh(facts, monomial, {name: low + x.value if low is not None else high - x.value})  # type: ignore[operator]
+    point = (high or ZERO) - x.value if low is None else low + x.value
+    moved = rewrite.refresh(facts, monomial, {name: point})
     if found := _sum([_powers(facts, part, x, False, weight) for part, weight in collect(moved, x).items()]):
         return found
     y = fresh()
@@ -143,9 +145,9 @@ def _by_family(facts: Facts, monomial: Poly, name: Name, low: End, high: End) ->
 
 def _sum(parts: list[Closed | None]) -> Closed | None:
     found = [part for part in parts if part is not None]
-    return (
-        (add(value for value, _ in found), [c for _, own in found for c in own]) if len(found) == len(parts) else None
-    )
+    if len(found) < len(parts):
+        return None
+    return add(value for value, _ in found), [condition for _, own in found for condition in own]
 
 
 def _exponent(facts: Facts, monomial: Poly, name: Name, plain: Poly) -> tuple[int, dict[Poly, Poly]] | None:
@@ -171,10 +173,8 @@ def _gaussian(facts: Facts, monomial: Poly, x: Name, weight: Poly = ONE) -> Clos
     moments = [ONE, mean]
     for order in range(1, degree):
         moments.append(mean * moments[-1] + variance * moments[-2] * order)
-    mass = algebra.power(facts, PI * variance * 2, HALF) * algebra.exp(
-        facts, mean * slope * HALF + parts.get(ONE, ZERO) - 1
-    )
-    return weight * mass * moments[degree], [Literal(rate, POSITIVE)]
+    peak = algebra.exp(facts, mean * slope * HALF + parts.get(ONE, ZERO) - 1)
+    return weight * peak * algebra.power(facts, PI * variance * 2, HALF) * moments[degree], [Literal(rate, POSITIVE)]
 
 
 def _powers(facts: Facts, monomial: Poly, x: Name, bounded: bool, weight: Poly) -> Closed | None:
@@ -195,10 +195,8 @@ def _powers(facts: Facts, monomial: Poly, x: Name, bounded: bool, weight: Poly) 
     value, needed = family
     for _ in range(degree):
         value = derivative(facts, value, shape)
-    at = {shape: actual}
-    return scale * rewrite.substitute(facts, value, at), [
-        Literal(rewrite.substitute(facts, n, at), POSITIVE) for n in needed
-    ]
+    value, *needed = (rewrite.substitute(facts, own, {shape: actual}) for own in (value, *needed))
+    return scale * value, [Literal(own, POSITIVE) for own in needed]
 
 
 def _beta(facts: Facts, s: Poly, other: Poly, beta: Poly, x: Name) -> tuple[Poly, list[Poly]] | None:
@@ -217,10 +215,8 @@ def _gamma(facts: Facts, s: Poly, other: Poly, beta: Poly, x: Name) -> tuple[Pol
     q = Fraction(monomial.monomial[0][1])
     s *= 1 / q
     if not logarithmic:
-        return algebra.apply(facts, GAMMA, (s,)) * algebra.exp(facts, -s * algebra.log(facts, rate)) * (1 / abs(q)), [
-            s,
-            rate,
-        ]
+        scale = algebra.exp(facts, -s * algebra.log(facts, rate))
+        return scale * algebra.apply(facts, GAMMA, (s,)) * (1 / abs(q)), [s, rate]
     scale = algebra.exp(facts, (beta + s) * algebra.log(facts, fixed) - s * algebra.log(facts, rate))
     return scale * _beta_function(facts, s, -beta - s) * (1 / abs(q)), [s, -beta - s, fixed * rate]
 

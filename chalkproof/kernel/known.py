@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from . import algebra, matrices, rewrite, signs, sums
 from .formulas import Definite, Either, Formula, Literal, every
+from .masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number, of_product, of_sum
 from .matching import Values
-from .terms import ANY, NEGATIVE, NIL, NONNEGATIVE, POSITIVE, ZERO, Name, Poly, Rational, add, fresh, multiply
+from .terms import ZERO, Name, Poly, Rational, add, fresh, multiply
 
 if TYPE_CHECKING:
     from .clauses import Clause
@@ -37,17 +38,15 @@ class Known:
     def __add__(self, other: Known) -> Known:
         need(self.facts is other.facts)
         joint = self.vanishing + other.vanishing if not (self.signs | other.signs) & NEGATIVE else ()
-        return Known(
-            self.facts, self.poly + other.poly, signs.of_sum(self.signs, other.signs), self.open | other.open, joint
-        )
+        return Known(self.facts, self.poly + other.poly, of_sum(self.signs, other.signs), self.open | other.open, joint)
 
     def __mul__(self, other: Known | Rational) -> Known:
         if not isinstance(other, Known):
-            other = Known(self.facts, ZERO + other, signs.of_number(other), frozenset())
+            other = Known(self.facts, ZERO + other, of_number(other), frozenset())
         need(self.facts is other.facts)
         kept = self.vanishing if other.signs == POSITIVE else other.vanishing if self.signs == POSITIVE else ()
         return Known(
-            self.facts, self.poly * other.poly, signs.of_product(self.signs, other.signs), self.open | other.open, kept
+            self.facts, self.poly * other.poly, of_product(self.signs, other.signs), self.open | other.open, kept
         )
 
     def total(self, names: tuple[Name, ...]) -> Known:
@@ -58,7 +57,7 @@ class Known:
             return self
         rest |= _indices(*(name.extent for name in names))
         filled = all(signs.sign(self.facts, name.extent) == POSITIVE for name in names)
-        allowed = signs.of_sum(self.signs, self.signs) | (0 if filled else NIL)
+        allowed = of_sum(self.signs, self.signs) | (0 if filled else NIL)
         each = tuple(every(names, formula) for formula in self.vanishing) if not self.signs & NEGATIVE else ()
         return Known(self.facts, sums.total(self.facts, names, self.poly), allowed, rest, each)
 
@@ -119,7 +118,7 @@ def exponential(zero: Known) -> Known:
 def unit(facts: Facts, poly: Poly) -> Known:
     """u · (1/u) = [u ≠ 0]."""
     poly = rewrite.refresh(facts, poly)
-    value = poly * algebra.reciprocal(facts, poly) - algebra.indicator(facts, Literal(poly, signs.NONZERO))
+    value = poly * algebra.reciprocal(facts, poly) - algebra.indicator(facts, Literal(poly, NONZERO))
     return _made(facts, value, NIL, poly)
 
 

@@ -9,7 +9,8 @@ from . import algebra, rewrite, signs, sums, table
 from .derivative import derivative, is_smooth
 from .factoring import over_one_denominator
 from .formulas import All, Either, Every, Formula, Literal, mentions
-from .terms import NEGATIVE, NIL, ONE, POSITIVE, ZERO, Atom, Name, Poly, Rational, add, collect, fresh, multiply, term
+from .masks import ANY, DEFINITE, NEGATIVE, NIL, POSITIVE, flipped, of_number, of_power
+from .terms import ONE, ZERO, Atom, Name, Poly, Rational, add, collect, fresh, multiply, term
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -57,12 +58,12 @@ class _Limits:
     def sign(self, poly: Poly, depth: int) -> int:
         """The signs that it can have near the limit."""
         known = signs.sign(self.facts, poly)
-        if known in signs.DEFINITE or (value := self.of(poly, depth)) is None:
+        if known in DEFINITE or (value := self.of(poly, depth)) is None:
             return known
         if value == ZERO and depth:
-            slope = self.sign(self.slope(poly), depth - 1) if self.smooth(poly) else signs.ANY
-            return known & (signs.flipped(slope) if self.far else slope) if slope in (NEGATIVE, POSITIVE) else known
-        own = signs.of_number(value) if isinstance(value, int) else signs.sign(self.facts, value)
+            slope = self.sign(self.slope(poly), depth - 1) if self.smooth(poly) else ANY
+            return known & (flipped(slope) if self.far else slope) if slope in (NEGATIVE, POSITIVE) else known
+        own = of_number(value) if isinstance(value, int) else signs.sign(self.facts, value)
         return known if own & NIL else known & own
 
     def smooth(self, poly: Poly) -> bool:
@@ -82,7 +83,7 @@ class _Limits:
         infinite = {value for value in values if isinstance(value, int)}
         if None in values or len(infinite) > 1:
             return None
-        return infinite.pop() if infinite else add(values)  # type: ignore[arg-type]
+        return infinite.pop() if infinite else add(value for value in values if isinstance(value, Poly))
 
     def factors(self, monomial: Poly, depth: int) -> list[tuple[Poly, Extended | None]]:
         """Each factor with its limit. The exponentials count as one factor."""
@@ -91,12 +92,8 @@ class _Limits:
         found = [(term({atom: k}), self.power(atom, k, depth)) for atom, k in powers if atom not in growth]
         if growth:
             value = self.of(add(atom.args[0] * k for atom, k in growth.items()), depth)
-            found.append(
-                (
-                    term(growth),
-                    algebra.exp(self.facts, value) if isinstance(value, Poly) else ZERO if value == -1 else value,
-                )
-            )
+            value = algebra.exp(self.facts, value) if isinstance(value, Poly) else ZERO if value == -1 else value
+            found.append((term(growth), value))
         return found
 
     def product(self, values: list[Extended | None]) -> Extended | None:
@@ -119,7 +116,7 @@ class _Limits:
             return ZERO if k < 0 else value if k % 2 == 1 else 1
         if value is None or k > 0 or signs.is_nonzero(self.facts, value):
             return None if value is None else algebra.power(self.facts, value, k)
-        side = signs.of_power(signs.sign(self.facts, inner), -k)
+        side = of_power(signs.sign(self.facts, inner), -k)
         return {POSITIVE: 1, NEGATIVE: -1}.get(side) if not value else None
 
     def atom(self, atom: Atom, depth: int) -> Extended | None:
@@ -134,18 +131,11 @@ class _Limits:
             return value and sums.total(facts, names, value)
         if atom.kind in ("pos", "zero") and (side := self.sign(atom.args[0], depth)) in (NEGATIVE, POSITIVE):
             return ONE if atom.kind == "pos" and side == POSITIVE else ZERO
-        if (
-            atom.kind == "power"
-            and self.far
-            and self.of(atom.args[1], depth) == 1
-            and self.name not in atom.args[0].free
-        ):
-            return ZERO if signs.sign(facts, 1 - atom.args[0] ** 2) == POSITIVE else None
-        if (
-            atom.kind not in ("log", "abs", "fn")
-            or len(atom.args) != 1
-            or (value := self.of(atom.args[0], depth)) is None
-        ):
+        if atom.kind == "power" and self.far and self.name not in atom.args[0].free:
+            shrinks = self.of(atom.args[1], depth) == 1 and signs.sign(facts, 1 - atom.args[0] ** 2) == POSITIVE
+            return ZERO if shrinks else None
+        unary = atom.kind in ("log", "abs", "fn") and len(atom.args) == 1
+        if not unary or (value := self.of(atom.args[0], depth)) is None:
             return None
         if atom.kind == "abs":
             return 1 if isinstance(value, int) else algebra.magnitude(facts, value)
@@ -188,11 +178,9 @@ class _Limits:
                     ratio = self.of(self.slope(top) * algebra.reciprocal(self.facts, below), depth)
                     if ratio is not None:
                         return self.product([ratio, *others])
-        if self.sign(small * large, 0) == POSITIVE and isinstance(
-            rate := self.of(algebra.log(self.facts, small * large), depth), int
-        ):
-            return self.product([ZERO if rate < 0 else 1, *others])
-        return None
+        positive = self.sign(small * large, 0) == POSITIVE
+        rate = self.of(algebra.log(self.facts, small * large), depth) if positive else None
+        return self.product([ZERO if rate < 0 else 1, *others]) if isinstance(rate, int) else None
 
     def difference(self, poly: Poly, depth: int) -> Extended | None:
         """∞ - ∞: one term may outgrow the rest, or the logarithms may combine."""

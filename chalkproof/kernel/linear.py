@@ -7,7 +7,8 @@ from math import gcd, lcm
 from typing import Any
 
 from .factoring import primitive
-from .terms import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Poly
+from .masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from .terms import Poly
 from .work import spend
 
 Row = tuple[dict[Any, Any], bool]  # with integer coefficients: nonnegative or, with True, positive

@@ -14,23 +14,9 @@ from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, 
 from . import algebra, analysis, entrywise, matrices, reductions, rewrite, signs, statements, sums, table
 from .facts import Facts
 from .formulas import Either, Formula, Literal, Whole
+from .masks import DECLARED, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
 from .obligations import Obligation, Scope
-from .terms import (
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    ONE,
-    PI,
-    POSITIVE,
-    ZERO,
-    Name,
-    Poly,
-    add,
-    constant,
-    fresh,
-    is_natural,
-    standard,
-)
+from .terms import ONE, PI, ZERO, Name, Poly, add, constant, fresh, is_natural, standard
 from .work import current, spend
 
 BRACKET = Name("bracket")
@@ -284,7 +270,7 @@ class Lowering(Scope):
 def name_of(symbol: t.Symbol) -> Name:
     names = current().table
     if symbol not in names:
-        names[symbol] = fresh(symbol.integer, algebra.DECLARED[symbol.sign], source=symbol)
+        names[symbol] = fresh(symbol.integer, DECLARED[symbol.sign], source=symbol)
     return names[symbol]
 
 

@@ -8,22 +8,8 @@ from typing import TYPE_CHECKING
 from . import algebra, binders, equations, rewrite, signs, sums
 from .factoring import content, divide, primitive
 from .formulas import Every, Formula, Literal
-from .terms import (
-    NIL,
-    NONNEGATIVE,
-    ONE,
-    POSITIVE,
-    Atom,
-    Kind,
-    Name,
-    Poly,
-    add,
-    constant,
-    descend,
-    fresh,
-    partition,
-    term,
-)
+from .masks import NIL, NONNEGATIVE, POSITIVE
+from .terms import ONE, Atom, Kind, Name, Poly, add, constant, descend, fresh, partition, term
 
 if TYPE_CHECKING:
     from .facts import Facts

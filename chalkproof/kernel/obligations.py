@@ -15,7 +15,8 @@ from ..notation.expr import Expr
 from ..notation.scope import free_symbols
 from . import rewrite, signs
 from .formulas import FALSE, Every, Formula, Given, Literal
-from .terms import ANY, NIL, NONNEGATIVE, NONZERO, POSITIVE, Name, Poly
+from .masks import ANY, NIL, NONNEGATIVE, NONZERO, POSITIVE, of_power, of_product, of_sum
+from .terms import Name, Poly
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -120,11 +121,11 @@ class Scope:
             found = parts[1].as_written(parts[0]) | NIL
         elif how == "Σ":
             inside, filled = self.as_written(parts[0]), signs.sign(self.facts, parts[1]) == POSITIVE
-            found = signs.of_sum(inside, inside) | (0 if filled else NIL)
+            found = of_sum(inside, inside) | (0 if filled else NIL)
         elif how == "*" and len(parts) == 2 and parts[0] == parts[1]:
-            found = NONNEGATIVE & signs.of_power(self.as_written(parts[0]), 2)
+            found = NONNEGATIVE & of_power(self.as_written(parts[0]), 2)
         else:
-            found, combine = (POSITIVE, signs.of_product) if how == "*" else (NIL, signs.of_sum)
+            found, combine = (POSITIVE, of_product) if how == "*" else (NIL, of_sum)
             for part in parts:
                 if (found := combine(found, self.as_written(part))) == ANY:
                     break

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr
@@ -12,6 +13,7 @@ from ..notation.shapes import size
 from .terms import Atom, Monomial, Name, Poly, Rational, add, descend
 
 LETTERS = "ijlrspq"
+REDUCTIONS: dict[str, Any] = {"sum": "sum", "prod": "product", "max": "max"}
 
 
 def raised(poly: Poly) -> Expr:
@@ -83,9 +85,9 @@ class _Raising:
             case "integral":
                 return t.Integral(self.poly(atom.body), self.symbol(atom.bound[0]), *args)
         body, ranges = self.poly(atom.body), [(self.symbol(name), self.poly(name.extent - 1)) for name in atom.bound]
-        if atom.kind in ("sum", "prod", "max"):
+        if atom.kind in REDUCTIONS:
             for index, last in reversed(ranges):
-                body = t.Reduce(body, index, "product" if atom.kind == "prod" else atom.kind, t.ZERO, last)  # type: ignore[arg-type]
+                body = t.Reduce(body, index, REDUCTIONS[atom.kind], t.ZERO, last)
             return body
         matrix = t.Stack(t.Stack(body, ranges[1][0], t.ZERO, ranges[1][1]).T, ranges[0][0], t.ZERO, ranges[0][1])
         if atom.kind == "det":

@@ -11,7 +11,8 @@ from ..notation.scope import fresh as fresh_symbol
 from ..notation.scope import substitute
 from . import algebra, series, signs, sums
 from .formulas import All, Literal
-from .terms import NONNEGATIVE, POSITIVE, Poly, fresh
+from .masks import NONNEGATIVE, POSITIVE
+from .terms import Poly, fresh
 
 if TYPE_CHECKING:
     from .lowering import Lowering

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from . import algebra, binders, matrices, sums
 from .formulas import All, Definite, Either, Every, Formula, Given, Literal, Some, Whole
-from .terms import NIL, ONE, POSITIVE, Atom, Name, Poly, Rational, add, fresh, is_natural, multiply
+from .masks import NIL, POSITIVE
+from .terms import ONE, Atom, Name, Poly, Rational, add, fresh, is_natural, multiply
 from .work import spend
 
 if TYPE_CHECKING:

@@ -31,21 +31,8 @@ from .formulas import (
     polys,
 )
 from .known import Known, Refused, need
-from .terms import (
-    ANY,
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    Atom,
-    Name,
-    Poly,
-    constant,
-    descend,
-    fresh,
-)
+from .masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, flipped
+from .terms import Atom, Name, Poly, constant, descend, fresh
 
 Goals = list[tuple[Facts, Formula]]
 RULES: list[Callable[..., Goals]] = []
@@ -183,7 +170,7 @@ def combination(facts: Facts, formula: Formula, known: Known) -> Goals:
 def restated(facts: Facts, formula: Formula, other: Literal) -> Goals:
     """A stronger claim about the same polynomial, its negation, its numerator, or one with the same sign."""
     poly, allowed = _literal(formula)
-    signs_ = signs.flipped(other.signs) if other.poly == -poly else other.signs
+    signs_ = flipped(other.signs) if other.poly == -poly else other.signs
     need(not signs_ & ~allowed)
     numerator = allowed == NIL and other.poly == over_one_denominator(poly)[1]
     need(other.poly in (poly, -poly) or numerator or other.poly in signs.equivalents(facts, poly))

@@ -10,10 +10,14 @@ from ..notation.functions import GAMMA
 from . import algebra, rewrite, signs
 from .factoring import cancelled
 from .formulas import Literal
-from .terms import NONNEGATIVE, ONE, POSITIVE, ZERO, Name, Poly, add, collect, is_natural, multiply
+from .masks import NONNEGATIVE, POSITIVE
+from .terms import ONE, ZERO, Name, Poly, add, collect, is_natural, multiply
 
 if TYPE_CHECKING:
     from .facts import Facts
+
+# The power of i!, the number of other gamma functions, and how many of those are rising factorials.
+FAMILIES = (0, 0, 0), (-1, 0, 0), (-1, 1, 1)  # geometric, exponential, negative binomial
 
 
 class _Term:
@@ -25,33 +29,19 @@ class _Term:
         self.understood = True
         for atom, k in monomial.monomial:
             parts = collect(atom.args[-1], index) if atom.args else {}
-            linear, slope, start = (
-                parts.keys() <= {ONE, index.value},
-                parts.get(index.value, ZERO),
-                parts.get(ONE, ZERO),
-            )
+            linear = parts.keys() <= {ONE, index.value}
+            slope, start = parts.get(index.value, ZERO), parts.get(ONE, ZERO)
             base = -ONE if atom.kind == "alt" else atom.args[0] if atom.args else ONE
+            geometric = atom.kind in ("power", "alt") and index not in base.free and is_natural(k)
             if atom.head == index and is_natural(k):
                 self.degree = int(k)
             elif atom.kind == "fn" and atom.head.source == GAMMA:
                 self.gammas[atom.args[0]] = k
             elif atom.kind == "exp" and linear and not start:
                 self.ratio *= algebra.exp(facts, slope * k)
-            elif (
-                atom.kind == "power"
-                and top is not None
-                and k == 1
-                and atom.args[1] == top - index.value
-                and index not in base.free
-            ):
+            elif geometric and k == 1 and top is not None and atom.args[1:] == (top - index.value,):
                 self.against *= base
-            elif (
-                atom.kind in ("power", "alt")
-                and linear
-                and is_natural(k)
-                and index not in base.free
-                and _counts(facts, slope, start)
-            ):
+            elif geometric and linear and _counts(facts, slope, start):
                 self.ratio *= algebra.general_power(facts, base, slope * k)
                 self.scale *= algebra.general_power(facts, base, start * k)
             else:
@@ -74,11 +64,7 @@ def infinite(facts: Facts, index: Name, body: Poly) -> tuple[Poly, list[Literal]
         rising = [
             arg - index.value for arg, k in found.gammas.items() if k == 1 and index not in (arg - index.value).free
         ]
-        if not found.understood or (factorial, len(found.gammas), len(rising)) not in (
-            (0, 0, 0),
-            (-1, 0, 0),
-            (-1, 1, 1),
-        ):
+        if not found.understood or (factorial, len(found.gammas), len(rising)) not in FAMILIES:
             raise Unsupported("an infinite sum has no closed form that Chalkproof knows")
         if factorial and not rising:
             moments = [algebra.exp(facts, found.ratio)] * (found.degree + 1)

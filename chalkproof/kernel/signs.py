@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -10,54 +9,28 @@ from . import algebra, bounds
 from .enclosure import enclose
 from .factoring import factor, oriented, primitive
 from .formulas import Literal, Whole
-from .terms import (
+from .masks import (
     ANY,
+    DECLARED,
+    DEFINITE,
     NEGATIVE,
     NIL,
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
-    ONE,
     POSITIVE,
-    Atom,
-    Monomial,
-    Poly,
-    Rational,
-    add,
-    is_natural,
-    multiply,
+    of_number,
+    of_power,
+    of_product,
+    of_sum,
 )
+from .terms import ONE, Atom, Monomial, Poly, Rational, is_natural, multiply
 from .work import spend
 
 if TYPE_CHECKING:
     from .facts import Facts
 
-DEFINITE = (0, NEGATIVE, NIL, POSITIVE)
 MAX_TERMS = 6
-
-
-def of_number(value: Rational) -> int:
-    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NIL
-
-
-def flipped(signs: int) -> int:
-    return (signs & NIL) | (signs & NEGATIVE) << 2 | (signs & POSITIVE) >> 2
-
-
-def of_product(a: int, b: int) -> int:
-    return (b if a & POSITIVE else 0) | (flipped(b) if a & NEGATIVE else 0) | (NIL if a & NIL and b else 0)
-
-
-def of_sum(a: int, b: int) -> int:
-    if (a & POSITIVE and b & NEGATIVE) or (a & NEGATIVE and b & POSITIVE):
-        return ANY
-    return (a | b) & NONZERO | a & b & NIL
-
-
-def of_power(signs: int, exponent: Rational) -> int:
-    if exponent.denominator != 1 or exponent % 2 == 0:
-        signs = signs & NIL | (POSITIVE if signs & NONZERO else 0)
-    return signs & NONZERO if exponent < 0 else signs
 
 
 def sign(facts: Facts, poly: Poly) -> int:
@@ -102,7 +75,7 @@ def intrinsic(facts: Facts, atom: Atom) -> int:
             return atom.head.signs
         case "fn" if not any(atom.orders):
             row = atom.head.source
-            return sign(facts, atom.args[0]) if row.keeps_sign else algebra.DECLARED[row.sign]
+            return sign(facts, atom.args[0]) if row.keeps_sign else DECLARED[row.sign]
         case "pi" | "exp":
             return POSITIVE
         case "pos" | "zero":
@@ -130,43 +103,54 @@ def intrinsic(facts: Facts, atom: Atom) -> int:
     return ANY
 
 
-def equivalents(facts: Facts, poly: Poly) -> Iterator[Poly]:
-    """Other polynomials that have the same sign as this one at every point."""
-    stripped = without_signed_factors(facts, poly)
-    if stripped not in (poly, oriented(poly)[1], -oriented(poly)[1]):
-        yield stripped
-        return
-    logs = {atom: _weight(poly, atom) for atom in poly.atoms if atom.kind == "log"}
-    if logs and all(logs.values()):
-        # Linear in logarithms, up to one common weight: compare their exponentials.
-        weight = primitive(next(iter(logs.values())))[1]
-        side = sign(facts, weight)
-        scaled = poly * algebra.reciprocal(facts, weight) * (1 if side == POSITIVE else -1)
-        own = [(m, w) for m, w in scaled.terms.items() if any(atom.kind == "log" for atom, _ in m)]
-        if side in (POSITIVE, NEGATIVE) and all(len(m) == 1 and w.denominator <= 4 and -4 <= w <= 4 for m, w in own):
-            yield algebra.exp(facts, scaled) - 1
-        return
-    steep = [m for m in poly.terms if any(a.kind in ("exp", "abs") or e.denominator > 1 for a, e in m)]
-    if not steep:
-        return
-    terms = [(Poly({m: w}), of_term(facts, m, w)) for m, w in poly.terms.items()]
-    above, below = (add(part for part, s in terms if s & side) for side in (POSITIVE, NEGATIVE))
-    if any(atom.kind == "exp" for atom in poly.atoms):
-        if sorted(s for _, s in terms) == [NEGATIVE, POSITIVE]:
-            yield algebra.log(facts, above) - algebra.log(facts, -below)
-        return
-    for part in (above, Poly({m: poly.terms[m] for m in steep})):
-        ours, theirs = sign(facts, part), sign(facts, part - poly)
-        if (
-            len(poly.terms) <= (3 if any(atom.kind == "abs" for atom in poly.atoms) else MAX_TERMS)
-            and part
-            and part != poly
-            and ours | theirs in (NONNEGATIVE, POSITIVE, NONPOSITIVE, NEGATIVE)
-        ):
-            squared = (part * part - (part - poly) ** 2) * (1 if (ours | theirs) & POSITIVE else -1)
-            if sum(any(a.kind == "abs" or e.denominator > 1 for a, e in m) for m in squared.terms) < len(steep):
-                yield squared
-                return
+def equivalents(facts: Facts, poly: Poly) -> list[Poly]:
+    """A simpler polynomial that has the same sign as this one at every point, if there is one."""
+    other: Poly | None = without_signed_factors(facts, poly)
+    if other in (poly, oriented(poly)[1], -oriented(poly)[1]):
+        kinds = {atom.kind for atom in poly.atoms}
+        if "log" in kinds and all(weights := [_weight(poly, atom) for atom in poly.atoms if atom.kind == "log"]):
+            other = _exponentiated(facts, poly, primitive(weights[0])[1])
+        else:
+            other = _in_logarithms(facts, poly) if "exp" in kinds else _squared(facts, poly)
+    return [] if other is None else [other]
+
+
+def _exponentiated(facts: Facts, poly: Poly, weight: Poly) -> Poly | None:
+    """Where it is linear in logarithms, up to one common weight, compare their exponentials."""
+    if (side := sign(facts, weight)) not in (POSITIVE, NEGATIVE):
+        return None
+    scaled = poly * algebra.reciprocal(facts, weight) * (1 if side == POSITIVE else -1)
+    logs = [(m, w) for m, w in scaled.terms.items() if any(atom.kind == "log" for atom, _ in m)]
+    small = all(len(m) == 1 and w.denominator <= 4 and -4 <= w <= 4 for m, w in logs)
+    return algebra.exp(facts, scaled) - 1 if small else None
+
+
+def _in_logarithms(facts: Facts, poly: Poly) -> Poly | None:
+    """Compare two positive terms by their logarithms."""
+    if len(poly.terms) != 2:
+        return None
+    terms = {of_term(facts, m, w): Poly({m: w}) for m, w in poly.terms.items()}
+    if terms.keys() != {NEGATIVE, POSITIVE}:
+        return None
+    return algebra.log(facts, terms[POSITIVE]) - algebra.log(facts, terms[NEGATIVE])
+
+
+def _squared(facts: Facts, poly: Poly) -> Poly | None:
+    """a - b as a² - b², where a and b lie on one side of 0, if that leaves fewer roots and absolute values."""
+
+    def rooted(poly: Poly) -> Poly:
+        return Poly({m: w for m, w in poly.terms.items() if any(a.kind == "abs" or e.denominator > 1 for a, e in m)})
+
+    longest = 3 if any(atom.kind == "abs" for atom in poly.atoms) else MAX_TERMS
+    if len(poly.terms) > longest or not (roots := rooted(poly)):
+        return None
+    for a in (Poly({m: w for m, w in poly.terms.items() if of_term(facts, m, w) & POSITIVE}), roots):
+        side = sign(facts, a) | sign(facts, a - poly) if a and a != poly else ANY
+        if side in (NONNEGATIVE, POSITIVE, NONPOSITIVE, NEGATIVE):
+            squared = (a * a - (a - poly) ** 2) * (1 if side & POSITIVE else -1)
+            if len(rooted(squared).terms) < len(roots.terms):
+                return squared
+    return None
 
 
 def without_signed_factors(facts: Facts, poly: Poly) -> Poly:

@@ -10,9 +10,10 @@ from ..notation.meaning import meaning
 from ..notation.scope import fresh as fresh_symbol
 from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
-from . import algebra, analysis, matrices, rewrite, sums
+from . import analysis, matrices, rewrite, sums
 from .formulas import TRUE, All, Definite, Either, Formula, Given, Literal, Whole, every, negate
-from .terms import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, ONE, POSITIVE, fresh
+from .masks import DECLARED, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from .terms import ONE, fresh
 
 if TYPE_CHECKING:
     from .lowering import Lowering
@@ -122,7 +123,7 @@ def _property(scope: Lowering, expr: t.Property) -> Formula:
 def _for_all(scope: Lowering, expr: t.ForAll) -> Formula:
     variable = expr.variable
     if expr.lower is None or expr.upper is None:
-        name = fresh(variable.integer, algebra.DECLARED[variable.sign], source=variable)
+        name = fresh(variable.integer, DECLARED[variable.sign], source=variable)
         inner = scope.inner({variable: name})
     elif is_infinite(expr.lower) or is_infinite(expr.upper):
         own = fresh_symbol(t.Symbol(variable.name, integer=True), expr)

@@ -11,11 +11,9 @@ from typing import TYPE_CHECKING
 from . import algebra, binders, equations, rewrite, signs
 from .factoring import content, divide, factor, primitive
 from .formulas import All, Literal
+from .masks import NEGATIVE, NONNEGATIVE, POSITIVE
 from .matching import solve
 from .terms import (
-    NEGATIVE,
-    NONNEGATIVE,
-    POSITIVE,
     ZERO,
     Atom,
     Monomial,
@@ -222,11 +220,8 @@ def _by_cancelling(facts: Facts, names: Names, monomial: Monomial) -> Poly | Non
         if atom.kind == "sum" and not is_natural(exponent):
             for inner in combinations([name for name in names if name not in atom.free], len(atom.bound)):
                 outside, inside = partition(monomial, inner)
-                if (
-                    len(inside.monomial) == len(atom.body.monomial)
-                    and (found := total(facts, inner, inside)) == atom.value
-                ):
-                    return total(facts, tuple(name for name in names if name not in inner), outside * found)
+                if len(inside.monomial) == len(atom.body.monomial) and total(facts, inner, inside) == atom.value:
+                    return total(facts, tuple(name for name in names if name not in inner), outside * atom.value)
     return None
 
 

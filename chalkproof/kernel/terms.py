@@ -14,14 +14,11 @@ from typing import Any, Literal
 
 from ..notation.expr import lazy
 from ..notation.shapes import SCALAR
+from .masks import ANY, NONNEGATIVE
 from .work import OutOfBudget, current, spend, working
 
 Rational = int | Fraction
 Monomial = tuple[tuple["Atom", Rational], ...]
-
-# A set of possible signs is a bit mask.
-NEGATIVE, NIL, POSITIVE = 1, 2, 4
-NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
 
 Kind = Literal[
     "var",  # head[args]

@@ -8,8 +8,9 @@ from . import algebra, matrices, rewrite, sums
 from .facts import Facts
 from .formulas import All, Definite, Every, Formula, Literal, Some
 from .known import need
+from .masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
 from .matrices import Matrix, axes, delta, determinant, entry, inverse
-from .terms import NIL, NONNEGATIVE, NONZERO, POSITIVE, Atom, Name, Poly, fresh
+from .terms import Atom, Name, Poly, fresh
 
 Theorem = tuple[Formula, Formula]
 THEOREMS: list[Callable[..., Theorem]] = []
@@ -65,9 +66,8 @@ def log_determinant_tangent(facts: Facts, a: Matrix, b: Matrix) -> Theorem:
 @theorem
 def trace_of_semidefinite_product(facts: Facts, a: Matrix, b: Matrix) -> Theorem:
     a, b = _square(facts, a, b)
-    return All((Definite(*a, False), Definite(*b, False))), Literal(
-        matrices.trace(facts, _times(facts, a, b)), NONNEGATIVE
-    )
+    trace = matrices.trace(facts, _times(facts, a, b))
+    return All((Definite(*a, False), Definite(*b, False))), Literal(trace, NONNEGATIVE)
 
 
 @theorem

@@ -8,7 +8,8 @@ from ..kernel import rewrite, rules, signs
 from ..kernel.factoring import factor, over_one_denominator
 from ..kernel.facts import Facts
 from ..kernel.formulas import Formula, Literal, polys
-from ..kernel.terms import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Poly, add, descend
+from ..kernel.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, flipped
+from ..kernel.terms import Atom, Poly, add, descend
 from .moves import Moves, ground_atoms
 from .relations import Span
 
@@ -16,7 +17,7 @@ from .relations import Span
 def by_direction(facts: Facts, goal: Literal) -> Moves:
     """Make every inequality a lower bound."""
     if goal.signs in (NEGATIVE, NONPOSITIVE):
-        yield rules.restated, Literal(-goal.poly, signs.flipped(goal.signs))
+        yield rules.restated, Literal(-goal.poly, flipped(goal.signs))
 
 
 def by_releasing(facts: Facts, goal: Formula) -> Moves:
@@ -95,23 +96,18 @@ def by_congruence(facts: Facts, goal: Literal) -> Moves:
     atoms = ground_atoms(goal.poly, "log", "fn", "base", "abs", "exp", "det", "inv", "prod", "max", "power", "pos")
     for atom in atoms:
         parts = tuple(Span(facts).simplify(part)[0] for part in atom.parts)
-        if (
-            sum(len(part.terms) for part in parts) <= sum(len(part.terms) for part in atom.parts)
-            and parts != atom.parts
-        ):
+        if parts != atom.parts and _length(parts) <= _length(atom.parts):
             yield rules.congruence, atom, parts
             return
-    alike = [
-        (a, b)
-        for a, b in combinations(atoms, 2)
-        if (a.kind, a.head, a.orders) == (b.kind, b.head, b.orders) and a.kind != "exp"
-    ]
-    for a, b in [
-        (a, b) for a, b in alike if a.free and b.free and [n.size for n in a.bound] == [n.size for n in b.bound]
-    ][:6]:
-        if goal.signs == NIL:
-            yield (
-                rules.congruence,
-                a,
-                tuple(rewrite.substitute(facts, p, dict(zip(b.bound, a.bound, strict=True))) for p in b.parts),
-            )
+    candidates = [atom for atom in atoms if atom.free and atom.kind != "exp" and goal.signs == NIL]
+    for a, b in [(a, b) for a, b in combinations(candidates, 2) if _outline(a) == _outline(b)][:6]:
+        renaming = dict(zip(b.bound, a.bound, strict=True))
+        yield rules.congruence, a, tuple(rewrite.substitute(facts, part, renaming) for part in b.parts)
+
+
+def _length(parts: tuple[Poly, ...]) -> int:
+    return sum(len(part.terms) for part in parts)
+
+
+def _outline(atom: Atom) -> tuple[object, ...]:
+    return atom.kind, atom.head, atom.orders, [name.size for name in atom.bound]

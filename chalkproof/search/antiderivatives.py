@@ -9,7 +9,8 @@ from ..kernel import algebra, signs
 from ..kernel.derivative import derivative
 from ..kernel.factoring import cancelled, divide
 from ..kernel.facts import Facts
-from ..kernel.terms import ONE, POSITIVE, ZERO, Atom, Name, Poly, Rational, collect, term
+from ..kernel.masks import POSITIVE
+from ..kernel.terms import ONE, ZERO, Atom, Name, Poly, Rational, collect, term
 from ..notation.functions import ATAN, ERF
 
 MAX_CANDIDATES = 60

@@ -10,23 +10,10 @@ from ..kernel.derivative import derivative
 from ..kernel.factoring import factor
 from ..kernel.facts import Facts
 from ..kernel.formulas import All, Literal
+from ..kernel.masks import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..kernel.rewrite import Family
 from ..kernel.sums import total
-from ..kernel.terms import (
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONZERO,
-    ONE,
-    POSITIVE,
-    ZERO,
-    Atom,
-    Name,
-    Poly,
-    collect,
-    descend,
-    fresh,
-)
+from ..kernel.terms import ONE, ZERO, Atom, Name, Poly, collect, descend, fresh
 from ..notation.tree import ONE as UNIT
 from .moves import Moves, ground_atoms, ground_literals, has_held
 from .relations import Span
@@ -40,24 +27,15 @@ def by_mean_value(facts: Facts, goal: Literal) -> Moves:
         name = fresh()
         curve = rewrite.exchange(facts, goal.poly, {atom: name.value})
         tight, loose = [], []
-        for start in dict.fromkeys(
-            [
-                *(other.value for other in variables if other != atom),
-                *_bounds(facts, atom),
-                ZERO,
-                ONE,
-                *_turning_points(facts, curve, name, atom),
-            ]
-        ):
+        others, ends = [other.value for other in variables if other != atom], _bounds(facts, atom)
+        for start in dict.fromkeys([*others, *ends, ZERO, ONE, *_turning_points(facts, curve, name, atom)]):
             if facts.holds(Literal(start - atom.value, NIL)):
                 continue
             own = signs.sign(facts, rewrite.refresh(facts, curve, {name: start}))
-            tight += [start] * (own == NIL)
-            loose += [start] * (
-                own in (POSITIVE, NONNEGATIVE)
-                and goal.signs != NIL
-                and (start.is_constant or start in _bounds(facts, atom))
-            )
+            if own == NIL:
+                tight.append(start)
+            elif own in (POSITIVE, NONNEGATIVE) and goal.signs != NIL and (start.is_constant or start in ends):
+                loose.append(start)
         for start in (tight or loose)[:2]:
             possible = signs.sign(facts, atom.value - start)
             if possible & NONZERO == NONZERO or (possible & NIL and goal.signs == POSITIVE):
@@ -77,20 +55,11 @@ def from_a_twin(facts: Facts, goal: Literal) -> Moves:
     """Measure one point of a quantifier from the other, as in a claim of convexity."""
     arrays = [(name, parameters) for name, parameters in _arrays(goal.poly) if name.layout is not None]
     for (a, parameters), (b, _) in combinations(arrays, 2):
-        if (
-            (
-                a.layout == b.layout
-                and a.source.name != b.source.name
-                and a.source.name.rstrip("'") == b.source.name.rstrip("'")
-            )
-            and a not in facts.rules
-            and not any(b in value.free for rules_ in facts.rules.values() for _, value, _ in rules_)
-        ):
-            yield (
-                rules.change_of_variable,
-                a,
-                Family(parameters, Atom("var", tuple(p.value for p in parameters), b).value),
-            )
+        twins = a.layout == b.layout and a.source.name.rstrip("'") == b.source.name.rstrip("'")
+        defined = a in facts.rules or any(b in value.free for own in facts.rules.values() for _, value, _ in own)
+        if twins and a.source.name != b.source.name and not defined:
+            centre = Atom("var", tuple(parameter.value for parameter in parameters), b).value
+            yield rules.change_of_variable, a, Family(parameters, centre)
 
 
 def by_centring(facts: Facts, goal: Literal) -> Moves:

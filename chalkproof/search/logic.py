@@ -21,22 +21,9 @@ from ..kernel.formulas import (
     negate,
     polys,
 )
+from ..kernel.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from ..kernel.matching import guesses, topics_of
-from ..kernel.terms import (
-    NEGATIVE,
-    NIL,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    Atom,
-    Name,
-    Poly,
-    add,
-    descend,
-    exposed,
-    fresh,
-)
+from ..kernel.terms import Atom, Name, Poly, add, descend, exposed, fresh
 from .moves import Moves, ground_atoms, ground_literals
 from .relations import alternatives
 
@@ -62,7 +49,7 @@ def by_structure(facts: Facts, goal: Formula) -> Moves:
 def on_switches(facts: Facts, goal: Literal) -> Moves:
     """Split on the sign of the innermost thing that an absolute value, an indicator or a power depends on."""
     switches = ground_atoms(goal.poly, "abs", "pos", "zero", "power", "recip")
-    for atom in sorted(reversed(switches), key=lambda atom: sum(own in switches for own in descend(atom.value))):
+    for atom in sorted(switches, key=lambda atom: sum(own in switches for own in descend(atom.value))):
         masks = {
             "pos": (POSITIVE, NONPOSITIVE),
             "zero": (NIL, NONZERO),

@@ -7,8 +7,9 @@ from itertools import combinations, permutations
 from ..kernel import matrices, rewrite, rules, sums, theorems
 from ..kernel.facts import Facts
 from ..kernel.formulas import Definite, Literal, polys
+from ..kernel.masks import NONZERO, POSITIVE
 from ..kernel.matrices import Matrix
-from ..kernel.terms import NONZERO, POSITIVE, Atom, Poly, descend, fresh, partition, term
+from ..kernel.terms import Atom, Poly, descend, fresh, partition, term
 from .embedding import embeddings, opened
 from .moves import Moves, bulk, ground_atoms, ground_literals
 
@@ -75,14 +76,8 @@ def _cauchy_schwarz(facts: Facts, metric: Definite, atom: Atom) -> Moves:
         view = sums.total(facts, tuple(index for index in found.indices if index not in pair), found.cofactor)
         if len(set(pair)) == 2 and len(view.terms) == 1:
             v, u = partition(view.monomial, pair[:1])
-            yield (
-                rules.theorem,
-                theorems.cauchy_schwarz,
-                matrix,
-                pair[0],
-                u,
-                rewrite.substitute(facts, v, {pair[1]: pair[0]}),
-            )
+            v = rewrite.substitute(facts, v, {pair[1]: pair[0]})
+            yield rules.theorem, theorems.cauchy_schwarz, matrix, pair[0], u, v
             return
     if len(target.indices) == 1 and target.indices[0].size == metric.names[0].size and metric.strict:
         (index,), other = target.indices, fresh(size=metric.names[0].size)

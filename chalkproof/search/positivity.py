@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations_with_replacement
@@ -11,13 +11,14 @@ from ..kernel import known, matrices, rules, sums
 from ..kernel.facts import Facts
 from ..kernel.formulas import Literal
 from ..kernel.known import Known, Refused
+from ..kernel.masks import NEGATIVE, NIL, NONZERO, POSITIVE
 from ..kernel.matching import guesses
-from ..kernel.terms import NEGATIVE, NIL, NONZERO, POSITIVE, Monomial, Poly, descend, term
+from ..kernel.terms import ZERO, Monomial, Poly, descend, term
 from .embedding import Opened, embeddings, opened
 from .logic import is_in_play
 from .moves import Moves, ground_literals
 from .relations import Span
-from .simplex import nonnegative_combination
+from .simplex import Vector, nonnegative_combination
 from .squares import binomial_squares, cauchy_schwarz, completed_squares
 from .tangents import tangents
 
@@ -58,18 +59,19 @@ class _Cone:
         members = list(self.members.values())
         columns = [self.span.reduce(member.poly)[0].terms for member in members]
         target = self.span.reduce(self.goal.poly)[0].terms
-        weights = nonnegative_combination(columns, target)  # type: ignore[arg-type]
+        weights = nonnegative_combination(columns, target)
         if weights is not None and self.goal.signs == POSITIVE:
-            marked = [
-                {**column, "strict": int(m.signs == POSITIVE)} for column, m in zip(columns, members, strict=True)
-            ]
-            marked = [{key: value for key, value in column.items() if value} for column in marked]
-            weights = nonnegative_combination([*marked, {"strict": -1}], {**target, "strict": MARGIN}) or weights  # type: ignore[list-item,dict-item]
+            weights = _strictly(columns, target, [member.signs == POSITIVE for member in members]) or weights
         if weights is not None:
-            used = sum(
-                (members[at] * w for at, w in weights.items() if at < len(members)), known.evident(self.facts, Poly({}))
-            )
+            used = sum((members[at] * weight for at, weight in weights.items()), known.evident(self.facts, ZERO))
             yield rules.combination, used + self.span.reduce(self.goal.poly - used.poly)[1]
+
+
+def _strictly(columns: Sequence[Vector], target: Vector, strict: list[bool]) -> dict[int, Fraction] | None:
+    """Weights that give some of their sum to the strict columns."""
+    marked = [{**column, "strict": 1} if flag else column for column, flag in zip(columns, strict, strict=True)]
+    weights = nonnegative_combination([*marked, {"strict": -1}], {**target, "strict": MARGIN})
+    return weights and {at: weight for at, weight in weights.items() if at < len(columns)}
 
 
 def by_facts(facts: Facts, goal: Literal) -> Moves:
@@ -96,6 +98,7 @@ def _is_named(goal: Literal) -> bool:
 
 
 def _started(facts: Facts, goal: Literal) -> _Cone:
+    """With the facts nearest the goal. There is one for each goal, so that tactics share what it has found."""
     if ("cone", goal) in facts.notes:
         return facts.notes["cone", goal]
     cone = _Cone(facts, goal)
@@ -112,11 +115,8 @@ def _started(facts: Facts, goal: Literal) -> _Cone:
 def by_products(facts: Facts, goal: Literal) -> Moves:
     """As `by_facts`, with products of two facts too."""
     cone = _Cone(facts, goal)
-    near = [
-        c
-        for c in ground_literals(facts)
-        if c.literal.signs not in (NIL, NONZERO) and not _is_about_sizes(c.literal.poly)
-    ]
+    bounds = [clause for clause in ground_literals(facts) if clause.literal.signs not in (NIL, NONZERO)]
+    near = [clause for clause in bounds if not _is_about_sizes(clause.literal.poly)]
     factors = [known.instance(facts, clause, {}) for clause in near[-MAX_FACTORS:]]
     for clause in facts.clauses:
         if clause.names and isinstance(clause.fact, Literal) and clause.literal.signs not in (NIL, NONZERO):

@@ -11,7 +11,7 @@ from ..kernel import rules
 from ..kernel.formulas import FALSE, Literal
 from ..kernel.goal import Goal
 from ..kernel.known import Refused
-from ..kernel.terms import NIL, NONNEGATIVE, NONZERO, POSITIVE
+from ..kernel.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..kernel.work import OutOfBudget, allowance
 from ..notation.expr import Unsupported
 from . import algebra, calculus, logic, matrices, positivity, ranges, relations

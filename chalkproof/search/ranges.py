@@ -8,8 +8,9 @@ from itertools import islice, product
 from ..kernel import algebra, rewrite, rules, signs, sums
 from ..kernel.facts import Facts
 from ..kernel.formulas import Every, Literal, polys
+from ..kernel.masks import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from ..kernel.sums import Names
-from ..kernel.terms import NIL, NONNEGATIVE, NONPOSITIVE, ONE, POSITIVE, Name, Poly, add, descend, multiply
+from ..kernel.terms import ONE, Name, Poly, add, descend, multiply
 from ..notation.tree import ONE as UNIT
 from .moves import Moves, has_held
 

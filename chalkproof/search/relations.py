@@ -12,9 +12,10 @@ from ..kernel import algebra, equations, known, matrices, rewrite, rules, signs
 from ..kernel.facts import Facts
 from ..kernel.formulas import Either, Formula, Literal, polys
 from ..kernel.known import Known, Refused
+from ..kernel.masks import NEGATIVE, NIL, POSITIVE
 from ..kernel.matching import Values, guesses
 from ..kernel.sums import Names
-from ..kernel.terms import NEGATIVE, NIL, ONE, POSITIVE, ZERO, Atom, Monomial, Name, Poly, descend, exposed, fresh, term
+from ..kernel.terms import ONE, ZERO, Atom, Monomial, Name, Poly, descend, exposed, fresh, term
 from .embedding import Opened, embeddings, opened
 from .moves import Moves, bulk
 
@@ -152,21 +153,21 @@ def _rank(monomial: Monomial) -> tuple[object, ...]:
 
 def _relations(facts: Facts, target: Opened) -> Iterator[Relation]:
     for clause in facts.clauses:
-        if (
-            isinstance(clause.fact, Literal)
-            and clause.literal.signs == NIL
-            and (clause.guards or not equations.is_rewrite(facts, clause))
-        ):
+        equation = isinstance(clause.fact, Literal) and clause.fact.signs == NIL
+        if equation and (clause.guards or not equations.is_rewrite(facts, clause)):
             yield clause.names, clause.literal.poly, partial(known.instance, facts, clause)
     for atom, exponent in target.factors.items():
         if atom.kind == "recip" or (atom.kind == "base" and exponent < 0):
-            unit = known.unit(facts, atom.args[0])
-            yield (), unit.poly, lambda _, unit=unit: unit  # type: ignore[misc]
+            yield _ground(known.unit(facts, atom.args[0]))
     for matrix in dict.fromkeys(matrices.of(atom) for atom in target.factors if atom.kind == "inv"):
         key = "inverse", matrix
         if key not in facts.notes:
             facts.notes[key] = list(_inverse_relations(facts, matrix))
         yield from facts.notes[key]
+
+
+def _ground(equation: Known) -> Relation:
+    return (), equation.poly, lambda _: equation
 
 
 def _inverse_relations(facts: Facts, matrix: matrices.Matrix) -> Iterator[Relation]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from flint import fmpq
 
 from ..kernel.terms import Rational
 from ..kernel.work import spend
 
-Vector = Mapping[Hashable, Rational]
+Vector = Mapping[Any, Rational]
 _RIGHT = -1  # the key of a row's right-hand side
 
 

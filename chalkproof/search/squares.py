@@ -7,19 +7,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, islice, permutations, product
+from typing import Any
 
 from ..kernel import algebra, known, rewrite, signs, sums
 from ..kernel.clauses import Clause
 from ..kernel.facts import Facts
 from ..kernel.formulas import Definite
 from ..kernel.known import Known, Refused
+from ..kernel.masks import NEGATIVE, NIL, POSITIVE
 from ..kernel.sums import Names
-from ..kernel.terms import NEGATIVE, NIL, POSITIVE, Atom, Monomial, Name, Poly, Rational, fresh, partition, term
-from .embedding import embeddings, opened
+from ..kernel.terms import Atom, Monomial, Name, Poly, Rational, fresh, partition, term
+from .embedding import Opened, embeddings, opened
 from .moves import bulk, ground_literals
 
 MAX_OUTER, MAX_DIAGONALS, MAX_ROUNDS = 2, 12, 6
-Factors = dict[Atom, Rational]
+Pair = tuple[Any, Any]  # the two indices of a metric, or None twice
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,10 @@ class _Diagonal:
         return facts.notes[self, base]
 
     def _square(self, facts: Facts, base: Poly) -> Known:
-        inner = known.square(facts, base) if self.metric is None else known.form(facts, self.metric, self.index, base)  # type: ignore[arg-type]
+        if self.metric and self.index:
+            inner = known.form(facts, self.metric, self.index, base)
+        else:
+            inner = known.square(facts, base)
         return (inner * known.evident(facts, self.weight)).total(self.outer)
 
     def partners(self, facts: Facts, monomial: Monomial) -> list[Poly]:
@@ -88,9 +93,8 @@ def cauchy_schwarz(facts: Facts, poly: Poly) -> Iterator[Known]:
                 cofactor = known.evident(facts, term({**dict(monomial), atom: k - 2}))
                 yield from (gap * cofactor for gap, _ in _lagrange(facts, atom))
     stated = dict.fromkeys(atom for clause in ground_literals(facts) for atom in clause.atoms if atom.kind == "sum")
-    for atom in [
-        atom for atom in stated if len(atom.bound) == 1 and atom.is_plain and not atom.free.isdisjoint(poly.free)
-    ][:3]:
+    near = [atom for atom in stated if len(atom.bound) == 1 and atom.is_plain and not atom.free.isdisjoint(poly.free)]
+    for atom in near[:3]:
         for gap, lengths in _lagrange(facts, atom):
             yield gap
             yield from (
@@ -134,37 +138,34 @@ def _diagonals(facts: Facts, poly: Poly) -> Iterator[tuple[_Diagonal, Rational]]
                 for weight, root in _roots(facts, view) if metric is None else _halves(facts, view, left, right):
                     with suppress(Refused):
                         diagonal = _Diagonal(outer, weight, root, metric, left)
-                        if (scale := diagonal.square(facts, root).poly.terms.get(monomial, 0)) * poly.terms[
-                            monomial
-                        ] > 0:
+                        scale = diagonal.square(facts, root).poly.terms.get(monomial, 0)
+                        if scale * poly.terms[monomial] > 0:
                             yield diagonal, Fraction(poly.terms[monomial]) / scale
 
 
-def _views(
-    facts: Facts, monomial: Monomial, metric: Clause | None, count: int
-) -> list[tuple[Names, tuple[Name, Name], Poly]]:
+def _views(facts: Facts, monomial: Monomial, metric: Clause | None, count: int) -> list[tuple[Names, Pair, Poly]]:
     """The monomial as a sum over `count` outer indices, and over the two indices of the metric, which is taken out."""
     key = "views", monomial, metric, count
     if key not in facts.notes:
-        target, found = opened(facts, monomial), []
-        ways = [((None, None), term(target.factors), target.indices)]
-        if metric is not None and isinstance(matrix := metric.fact, Definite):
-            summed = {index.value: index for index in target.indices}
-            lead = max(matrix.poly.terms, key=bulk, default=())
-            ways = [
-                (pair, own.cofactor, tuple(index for index in own.indices if index not in pair))  # type: ignore[misc]
-                for own in embeddings(facts, matrix.names, lead, target, loose=False)
-                if None not in (pair := tuple(summed.get(own.values[name]) for name in matrix.names))
-                and pair[0] != pair[1]
-                if pair[0].size == pair[1].size == matrix.names[0].size  # type: ignore[union-attr]
-            ]
-        for pair, body, indices in ways:
-            for outer in islice(combinations(indices, count), 15):
-                view = sums.total(facts, tuple(index for index in indices if index not in outer), body)
-                if len(view.terms) == 1:
-                    found.append((outer, pair, view))
-        facts.notes[key] = found
+        views = [
+            (outer, pair, sums.total(facts, tuple(index for index in indices if index not in outer), body))
+            for pair, body, indices in _without(facts, opened(facts, monomial), metric)
+            for outer in islice(combinations(indices, count), 15)
+        ]
+        facts.notes[key] = [view for view in views if len(view[2].terms) == 1]
     return facts.notes[key]
+
+
+def _without(facts: Facts, target: Opened, metric: Clause | None) -> Iterator[tuple[Pair, Poly, Names]]:
+    """Each way to take the metric out: its two indices, the rest of the summand, and the other indices."""
+    if metric is None or not isinstance(matrix := metric.fact, Definite):
+        yield (None, None), term(target.factors), target.indices
+        return
+    summed = {index.value: index for index in target.indices if index.size == matrix.names[0].size}
+    for found in embeddings(facts, matrix.names, max(matrix.poly.terms, key=bulk, default=()), target, loose=False):
+        left, right = (summed.get(found.values[name]) for name in matrix.names)
+        if left and right and left != right:
+            yield (left, right), found.cofactor, tuple(index for index in found.indices if index not in (left, right))
 
 
 def _roots(facts: Facts, view: Poly) -> Iterator[tuple[Poly, Poly]]:

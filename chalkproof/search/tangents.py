@@ -10,7 +10,8 @@ from ..kernel import algebra, known, signs, sums
 from ..kernel.factoring import primitive
 from ..kernel.facts import Facts
 from ..kernel.known import Known
-from ..kernel.terms import NEGATIVE, NONZERO, ONE, POSITIVE, ZERO, Atom, Poly, add, term
+from ..kernel.masks import NEGATIVE, NONZERO, POSITIVE
+from ..kernel.terms import ONE, ZERO, Atom, Poly, add, term
 
 MAX_TANGENTS = 40
 

@@ -9,8 +9,9 @@ from chalkproof.kernel.formulas import FALSE, Literal
 from chalkproof.kernel.goal import Goal
 from chalkproof.kernel.known import Refused
 from chalkproof.kernel.lowering import Lowering, name_of
+from chalkproof.kernel.masks import NEGATIVE, NIL, NONNEGATIVE, POSITIVE
 from chalkproof.kernel.rewrite import Family
-from chalkproof.kernel.terms import NEGATIVE, NIL, NONNEGATIVE, ONE, POSITIVE, ZERO, Atom, Poly, fresh
+from chalkproof.kernel.terms import ONE, ZERO, Atom, Poly, fresh
 from chalkproof.kernel.work import working
 from chalkproof.notation.functions import ABS, EXP
 from chalkproof.search.prover import Prover
