@@ -14,9 +14,9 @@ from ...verifier import judge
 
 @lru_cache(maxsize=256)
 def verdict_on(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
-    """Most readings are false, so no proof is sought until the claim has held at some point, or survived a hunt."""
+    """Most readings are false, so no proof is sought until the claim has held at some point, or survived a look."""
     found = probe(claim, given)
-    if point := found.counterexample or (None if found.points else hunt(claim, given).counterexample):
+    if point := found.counterexample or (None if found.points else hunt(claim, given, brief=True).counterexample):
         return Verdict(Status.REFUTED, f"false at {point}", point)
     return judge(claim, given)
 

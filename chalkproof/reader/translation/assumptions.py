@@ -10,8 +10,7 @@ from ...notation import tree as t
 from ...notation.expr import Expr, NotationError, Unsupported
 from ...notation.scope import free_symbols, walk
 from ...notation.shapes import check, shape
-from ...verdict import Status
-from ...verifier import judge
+from ...refuter import hunt
 from ..context.knowledge import Fact
 from ..context.setting import Setting
 from ..limits import Unreadable
@@ -104,7 +103,7 @@ def as_givens(reader: Translator, claim: Expr, fact: Fact, always: bool = False)
 def _is_identity(given: Expr) -> bool:
     """Such as Σp = 1 for a softmax p. It says nothing, and no rounded point could be shown to meet it."""
     is_equation = isinstance(given, t.Relation) and given.op == "="
-    return is_equation and judge(given).status in (Status.PROVED, Status.CONDITIONAL, Status.TESTED)
+    return is_equation and bool((found := hunt(given, (), brief=True)).points) and not found.counterexample
 
 
 def _for_all_indices(reader: Translator, statement: Node) -> Expr:
