@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -50,7 +52,8 @@ def judge(claim: Expr, given: tuple[Expr, ...] = (), known: tuple[Expr, ...] = (
     try:
         for statement in (claim, *given, *known):
             check(statement)
-        return _judge(claim, given, known)
+        with _collecting_later():
+            return _judge(claim, given, known)
     except Exception as error:
         return _refusal(error)
 
@@ -140,6 +143,18 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         )
     reason = f"no proof was found, and no counterexample at {found.points} points"
     return Verdict(Status.TESTED, reason, leftover=leftover(outcome.goal))
+
+
+@contextmanager
+def _collecting_later() -> Iterator[None]:
+    """A verdict makes many objects that all die with it. Sifting them meanwhile can take a third of its time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _statement(value: Any) -> Expr:
