@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 Truth = Literal["true", "false", "unsafe"]
-BATCHES = sorted(int(path.stem.removeprefix("batch_")) for path in Path(__file__).parent.glob("steps/batch_*.py"))
+BATCHES = range(1, 15)
 
 
 @dataclass(frozen=True)

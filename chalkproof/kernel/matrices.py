@@ -129,7 +129,11 @@ def factorisations(facts: Facts, matrix: Matrix) -> Iterator[tuple[Matrix, Matri
 
 def _square_factors(facts: Facts, matrix: Matrix) -> tuple[Matrix, Matrix] | None:
     def find() -> tuple[Matrix, Matrix] | None:
-        return next((pair for pair in factorisations(facts, matrix) if pair[0][0][1].size == size), None)
+        for left, right in factorisations(facts, matrix):
+            link = right[0][0]
+            if link.size == size and link in left[1].free & right[1].free:
+                return left, right
+        return None
 
     size = matrix[0][0].size
     if len(matrix[1].terms) != 1 or not any(name.size == size for atom in matrix[1].atoms for name in atom.bound):

@@ -82,7 +82,7 @@ def opened(facts: Facts, atom: Atom) -> tuple[tuple[Name, ...], Poly]:
 
 def _is_settled(facts: Facts, term: Poly | Atom) -> bool:
     """Whether none of the facts could change it."""
-    return term.is_plain and not facts.cuts and term.free.isdisjoint(facts.ruled)
+    return term.is_rigid and not facts.cuts and term.free.isdisjoint(facts.ruled)
 
 
 def _free(value: Value) -> frozenset[Name]:
@@ -94,7 +94,7 @@ class _Rewrite:
         self, facts: Facts, values: Substitution, everywhere: bool, atoms: Mapping[Atom, Poly] | None = None
     ) -> None:
         self.facts, self.values, self.everywhere, self.atoms = facts, values, everywhere, atoms or {}
-        self.done: dict[Atom, Poly] = dict(atoms) if atoms else {}
+        self.exchanged = dict(self.atoms)
 
     def poly(self, poly: Poly) -> Poly:
         if self.leaves(poly):
@@ -122,12 +122,14 @@ class _Rewrite:
         return touched and not is_natural(exponent) and atom.kind != "exp"
 
     def atom(self, atom: Atom) -> Poly:
-        if (new := self.done.get(atom)) is None:
-            if self.leaves(atom):
-                return atom.value
-            key = atom, self.everywhere, *[pair for pair in self.values.items() if pair[0] in atom.free]
-            new = self.done[atom] = self.build(atom) if self.atoms else self.facts.memory.recall(key, self.build, atom)
-        return new
+        if self.leaves(atom):
+            return atom.value
+        if self.atoms:
+            if atom not in self.exchanged:
+                self.exchanged[atom] = self.build(atom)
+            return self.exchanged[atom]
+        key = atom, self.everywhere, *[pair for pair in self.values.items() if pair[0] in atom.free]
+        return self.facts.memory.recall(key, self.build, atom)
 
     def leaves(self, term: Poly | Atom) -> bool:
         if not term.free.isdisjoint(self.values):

@@ -54,7 +54,8 @@ def total_again(facts: Facts, atom: Atom, names: Names, body: Poly) -> Poly:
     """As `total`, but quick where a sum that is already in order has not changed."""
     unchanged = names == atom.bound and body == atom.body and (atom, facts.symmetric) in current().table
     if unchanged and not facts.cuts and all(own.kind not in ("pos", "zero") for own in body.atoms):
-        return equations.value_of(facts, atom)
+        filled = all(signs.sign(facts, name.extent) & POSITIVE for name in names)
+        return equations.value_of(facts, atom) if filled else ZERO
     return total(facts, names, body)
 
 
@@ -82,6 +83,8 @@ def product(facts: Facts, name: Name, body: Poly) -> Poly:
 
 def greatest(facts: Facts, name: Name, body: Poly) -> Poly:
     """The maximum, which is taken as 0 over an empty range."""
+    if name not in body.free:
+        return body * algebra.indicator(facts, Literal(rewrite.refresh(facts, name.extent), POSITIVE))
     common = {
         a: k for a, k in content(body).items() if name not in a.free and not signs.sign(facts, a.value) & NEGATIVE
     }

@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from ..notation.expr import lazy
 from ..notation.shapes import SCALAR
-from .masks import ANY, NONNEGATIVE
+from .masks import ANY, NEGATIVE, NONNEGATIVE
 from .work import OutOfBudget, current, spend, working
 
 Rational = int | Fraction
@@ -164,7 +164,15 @@ class Atom(bytes):
     @lazy
     def is_plain(self) -> bool:
         """Whether it is built without any step that depends on a sign."""
-        return self.kind in ("var", "sum") and all(part.is_plain for part in self.parts)
+        inner = (part.is_polynomial and all(atom.is_plain for atom in part.atoms) for part in self.parts)
+        return self.kind in ("var", "sum") and all(inner)
+
+    @lazy
+    def is_rigid(self) -> bool:
+        """Whether it is plain, and no inequality could show one of its ranges to be empty."""
+        terms = [term for name in self.bound if name.size for term in name.size.terms.items()]
+        counted = (weight > 0 and not any(own.head.signs & NEGATIVE for own, _ in m) for m, weight in terms)
+        return self.is_plain and all(counted) and all(part.is_rigid for part in self.parts)
 
     @lazy
     def slots(self) -> tuple[tuple[Name, Poly], ...]:
@@ -237,8 +245,8 @@ class Poly:
         return all(is_natural(k) or atom.kind == "exp" for monomial in self.terms for atom, k in monomial)
 
     @lazy
-    def is_plain(self) -> bool:
-        return self.is_polynomial and all(atom.is_plain for atom in self.atoms)
+    def is_rigid(self) -> bool:
+        return self.is_polynomial and all(atom.is_rigid for atom in self.atoms)
 
     @lazy
     def atom(self) -> Atom | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 
 from ..kernel import known, matrices, rules, sums
 from ..kernel.facts import Facts
@@ -13,7 +13,7 @@ from ..kernel.formulas import Literal
 from ..kernel.known import Known, Refused
 from ..kernel.masks import NEGATIVE, NIL, NONZERO, POSITIVE
 from ..kernel.matching import guesses
-from ..kernel.terms import ZERO, Monomial, Poly, descend, term
+from ..kernel.terms import ZERO, Monomial, Name, Poly, descend, term
 from .embedding import Opened, embeddings, opened
 from .logic import is_in_play
 from .moves import Moves, ground_literals
@@ -147,22 +147,34 @@ def _about(facts: Facts, monomial: Monomial, goal: Poly) -> Iterator[Known]:
                         instance = known.instance(facts, clause, found.values)
                         kept = tuple(index for index in found.indices if index in instance.open)
                         weight = sums.total(facts, tuple(i for i in found.indices if i not in kept), found.cofactor)
-                        yield (instance * known.evident(facts, weight)).total(kept)
+                        yield from _summed(facts, instance * known.evident(facts, weight), kept, goal)
     for atom, exponent in target.factors.items():
         rest = term({**target.factors, atom: exponent - 1})
         bounds = [atom.value - atom.args[0], atom.value + atom.args[0]] if atom.kind == "abs" else []
         if atom.kind in ("pos", "zero") or (atom.kind == "var" and atom.head.integer and atom.head.signs == POSITIVE):
             bounds.append(atom.value - 1)
         for bound in bounds if exponent >= 1 else ():
-            yield (known.evident(facts, bound) * known.evident(facts, rest)).total(target.indices)
+            yield from _summed(facts, known.evident(facts, bound) * known.evident(facts, rest), target.indices, goal)
     yield from _one_term(facts, target, goal)
 
 
 def _one_term(facts: Facts, target: Opened, goal: Poly) -> Iterator[Known]:
-    """A sum of terms of one sign outweighs any one of them."""
+    """A sum of terms of one sign outweighs any one of them, or its diagonal."""
     whole = known.evident(facts, term(target.factors))
-    for index in target.indices if whole.signs & NONZERO != NONZERO else ():
-        others = [other.value for other in target.indices if other.size == index.size and other > index]
-        others += [values[index] for values in guesses([index], list(target.factors), goal.atoms)]
-        for other in others:
-            yield (whole * known.evident(facts, 1 - matrices.delta(facts, index.value, other))).total(target.indices)
+    if whole.signs & NONZERO != NONZERO:
+        yield from _summed(facts, whole, target.indices, goal)
+        for a, b in combinations(target.indices, 2):
+            if a.size == b.size:
+                yield _leaving_out(facts, whole, a, b.value).total(target.indices)
+
+
+def _summed(facts: Facts, summand: Known, indices: sums.Names, goal: Poly) -> Iterator[Known]:
+    """The whole sum, and the sum without each term that stands alone in the goal."""
+    yield summand.total(indices)
+    for index in indices:
+        for values in guesses([index], summand.poly.atoms, goal.atoms):
+            yield _leaving_out(facts, summand, index, values[index]).total(indices)
+
+
+def _leaving_out(facts: Facts, summand: Known, index: Name, place: Poly) -> Known:
+    return summand * known.evident(facts, 1 - matrices.delta(facts, index.value, place))

@@ -67,6 +67,9 @@ SUMS = {
     "empty ranges": needs(eq(total(a, i, 1, k), k * a), k >= 0, k >= -1),
     "an empty range hides a pole": needs(eq(total(1 / a, i, 1, k), 0), k <= 0, k <= 1),
     "an empty range says nothing": slip(*(t.Implies(each(a > 0, i, 1, top), a > 0) for top in (n, count))),
+    "a range that turns out empty": needs(
+        total(x[i], i, k, n) <= total(a, i, k, n), *(each(x[i] <= a, i, own) for own in (k, k + 1))
+    ),
     "written out": value(total(x[i], i, 2, 4), x[2] + x[3] + x[4], x[2] + x[3]),
     "shifting": value(total(x[i + 1], i, 0, n - 1), total(x[i]), total(x[i], i, 0, n - 1)),
     "mirroring": value(total(x[n + 1 - i]), total(x[i]), total(x[n - i])),
@@ -92,6 +95,7 @@ SUMS = {
     "products with a condition": value(
         product(x[i], where=x[i] > 0) * product(x[i], where=x[i] <= 0), product(x[i]), product(ABS(x[i]))
     ),
+    "the maximum of a constant": value(total(a, kind="max"), a, n * a),
     "a maximum needs terms": slip(*(eq(*[total(x[i], i, 1, top, kind="max")] * 2) for top in (n, count))),
 }
 
@@ -191,6 +195,8 @@ RULES = {
     "kinks under sums": value(total(MAX(x[i], 0) * MIN(x[i], 0)), 0, total(x[i] ** 2)),
     "pointwise": needs(total(ABS(x[i])) <= total(y[i]), each(ABS(x[i]) <= y[i]), each(x[i] <= y[i])),
     "pointwise and strict": slip(*(total(EXP(x[i]) - x[i], i, 1, top) > 0 for top in (n, count))),
+    "one term of several": needs(total(x[i] + y[i]) >= x[k] + y[k], each(x[i] + y[i] >= 0), each(x[i] >= 0), inside),
+    "one term with a kink": slip(*(total(MAX(0, 1 - x[i])) >= own * MAX(0, 1 - x[k]) for own in (1, 2)), inside),
     "term by term": slip(total(SIN(p[i])) <= total(p[i]), total(SIN(x[i])) <= total(x[i])),
     "equal exponents": value(EXP(u.T * A * A.I * v), EXP(u.T * v), EXP(u.T * u), regular[A]),
     "a guard to prove": needs(f(a) > 0, *(t.Implies(a**2 + b**2 >= own * a * b, f(a) > 0) for own in (1, 3))),
