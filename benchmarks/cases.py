@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 Truth = Literal["true", "false", "unsafe"]
-BATCHES = range(1, 15)
+BATCHES = sorted(int(path.stem.removeprefix("batch_")) for path in Path(__file__).parent.glob("steps/batch_*.py"))
 
 
 @dataclass(frozen=True)

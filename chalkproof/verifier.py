@@ -103,8 +103,9 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         if statement is claim:
             evaluable = found.points or found.undefined or isinstance(claim, t.Relation)
             return bool(evaluable) and hunt(claim, given, brief).counterexample is not None
-        brief = brief and not hunt(claim, given, True).undefined  # then some condition is false, so look hard
-        return hunt(statement, (*given, *conditions), brief).counterexample is not None
+        whole = hunt(claim, given, True)  # where it is undefined, some condition is false, so look hard for that
+        brief = brief and not whole.undefined
+        return bool(whole.counterexample or hunt(statement, (*given, *conditions), brief).counterexample)
 
     outcome, obstacle, idle = attempt(claim, given + known, is_false)
     if obstacle == DIVERGES:

@@ -107,6 +107,9 @@ def restate(facts: Facts, clauses: list[Clause]) -> None:
         formula = rewrite.restate(facts, clause.formula)
         if formula != clause.formula or clause.guards or isinstance(clause.fact, Either):
             add(facts, Clause((), (), formula, clause.origin))
+        elif clause.is_product:
+            for simpler in signs.equivalents(facts, clause.literal.poly):
+                add(facts, replace(clause, fact=Literal(simpler, clause.literal.signs)))
         replaced = formula != clause.formula or any(map(facts.holds, clause.guards))
         if replaced and not equations.is_rewrite(facts, clause) and isinstance(clause.fact, Literal):
             facts.clauses.pop(clause, None)

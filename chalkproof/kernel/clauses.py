@@ -53,9 +53,15 @@ class Clause:
         return all(atom.is_plain for poly in polys(self.formula) for atom in poly.atoms)
 
     @lazy
+    def is_product(self) -> bool:
+        """Whether it gives the sign of one term of several factors."""
+        return isinstance(self.fact, Literal) and len(self.fact.poly.terms) == 1 < len(self.fact.poly.atoms)
+
+    @lazy
     def unsettled(self) -> bool:
-        inner = descend(*polys(self.fact))
-        return bool(self.guards) or isinstance(self.fact, Either) or any(atom.kind in UNSETTLED for atom in inner)
+        """Whether a new sign could simplify it."""
+        kinds = {atom.kind for atom in descend(*polys(self.fact))}
+        return bool(self.guards or kinds & UNSETTLED) or isinstance(self.fact, Either) or self.is_product
 
     @lazy
     def formula(self) -> Formula:

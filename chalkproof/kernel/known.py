@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from . import algebra, matrices, rewrite, signs, sums
+from ..notation.functions import Function
+from . import algebra, matrices, rewrite, signs, sums, table
 from .formulas import Definite, Either, Formula, Literal, every
 from .masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number, of_product, of_sum
 from .matching import Values
@@ -113,6 +114,15 @@ def exponential(zero: Known) -> Known:
     """exp(u) = 1, from u = 0."""
     need(zero.signs == NIL)
     return Known(zero.facts, algebra.exp(zero.facts, zero.poly) - 1, NIL, zero.open)
+
+
+def doubled(facts: Facts, function: Function, poly: Poly) -> Known:
+    """f(u + u), by the function's addition formula."""
+    if function.addition is None:
+        raise Refused
+    poly = rewrite.refresh(facts, poly)
+    value = table.value(facts, function.addition, poly, poly) - algebra.apply(facts, function, (poly * 2,))
+    return _made(facts, value, NIL, poly)
 
 
 def unit(facts: Facts, poly: Poly) -> Known:

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import combinations, product
 
 from ..kernel import algebra, equations, known, matrices, rewrite, rules, signs
+from ..kernel.factoring import primitive
 from ..kernel.facts import Facts
 from ..kernel.formulas import Either, Formula, Literal, polys
 from ..kernel.known import Known, Refused
@@ -16,6 +17,7 @@ from ..kernel.masks import NEGATIVE, NIL, POSITIVE
 from ..kernel.matching import Values, guesses
 from ..kernel.sums import Names
 from ..kernel.terms import ONE, ZERO, Atom, Monomial, Name, Poly, descend, exposed, fresh, term
+from ..notation.functions import FUNCTIONS
 from .embedding import Opened, embeddings, opened
 from .moves import Moves, bulk
 
@@ -159,6 +161,8 @@ def _relations(facts: Facts, target: Opened) -> Iterator[Relation]:
     for atom, exponent in target.factors.items():
         if atom.kind == "recip" or (atom.kind == "base" and exponent < 0):
             yield _ground(known.unit(facts, atom.args[0]))
+        elif atom.kind == "fn" and atom.head.source.addition and primitive(atom.args[0])[0].denominator % 2 == 0:
+            yield from (_ground(known.doubled(facts, row, atom.args[0])) for row in FUNCTIONS.values() if row.addition)
     for matrix in dict.fromkeys(matrices.of(atom) for atom in target.factors if atom.kind == "inv"):
         key = "inverse", matrix
         if key not in facts.notes:

@@ -56,6 +56,7 @@ ALGEBRA = {
     "no branch chosen": needs(eq(t.Piecewise(((a, a > 0),)), a), a > 0, a >= 0),
     "parity": slip(eq(ERF(-a) * COS(-a), -ERF(a) * COS(a)), eq(ERF(-a) * SIN(-a), -ERF(a) * SIN(a))),
     "addition formulas": value(COS(2 * a), 1 - 2 * SIN(a) ** 2, 2 * SIN(a) ** 2 - 1),
+    "half angles": value(COS(a / 2) ** 2, (1 + COS(a)) / 2, (1 - COS(a)) / 2),
     "special values": value(SIN(t.PI * 5 / 6) + ATAN(1), one / 2 + t.PI / 4, t.PI / 4 - one / 2),
     "gamma's recurrence": needs(eq(GAMMA(a + 2), (a + 1) * a * GAMMA(a)), a > 0, a >= 0),
     "gamma at a half": value(GAMMA(one * 5 / 2), 3 * SQRT(t.PI) / 4, 3 * SQRT(t.PI) / 2),
@@ -197,6 +198,9 @@ RULES = {
     "pointwise and strict": slip(*(total(EXP(x[i]) - x[i], i, 1, top) > 0 for top in (n, count))),
     "one term of several": needs(total(x[i] + y[i]) >= x[k] + y[k], each(x[i] + y[i] >= 0), each(x[i] >= 0), inside),
     "one term with a kink": slip(*(total(MAX(0, 1 - x[i])) >= own * MAX(0, 1 - x[k]) for own in (1, 2)), inside),
+    "the sign of one factor": needs(
+        eq(total(ABS(x[i])) * SIGN(a), total(x[i])), each(a * x[i] > 0), each(a * x[i] >= 0)
+    ),
     "term by term": slip(total(SIN(p[i])) <= total(p[i]), total(SIN(x[i])) <= total(x[i])),
     "equal exponents": value(EXP(u.T * A * A.I * v), EXP(u.T * v), EXP(u.T * u), regular[A]),
     "a guard to prove": needs(f(a) > 0, *(t.Implies(a**2 + b**2 >= own * a * b, f(a) > 0) for own in (1, 3))),
