@@ -62,6 +62,10 @@ PAIRS = {
     ),
     "prime as transpose": r"A prime is a transpose, and $A$ and $B$ are matrices. $(A + B)'(A + B) = A'A + A'B + B'A «-¦+» B'B$",
     "Chinese": r"设 $\boldsymbol{x}\in\mathbb{R}^d$，求导可得 $\cfrac{\partial \boldsymbol{x}^{\mathrm{T}}\boldsymbol{x}}{\partial \boldsymbol{x}}=«¦2»\boldsymbol{x}$",
+    "power of a numbered letter": r"For each $x^{(i)}$, and any $x$, $$(x + 1)^2 = x^2 «-¦+» 2x + 1$$",
+    "square brackets that group": r"$$n[n - 1] + n[n + 1] = «¦2»n^2$$",
+    "primed partner": r"$$(x - x')(x + x') = x^2 «+¦-» x'^2$$",
+    "taken at a point": r"$$h = 2u + u \quad \text{at } u = v^2 \\ = «2¦3»v^2$$",
     "Unicode": "Note that $(α − β)² = α² − 2αβ «−¦+» β²$.",
 }
 
@@ -101,6 +105,15 @@ NOT_MISTAKES = [
     r"Take $L(a, 0) = a^2$. Then $\frac{\partial L}{\partial a} = 3a$.",
     r"One model has $\log L(a) = n a - a^2$. Another has $\log L(a) = n a + a^2$.",
     r"$$\log p(x \mid a) = a x - a^2 + c$$ and, as a function of $a$, $$\log p(x \mid a) = a x - a^2$$",
+    r"Floor division shares the cards out. Each hand gets $\frac{14}{2 \cdot 2} = \frac{14}{4} = 3$.",
+    r"If $q$ is prime, it has few divisors: $g(q) = q + 1$. Also $g(2) + g(4) = 3 + 7 = 10$.",
+    r"Here $m$ is an even integer, so $s = m + (-1)^m m = m - (-1)^m m + 2m$.",
+    r"The table $c$ is symmetric, so $t = c[k + 1][j - 1] = c[k - 1][j + 1]$.",
+    r"Each cell holds $c[k] = 2k$. After the pass, $c[1] + c[2] = 5 + 7 = 12$.",
+    r"The edge is $AB = B - A = (3, 4)$.",
+    r"Swap two cards of $s$ to get $s'$. $$D = 2 s'_1 + 3 s'_2 + 5 s'_1 s_2 = 2 s_2 + 3 s_1 + 5 s'_1 s_2 + 0 s'_2 s_1$$",
+    r"Layer $k$ has gain $G^{(k)}$ and width $W^{(k)}$. $$T = 1 + W^{k+1} G^k = 1 + W^k G^k G^k$$",
+    r"$$k = \frac{g_U(\sqrt{s})}{s} + \frac{g_U(-\sqrt{s})}{s} = \frac{e^{-s}}{s} + \frac{e^{-s}}{s}$$",
     r"It is a common mistake to write $(a + b)^2 = a^2 + b^2$.",
     "<!-- chalkproof: skip -->\n$$1 + 1 = 3$$",
 ]

@@ -72,6 +72,11 @@ class Fact(Saying):
     statement: Node | None  # None if it could not be read
     letters: frozenset[str]
 
+    @property
+    def is_special(self) -> bool:
+        """Whether it calls a number prime, even or the like, which no given can say."""
+        return self.statement is not None and self.statement.text == "special_integer"
+
 
 S = TypeVar("S", bound=Saying)
 

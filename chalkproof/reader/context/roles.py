@@ -179,7 +179,9 @@ class _Sorter:
         subject: Key | Node = head.key if is_general else head
         letters = (body.letters if body else letters_of(*chain.sides)) - {index.text for index in head.parts if is_name}
         is_case = bool(phrases.OPENS_CASE.search(chain.lead[-30:]) or phrases.CLOSES_CASE.match(chain.trail))
-        if phrases.ONE_CASE.match(chain.trail) or phrases.OTHER_CASE.search(chain.lead[-30:]):
+        facts = (fact for parameter in parameters for fact in self.knowledge.facts.before(parameter.text, chain))
+        is_special = any(fact.is_special and fact.is_near(chain) for fact in facts)
+        if is_special or phrases.ONE_CASE.match(chain.trail) or phrases.OTHER_CASE.search(chain.lead[-30:]):
             body = None  # it is only a part of the definition
         meaning = Meaning(chain, self.position, head, parameters, body, letters, subject, is_case)
         self.knowledge.meanings.add(subject, meaning)

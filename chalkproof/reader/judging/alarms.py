@@ -45,7 +45,7 @@ def first_doubt(
     )
     if doubt or not (doubt := _doubt_without_slip(knowledge, link, first)):
         return doubt
-    if fullest is first or not link.is_calculation or _doubt_in_form(knowledge, link, fullest):
+    if fullest is first or not fullest.meanings or not link.is_calculation or _doubt_in_form(knowledge, link, fullest):
         return doubt
     turns_sign = is_sign_slip(fullest.claim, fullest.given) and not _doubt_without_slip(knowledge, link, fullest)
     return "" if turns_sign else doubt

@@ -14,7 +14,7 @@ def _any(pattern: str) -> re.Pattern[str]:
 
 SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!s\.t)(?<!\.r\.t)(?<!\b[Ee]q)(?<!i\.d)[.?!](?=\s|$)|[。？！]")
 CONNECTIVE = re.compile(
-    r"[\s,;.]*(\(|\[|（|(if|for|where|when|with|and|or|so|since|because|by|as|then|thus|hence|from|using|"
+    r"[\s,;.]*(\(|\[|（|(if|for|where|when|with|and|or|so|since|because|by|as|at|then|thus|hence|from|using|"
     r"otherwise|else|s\.\s?t|subject|such|i\.e)\b|[\u4e00-\u9fff])",
     re.I,
 )
@@ -81,6 +81,7 @@ QUALITIES = {
         "square": r"\bsquare(?= \w* ?matri|\W*$)|方阵",
         "scalar": r"\b(scalars?|numbers?(?! of)|reals?(?=\W*$))\b|标量|实数",
         "integer": r"\b(integers?|natural numbers?|whole numbers?)\b|整数|自然数",
+        "special_integer": r"\b(primes?|coprime|divisible|(even|odd)(?= number| integer|\W*$))\b|[质素奇偶]数",
         "random": r"\brandom (variables?|vectors?)\b|随机变量",
         "positive": r"\bpositive\b(?![ -](semi|def|class|exampl|label))|正数|正实数|正整数|为正(?![定交])",
         "nonnegative": r"\bnon-?negative\b(?! def)|非负",
@@ -137,5 +138,6 @@ TOPICS = {
     "independence": _any(r"independen|uncorrelated|\bi\.?i\.?d\b|unbiased|noise|zero.mean|独立|不相关|噪声"),
     "rows": _any(r"\b(has|have|with|whose|its|each|as)( \w+)? rows?\b(?! vector)|\bth row\b|每一?行"),
     "columns": _any(r"\b(has|have|with|whose|its|each|as)( \w+)? columns?\b(?! (vector|rank))|\bth column\b|每一?列"),
+    "whole division": _any(r"\b(integer|floor|truncating) division|\bround\w* down|整除|取整"),
     "sigmoid": _any(r"sigmoid|logistic"),
 }

@@ -35,7 +35,9 @@ def stated_facts(reader: Translator, claim: Expr) -> Iterator[Expr]:
     for fact in sorted(facts, key=lambda fact: -fact.position):
         if fact.statement and fact.letters <= letters and _is_in_force(fact, setting.chain):
             newer = latest.setdefault(_subject(fact.statement), fact)
-            if newer is fact or _goes_with(fact, newer):
+            if fact.is_special:
+                reader.doubt(f"it may rest on what kind of number {fact.statement.parts[0].plain} is")
+            elif newer is fact or _goes_with(fact, newer):
                 yield from as_givens(reader, claim, fact)
 
 

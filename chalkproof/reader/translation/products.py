@@ -2,14 +2,27 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from ...notation import tree as t
 from ...notation.expr import Expr
 from ...notation.functions import COS, FUNCTIONS, LOG, MAX, MIN, SIN
 from ..limits import Unreadable
-from ..syntax.nodes import BIG_OPERATORS, DOTS, INVERSE, TIMES, TRANSPOSES, Items, Node, bracket, is_round, run
-from ..syntax.usage import derivative_parts, slashed_derivatives
+from ..syntax.nodes import (
+    BIG_OPERATORS,
+    DOTS,
+    INVERSE,
+    TIMES,
+    TRANSPOSES,
+    Items,
+    Node,
+    bracket,
+    is_index,
+    is_round,
+    run,
+)
+from ..syntax.usage import derivative_parts, expectation, slashed_derivatives
 from . import binders, derivatives
 from .sizes import is_scalar
 
@@ -105,6 +118,8 @@ def _factor(reader: Translator, items: Items) -> tuple[Expr, Items]:
             reader.doubt("the bracket after the derivative may be the point at which it is taken")
     if rest and is_round(rest[0].core) and first.script("sup") not in TRANSPOSES:
         name, arguments = first.core, rest[0].core
+        if _is_array_entry(name, rest):
+            reader.doubt(f"the square brackets after {name.plain} may hold indices")
         if name.text in INDICATORS and arguments.parts[0].kind == "relation" and first.script("sub") is None:
             indicator = t.Indicator(reader.statement(arguments.parts[0]))
             return reader.scripted(rest[0], reader.scripted(first, indicator)), rest[1:]
@@ -116,6 +131,14 @@ def _factor(reader: Translator, items: Items) -> tuple[Expr, Items]:
             value = reader.scripted(first, reader.calls.call(name, arguments))
             return reader.scripted(rest[0], value), rest[1:]
     return reader.term(first), rest
+
+
+def _is_array_entry(name: Node, rest: Items) -> bool:
+    """As a program writes it, in a[i] and a[i - 1][j]. A factor would need no brackets in the first."""
+    indices = [item.parts[0] for item in takewhile(lambda item: item.text == "[]", rest[:2])]
+    if name.kind != "name" or expectation(name) or not indices or not all(map(is_index, indices)):
+        return False
+    return len(indices) > 1 or indices[0].kind in ("name", "number")
 
 
 def _operation(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, Items]:
@@ -228,4 +251,6 @@ def _apply(reader: Translator, name: str, body: Node) -> Expr:
 def divide(reader: Translator, numerator: Expr, denominator: Expr) -> Expr:
     if not is_scalar(denominator):
         reader.match("divide by", t.ONE, denominator)
+    if "whole division" in reader.setting.topics:
+        reader.doubt("the division may drop its remainder")
     return t.Div(numerator, denominator)

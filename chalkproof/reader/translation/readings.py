@@ -143,8 +143,11 @@ def _doubt_relatives(reader: Translator, claim: Expr) -> None:
     if operators := [key for key in keys if key.letter == "E" and not key.lowered and not setting.declaration(key)]:
         reader.hesitate(f"{plain_name(operators[0].text)} may be an expectation")
     for key in (*(meaning.head.key for meaning in reader.calls.used), *keys):
-        if any(other != key and other.text == key.text for other in keys):
+        if any(other != key and other.text.rstrip("'") == key.text for other in keys):
             reader.hesitate(f"{plain_name(key.text)} is written in more than one way")
+    first = setting.sides[0]
+    if first.kind == "run" and all(item.is_letter and item.key.is_capital and item.key in keys for item in first.items):
+        reader.hesitate(f"{first.plain} may be one name")
     is_open = any(isinstance(part, t.Reduce) and reader.sizes.is_unknown(part.upper) for part in walk(claim))
     indices = (index for name in setting.usage.names if name.kind == "name" for index in name.parts)
     if is_open and any(index.kind == "number" for index in indices):

@@ -238,6 +238,9 @@ class Translator:
             return derivatives.primed(self, value)
         script = node.parts[1]
         if node.kind == "sup":
+            is_numbered = node.core.key._replace(raised=1) in self.setting.section.keys  # as x^{(i)} is
+            if is_numbered and script.letters and is_index(script) and script not in TRANSPOSES:
+                self.doubt("the superscripts may be indices")
             return self.power(value, script)
         if node.core.text == r"\|\|":
             if script.text == "F" or (script == TWO and t.ONE in shape(value.children[0])):
