@@ -63,8 +63,7 @@ def _placing(parent: Expr, place: int, rebuild: Callable[[Expr], Expr]) -> Calla
 
 
 def _with_child(parent: Expr, place: int, new: Expr) -> Expr:
-    children = (new if position == place else child for position, child in enumerate(parent.children))
-    node = parent.map(lambda _: next(children))
+    node = parent.with_child(place, new)
     return node.definition(*node.arguments) if isinstance(node, t.Named) else node
 
 

@@ -94,6 +94,11 @@ class Expr:
         """This node with `change` applied to each child. Binders get no care: see `scope.substitute`."""
         return type(self)(*_mapped(self.parts, change))
 
+    def with_child(self, place: int, child: Expr) -> Expr:
+        """This node with another child at `place` among its `children`."""
+        children = iter((*self.children[:place], child, *self.children[place + 1 :]))
+        return self.map(lambda _: next(children))
+
     def __add__(self, other: Any) -> Expr:
         return tree.Add((*(self.terms if isinstance(self, tree.Add) else (self,)), lift(other)))
 

@@ -2,6 +2,9 @@
 
 An equation that is to be solved, or that defines something, is false in general too. But it is not one sign, one
 factor or one index away from an identity, and a slip is.
+
+These changes are only evidence, and are never shown. They are coarser than the edits that `book.edits` offers as hints:
+they also drop terms and exchange symbols, and they leave a definition's arguments alone.
 """
 
 from __future__ import annotations
@@ -138,7 +141,7 @@ def _anywhere(term: Expr, changes: Callable[[Expr], Iterable[Expr]]) -> Iterator
     yield from changes(term)
     for place, part in enumerate(() if isinstance(term, t.Named | t.Symbol) else term.children):
         if place != 1 or not isinstance(term, t.Binder | t.Derivative):  # not the variable
-            yield from (_with_child(term, place, changed) for changed in _anywhere(part, changes))
+            yield from (term.with_child(place, changed) for changed in _anywhere(part, changes))
 
 
 def _new_symbols(claim: t.Relation, given: tuple[Expr, ...]) -> list[t.Symbol]:
@@ -154,8 +157,3 @@ def _is_value(term: Expr) -> bool:
 
 def _kind(symbol: t.Symbol) -> tuple[Any, ...]:
     return symbol.integer, symbol.shape, symbol.slots
-
-
-def _with_child(term: Expr, place: int, child: Expr) -> Expr:
-    children = iter((*term.children[:place], child, *term.children[place + 1 :]))
-    return term.map(lambda _: next(children))
