@@ -84,7 +84,7 @@ def attempt(
         except OutOfBudget:
             return None, "the claim is too big for the work budget", ()
         except Divergent as error:
-            everywhere = error.facts is facts and isinstance(claim, t.Relation) and _is_an_integral(claim)
+            everywhere = facts is not None and error.facts is facts and _is_an_integral(claim)
             return None, DIVERGES if everywhere else f"{error} somewhere", ()
         except Unsupported as error:
             return None, str(error), ()
@@ -174,8 +174,10 @@ def _refuted(found: refuter.Findings) -> Verdict:
     return Verdict(Status.REFUTED, f"false at {found.counterexample}", found.counterexample)
 
 
-def _is_an_integral(claim: t.Relation) -> bool:
-    """Whether its one integral is a whole side, and the other side is finite."""
+def _is_an_integral(claim: Expr) -> bool:
+    """Whether it is a relation whose one integral is a whole side, and whose other side is finite."""
+    if not isinstance(claim, t.Relation):
+        return False
     integrals = [node for node in walk(claim) if isinstance(node, t.Integral)]
     return len(integrals) == 1 and integrals[0] in claim.children and not any(map(is_infinite, claim.children))
 

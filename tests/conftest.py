@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -12,6 +13,9 @@ from filelock import FileLock
 
 ROOT = Path(__file__).parents[1]
 PROJECT = ("chalkproof", "derivations", "numeric", "site", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
+
+# A shell's background job ignores Ctrl-C, and so would the servers that the tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def run(*command, cwd):

@@ -37,7 +37,8 @@ from .work import current
 if TYPE_CHECKING:
     from .facts import Facts
 
-MAX_SHIFT, MAX_FACTORIAL = 3, 200
+MAX_SHIFT = 3  # how large a constant is worked out of an exponent, a comparison of integers or an argument of gamma
+MAX_FACTORIAL = 200
 
 
 def variable(facts: Facts, name: Name, args: tuple[Poly, ...] = ()) -> Poly:

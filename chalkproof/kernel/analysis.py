@@ -66,7 +66,7 @@ def _derivative(scope: Lowering, expr: t.Derivative) -> Poly:
         known = signs.sign(scope.facts, point) if isinstance(point, Poly) and not place else ANY
     copy = fresh(signs=ANY if known & NIL or not known else known, source=symbol)
     inner = _inside(scope, {symbol: copy})
-    inner.moving, inner.written = (*scope.moving, copy), {}
+    inner.moving = (*scope.moving, copy)
     body = inner.term(expr.body)
     slope = derivative(inner.facts, body, copy, place)
 

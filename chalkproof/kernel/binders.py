@@ -20,7 +20,7 @@ Colours = dict[Name, int]
 def close(facts: Facts, names: tuple[Name, ...], body: Poly) -> tuple[tuple[Name, ...], Poly]:
     """Name the variables by their position and by the height of the binders below them."""
     sizes = [name.size and rewrite.refresh(facts, name.size) for name in names]
-    height, others = body.height, body.free.difference(names)
+    height, others = body.height, body.free.difference(names).union(*[size.free for size in sizes if size])
     while True:
         bound = tuple(standard(f"@{height}.{position}", size) for position, size in enumerate(sizes))
         if others.isdisjoint(bound):

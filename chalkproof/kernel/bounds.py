@@ -11,7 +11,7 @@ from .enclosure import enclose
 from .factoring import oriented
 from .formulas import Literal, conjuncts
 from .linear import Row, possible_signs, rows_of
-from .masks import ANY, DEFINITE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, flipped
+from .masks import ANY, DECIDED, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, flipped
 from .terms import Monomial, Poly, Rational
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def stated_signs(facts: Facts, poly: Poly, so_far: int) -> int:
         if literal.poly.terms.keys() == poly.terms.keys() and oriented(literal.poly)[1] == oriented(poly)[1]:
             same_way = oriented(literal.poly)[0] * oriented(poly)[0] > 0
             so_far &= literal.signs if same_way else flipped(literal.signs)
-    if so_far in DEFINITE or len(poly.terms) > MAX_UNKNOWNS:
+    if so_far in DECIDED or len(poly.terms) > MAX_UNKNOWNS:
         return so_far
     rows = _connected(facts, poly, _rows(facts, literals))
     return so_far & possible_signs(poly, rows, signs.is_integer(facts, poly)) if rows else so_far

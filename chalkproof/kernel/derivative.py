@@ -114,8 +114,13 @@ def interior(formula: Formula, name: Name, place: tuple[Poly, ...]) -> Formula:
             return type(formula)(tuple(interior(part, name, place) for part in parts))
         case Given(Literal() | All() | Either() as premise, conclusion):
             return Given(negate(interior(negate(premise), name, place)), interior(conclusion, name, place))
-        case Every(names, body) if all(index.size is not None for index in names):
+        case Given(premise, conclusion):
+            steady = interior(conclusion, name, place)
+            return steady if mentions(premise, name) else Given(premise, steady)
+        case Every(names, body) if all(index.size is not None and name not in index.size.free for index in names):
             return Every(names, interior(body, name, place))
+        case Every(names, body):  # a kink in the body says nothing until it is made strict
+            return Every((name, *names), interior(body, name, place))
     return Every((name,), formula)
 
 

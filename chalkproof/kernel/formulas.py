@@ -105,7 +105,7 @@ def polys(formula: Formula) -> Iterator[Poly]:
 
 
 def mentions(formula: Formula, name: Name) -> bool:
-    return any(name in poly.free for poly in polys(formula))
+    return name in free_names(formula)
 
 
 def free_names(formula: Formula) -> frozenset[Name]:

@@ -14,7 +14,7 @@ from .known import need
 class Goal:
     def __init__(self, facts: Facts, formula: Formula) -> None:
         self.facts, self.formula = facts, rewrite.restate(facts, formula)
-        need(all(name.size is None for name in free_names(self.formula)))
+        need(all(name.is_fixed for name in free_names(self.formula)))
         self._attempts: list[tuple[Callable[..., Any], list[Goal]]] = []
 
     def reduce(self, rule: Callable[..., Any], *hints: Any) -> list[Goal]:

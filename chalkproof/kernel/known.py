@@ -26,6 +26,12 @@ def need(condition: object) -> None:
         raise Refused
 
 
+def need_indices(facts: Facts, names: tuple[Name, ...]) -> None:
+    """That they are distinct indices, each with a whole number for its size."""
+    need(len(set(names)) == len(names))
+    need(all(name.size is not None and signs.is_integer(facts, name.size) for name in names))
+
+
 @dataclass(frozen=True, eq=False)
 class Known:
     """Under the facts, for all values of the open indices, the polynomial has one of the signs."""
@@ -52,7 +58,7 @@ class Known:
 
     def total(self, names: tuple[Name, ...]) -> Known:
         rest = self.open.difference(names)
-        need(len(set(names)) == len(names) and all(name.size is not None for name in names))
+        need_indices(self.facts, names)
         need(all(name.extent.free.isdisjoint(names) for name in (*rest, *names)))
         if not names:
             return self
@@ -185,7 +191,8 @@ def _place(facts: Facts, matrix: matrices.Matrix, row: Poly, column: Poly) -> tu
     """A square matrix, its size, and a position in it."""
     (names, body), size = matrix, matrix[0][0].extent
     row, column = rewrite.refresh(facts, row), rewrite.refresh(facts, column)
-    need(names[0] != names[1] and names[1].size == size and all(signs.within(facts, at, size) for at in (row, column)))
+    need_indices(facts, names)
+    need(names[1].size == size and all(signs.within(facts, at, size) for at in (row, column)))
     return (names, rewrite.refresh(facts, body)), size, row, column
 
 

@@ -9,7 +9,7 @@ from . import algebra, rewrite, signs, sums, table
 from .derivative import derivative, is_smooth
 from .factoring import over_one_denominator
 from .formulas import All, Either, Every, Formula, Literal, mentions
-from .masks import ANY, DEFINITE, NEGATIVE, NIL, POSITIVE, flipped, of_number, of_power
+from .masks import ANY, DECIDED, NEGATIVE, NIL, POSITIVE, flipped, of_number, of_power
 from .terms import ONE, ZERO, Atom, Name, Poly, Rational, add, collect, fresh, multiply, term
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class _Limits:
     def sign(self, poly: Poly, depth: int) -> int:
         """The signs that it can have near the limit."""
         known = signs.sign(self.facts, poly)
-        if known in DEFINITE or (value := self.of(poly, depth)) is None:
+        if known in DECIDED or (value := self.of(poly, depth)) is None:
             return known
         if value == ZERO and depth:
             slope = self.sign(self.slope(poly), depth - 1) if self.smooth(poly) else ANY

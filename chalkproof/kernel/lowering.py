@@ -14,9 +14,9 @@ from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, 
 from . import algebra, analysis, entrywise, matrices, reductions, rewrite, signs, statements, sums, table
 from .facts import Facts
 from .formulas import Either, Formula, Literal, Whole
-from .masks import DECLARED, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
+from .masks import ANY, DECLARED, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
 from .obligations import Obligation, Scope
-from .terms import ONE, PI, ZERO, Name, Poly, add, constant, fresh, is_natural, standard
+from .terms import ONE, PI, ZERO, Name, Poly, constant, fresh, is_natural, standard
 from .work import current, spend
 
 BRACKET = Name("bracket")
@@ -36,7 +36,7 @@ class Lowering(Scope):
             written_out = meaning(expr)
             value = self._term(expr) if written_out is None else self.term(written_out)
             if isinstance(expr, t.Named) and self.holds_names and shape(expr) == SCALAR:
-                value = self._held(algebra.function_name(expr.definition), value)
+                value = self._held(expr, value)
             self.done[expr] = value
         return value
 
@@ -80,7 +80,8 @@ class Lowering(Scope):
             return ZERO
         value = lower(inner)
         self.leave_guard(inner, guard, condition)
-        return self.note(algebra.indicator(self.facts, guard) * self.adopt(inner, value), "if", [value, inner])
+        switched = algebra.indicator(self.facts, guard) * self.adopt(inner, value)
+        return self.note(switched, lambda _: inner.as_written(value) | NIL)
 
     def _length(self, side: Expr) -> Poly:
         """A size without the help of facts, so that one shape has the same axes in every scope."""
@@ -94,8 +95,8 @@ class Lowering(Scope):
         row = column = ZERO
         if (dimensions := shape(expr)) != SCALAR:
             row, column = (ZERO if axis is None else axis.value for axis in self.axes(dimensions))
-            for side in dimensions if isinstance(expr, t.Symbol | t.Indexed | t.Identity | t.Filled | t.Stack) else ():
-                self.require(Literal(self.integer(side), NONNEGATIVE), side >= 0)
+        for side in _written_sides(expr):
+            self.require(Literal(self.integer(side), NONNEGATIVE), size(side) >= 0)
         match expr:
             case t.Number(value):
                 return constant(value)
@@ -108,8 +109,7 @@ class Lowering(Scope):
             case t.Entry(matrix):
                 return self.entry(self.term(matrix), shape(matrix), *self.position(expr))
             case t.Add(terms):
-                parts = [self.term(part) for part in terms]
-                return self.note(add(parts), "+", parts)
+                return self.sum([self.term(part) for part in terms])
             case t.Neg(operand):
                 return self._times(-ONE, self.term(operand))
             case t.Mul(factors):
@@ -159,7 +159,7 @@ class Lowering(Scope):
                 inner = self.inner({variable: self.as_binding(point)})
                 poly = inner.term(body)
                 self.absorb(inner, lambda own: own, lambda own: substitute(own, {variable: point}))
-                return self.adopt(inner, poly)
+                return self.note(self.adopt(inner, poly), lambda _: inner.as_written(poly))
             case t.Reduce() if not is_infinite(expr.lower) and not is_infinite(expr.upper):
                 return reductions.lower(self, expr)
             case t.Derivative() | t.Reduce(kind="sum") | t.Integral() | t.Limit():
@@ -181,8 +181,12 @@ class Lowering(Scope):
         axes = tuple(axis for axis in self.axes(shape(expr)) if axis)
         return rewrite.Family(axes, self.term(expr)) if axes else self.term(expr)
 
-    def _held(self, head: Name, poly: Poly) -> Poly:
-        return self.keeping_sign(poly, algebra.hold(self.facts, head, poly))
+    def _held(self, expr: t.Named, poly: Poly) -> Poly:
+        """The value of a scalar definition in one piece, with the sign that showed in it."""
+        held = algebra.hold(self.facts, algebra.function_name(expr.definition), poly)
+        if held is not poly and (known := self.as_written(poly)) != ANY:
+            self.record(Obligation(Literal(held, known), None))
+        return held
 
     def _factor(self, factor: Expr, factors: tuple[Expr, ...]) -> Poly:
         """A bracket that stands with its own transpose is held at first, so that the quadratic form shows."""
@@ -194,8 +198,8 @@ class Lowering(Scope):
         """Under a sum, two brackets are held apart at first, as Cauchy–Schwarz and sums of squares need them."""
         indexed = (any(name.size is not None for name in own.free) for own in (a, b))
         if (summed or self.ranges) and self.holds_names and all(indexed):
-            a, b = self._held(BRACKET, a), self._held(BRACKET, b)
-        return self.note(a * b, "*", [a, b])
+            a, b = algebra.hold(self.facts, BRACKET, a), algebra.hold(self.facts, BRACKET, b)
+        return self.product(a, b)
 
     def _product(self, left: tuple[Poly, Shape], right: tuple[Poly, Shape]) -> tuple[Poly, Shape]:
         (a, a_shape), (b, b_shape) = left, right
@@ -205,7 +209,7 @@ class Lowering(Scope):
         index = standard("link", link.size)
         a, b = rewrite.substitute(self.facts, a, {link: index}), rewrite.substitute(self.facts, b, {other: index})
         body = self._times(a, b, summed=dimensions == SCALAR)
-        return self.note(sums.total(self.facts, (index,), body), "Σ", [body, link.size]), dimensions
+        return self.total(sums.total(self.facts, (index,), body), self, body, index.extent), dimensions
 
     def _reciprocal(self, expr: Expr) -> Poly:
         match expr:
@@ -272,6 +276,18 @@ def name_of(symbol: t.Symbol) -> Name:
     if symbol not in names:
         names[symbol] = fresh(symbol.integer, DECLARED[symbol.sign], source=symbol)
     return names[symbol]
+
+
+def _written_sides(expr: Expr) -> list[Expr]:
+    """The sizes that a term brings in, before anything in them has cancelled."""
+    match expr:
+        case t.Symbol(shape=sides) | t.Indexed(t.Symbol(shape=sides)) | t.Filled(shape=sides):
+            return [side for side in sides if side != t.ONE]
+        case t.Identity(side):
+            return [side]
+        case t.Stack(lower=lower, upper=upper):
+            return [upper - lower + 1]
+    return []
 
 
 def _is_not_zero(expr: Expr) -> Expr:

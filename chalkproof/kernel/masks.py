@@ -4,7 +4,7 @@ from fractions import Fraction
 
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
-DEFINITE = (0, NEGATIVE, NIL, POSITIVE)
+DECIDED = (0, NEGATIVE, NIL, POSITIVE)  # with none, the facts cannot hold
 DECLARED = {
     None: ANY,
     "positive": POSITIVE,

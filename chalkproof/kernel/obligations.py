@@ -15,8 +15,9 @@ from ..notation.expr import Expr
 from ..notation.scope import free_symbols
 from . import rewrite, signs
 from .formulas import FALSE, Every, Formula, Given, Literal
-from .masks import ANY, NIL, NONNEGATIVE, NONZERO, POSITIVE, of_power, of_product, of_sum
-from .terms import Name, Poly
+from .masks import ANY, NIL, NONZERO, POSITIVE, of_power, of_product, of_sum
+from .terms import Name, Poly, add
+from .work import spend
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -43,15 +44,15 @@ class Scope:
         self.moving: tuple[Name, ...] = ()  # the variables of the enclosing derivatives
         self.ranges: tuple[tuple[Poly, Poly], ...] = ()  # of the enclosing sums
         self.done: dict[Expr, Poly] = {}
-        self.written: dict[int, tuple[Poly, str, Any]] = {}  # how a polynomial was put together, by its id
+        self.written: dict[int, tuple[Poly, Callable[[Scope], int]]] = {}  # by id, as equal ones may be written unalike
 
     def inner(self, bindings: dict[t.Symbol, Any] | None = None, guard: Formula | None = None) -> Self:
         scope = copy(self)
-        scope.bindings, scope.obligations = {**self.bindings, **(bindings or {})}, []
+        scope.bindings, scope.obligations, scope.written = {**self.bindings, **(bindings or {})}, [], dict(self.written)
         bound = (bindings or {}).keys()
         scope.done = {} if guard else {e: poly for e, poly in self.done.items() if bound.isdisjoint(free_symbols(e))}
         if guard is not None:
-            scope.facts, scope.written = self.facts.assume(guard), {}
+            scope.facts = self.facts.assume(guard)
         return scope
 
     def require(self, formula: Formula, source: Expr, exact: bool = True) -> None:
@@ -61,13 +62,6 @@ class Scope:
             self.record(Obligation(Literal(formula.poly, known), None))
         else:
             self.record(Obligation(formula, source, exact=exact))
-
-    def keeping_sign(self, poly: Poly, same: Poly) -> Poly:
-        """Another form of the polynomial, with the sign that showed in this one."""
-        axes = any(name.is_axis for name in same.free)
-        if same is not poly and not axes and (known := self.as_written(poly)) != ANY:
-            self.record(Obligation(Literal(same, known), None))
-        return same
 
     def kink(self, poly: Poly, source: Expr) -> None:
         if not poly.free.isdisjoint(self.moving) and signs.sign(self.facts, poly) & self.as_written(poly) & NIL:
@@ -87,7 +81,7 @@ class Scope:
 
     def merge(self, inner: Scope) -> None:
         """Go on from an inner scope that binds and assumes nothing of its own."""
-        self.facts, self.done = inner.facts, inner.done
+        self.facts, self.done, self.written = inner.facts, inner.done, inner.written
         self.obligations += inner.obligations
 
     def leave_guard(self, inner: Scope, guard: Formula, condition: Expr) -> None:
@@ -101,33 +95,43 @@ class Scope:
 
     def adopt(self, inner: Scope, poly: Poly) -> Poly:
         """A polynomial of an inner scope, without what it assumed there."""
-        if inner.facts is self.facts:
-            return poly
-        return self.note(rewrite.refresh(self.facts, poly), "+", [poly] if inner.written is self.written else None)
+        return poly if inner.facts is self.facts else rewrite.refresh(self.facts, poly)
 
-    def note(self, poly: Poly, how: str, parts: Any) -> Poly:
-        """Remember how it was put together. The note is on a copy, as the polynomial may turn up in other scopes."""
-        if parts is not None and all(part is not poly for part in parts):
-            poly = copy(poly)
-            self.written[id(poly)] = poly, how, parts
+    def note(self, poly: Poly, shown: Callable[[Scope], int]) -> Poly:
+        """A copy of the polynomial, for which `as_written` gives these signs here and in the scopes inside."""
+        poly = copy(poly)
+        self.written[id(poly)] = poly, shown
         return poly
 
     def as_written(self, poly: Poly) -> int:
-        """The signs that show before multiplying out, such as that of a square."""
-        if (entry := self.written.pop(id(poly), None)) is None:
-            return signs.sign(self.facts, poly)
-        _, how, parts = entry
-        if how == "if":
-            found = parts[1].as_written(parts[0]) | NIL
-        elif how == "Σ":
-            inside, filled = self.as_written(parts[0]), signs.sign(self.facts, parts[1]) == POSITIVE
-            found = of_sum(inside, inside) | (0 if filled else NIL)
-        elif how == "*" and len(parts) == 2 and parts[0] == parts[1]:
-            found = NONNEGATIVE & of_power(self.as_written(parts[0]), 2)
-        else:
-            found, combine = (POSITIVE, of_product) if how == "*" else (NIL, of_sum)
+        """The signs that show before multiplying out, such as that of a square. For a matrix, of any entry it has."""
+        spend(1)
+        entry = self.written.get(id(poly))
+        return signs.sign(self.facts, poly) if entry is None else entry[1](self)
+
+    def product(self, a: Poly, b: Poly) -> Poly:
+        def shown(scope: Scope) -> int:
+            first = scope.as_written(a)
+            return of_power(first, 2) if a == b else ANY if first == ANY else of_product(first, scope.as_written(b))
+
+        return self.note(a * b, shown)
+
+    def sum(self, parts: list[Poly]) -> Poly:
+        def shown(scope: Scope) -> int:
+            found = NIL
             for part in parts:
-                if (found := combine(found, self.as_written(part))) == ANY:
-                    break
-        self.written[id(poly)] = entry
-        return found & signs.sign(self.facts, poly) if how != "*" and found & NONZERO == NONZERO else found
+                if (found := of_sum(found, scope.as_written(part))) & NONZERO == NONZERO:
+                    return signs.sign(scope.facts, total)
+            return found
+
+        return self.note(total := add(parts), shown)
+
+    def total(self, total: Poly, inner: Scope, body: Poly, size: Poly) -> Poly:
+        """The sum of a body that belongs to the inner scope, over a range of this size."""
+
+        def shown(scope: Scope) -> int:
+            if (each := inner.as_written(body)) & NONZERO == NONZERO:
+                return signs.sign(scope.facts, total)
+            return each | (0 if signs.sign(scope.facts, size) == POSITIVE else NIL)
+
+        return self.note(total, shown)

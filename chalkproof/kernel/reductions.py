@@ -40,13 +40,13 @@ def lower(scope: Lowering, expr: t.Reduce) -> Poly:
 
     if expr.kind in ("min", "max") and (where is not None or scope.moving):
         raise Unsupported("a minimum or maximum with a condition, or under a derivative")
-    body = summand(inner) if where is None else inner.guarded(where, summand)
+    written = summand(inner) if where is None else inner.guarded(where, summand)
     scope.leave_binder(inner, index, expr.variable, expr.lower, expr.upper)
-    body = scope.adopt(inner, body)
+    body = scope.adopt(inner, written)
     if expr.kind == "sum":
         closed = series.binomial(scope.facts, index, body)
         total = sums.total(scope.facts, (index,), body) if closed is None else closed
-        return scope.note(total, "Σ", [body, index.size])
+        return scope.total(total, inner, written, index.extent)
     if positive:
         return algebra.exp(scope.facts, sums.total(scope.facts, (index,), body))
     if expr.kind == "product":

@@ -138,16 +138,16 @@ class _Rewrite:
 
     def enter(self, bound: tuple[Name, ...], rename: bool = False) -> tuple[tuple[Name, ...], _Rewrite]:
         """Go under a binder, renaming those of its names that would capture or whose range changes."""
-        values: dict[Name, Value] = {name: value for name, value in self.values.items() if name not in bound}
-        incoming = frozenset().union(*map(_free, [*values.values(), *self.atoms.values(), *map(_own, self.atoms)]))
-        names: list[Any] = []
-        for name in bound:
-            outer = {**self.values, **{old: new for old, new in zip(bound, names, strict=False) if old != new}}
-            size = name.size and _Rewrite(self.facts, outer, self.everywhere, self.atoms).poly(name.size)
-            if rename or name in incoming or size != name.size:
-                values[name] = fresh(name.integer, name.signs, size, name.source)
-            names.append(values.get(name, name))
-        return tuple(names), _Rewrite(self.facts, values, self.everywhere, self.atoms)
+        values, atoms, names = dict(self.values), self.atoms, []
+        incoming = frozenset().union(*map(_free, values.values()), *[value.free for value in atoms.values()])
+        for name in bound:  # a size may mention the names before it
+            size = name.size and _Rewrite(self.facts, values, self.everywhere, atoms).poly(name.size)
+            changed = rename or name in incoming or size != name.size
+            names.append(fresh(name.integer, name.signs, size, name.source) if changed else name)
+            values = {other: value for other, value in values.items() if other != name}
+            values |= {name: names[-1]} if changed else {}
+            atoms = {atom: value for atom, value in atoms.items() if name not in atom.free}
+        return tuple(names), _Rewrite(self.facts, values, self.everywhere, atoms)
 
     def build(self, atom: Atom) -> Poly:
         spend(6)
@@ -182,10 +182,6 @@ class _Rewrite:
             case "alt":
                 return algebra.general_power(facts, -ONE, *args)
         return atom.value
-
-
-def _own(atom: Atom) -> Poly:
-    return atom.value
 
 
 def _bind(facts: Facts, atom: Atom, names: tuple[Name, ...], body: Poly, args: tuple[Poly, ...]) -> Poly:

@@ -30,7 +30,7 @@ from .formulas import (
     negate,
     polys,
 )
-from .known import Known, Refused, need
+from .known import Known, Refused, need, need_indices
 from .masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, flipped
 from .terms import Atom, Name, Poly, constant, descend, fresh
 
@@ -83,7 +83,7 @@ def pointwise(facts: Facts, formula: Formula, summands: dict[sums.Names, Poly]) 
     need(allowed in (NIL, NONNEGATIVE, POSITIVE))
     goals: Goals = []
     for position, (names, body) in enumerate(summands.items()):
-        need(len(set(names)) == len(names) and all(name.size is not None for name in names))
+        need_indices(facts, names)
         body, own = rewrite.refresh(facts, body), allowed | NIL if position else allowed
         poly -= sums.total(facts, names, body)
         filled = [Literal(name.extent, POSITIVE) for name in names if own == POSITIVE]
@@ -192,7 +192,7 @@ def squares(facts: Facts, formula: Formula, larger: Poly) -> Goals:
 def congruence(facts: Facts, formula: Formula, atom: Atom, parts: tuple[Poly, ...]) -> Goals:
     """Replace the arguments, or the body, of one atom by equal ones."""
     poly, allowed = _literal(formula)
-    need(len(parts) == len(atom.parts) and all(name.size is None for name in atom.free))
+    need(len(parts) == len(atom.parts) and all(name.is_fixed for name in atom.free))
     parts = tuple(rewrite.refresh(facts, part) for part in parts)
     gaps: list[Formula] = [Literal(old - new, NIL) for old, new in zip(atom.parts, parts, strict=True)]
     if atom.bound:
@@ -207,7 +207,7 @@ def congruence(facts: Facts, formula: Formula, atom: Atom, parts: tuple[Poly, ..
 
 @rule
 def split_ranges(facts: Facts, formula: Formula, cuts: tuple[Poly, ...]) -> Goals:
-    need(all(name.size is None for cut in cuts for name in cut.free))
+    need(all(name.is_fixed for cut in cuts for name in cut.free))
     return [(facts.with_form(cuts=facts.cuts + tuple(rewrite.refresh(facts, cut) for cut in cuts)), formula)]
 
 
@@ -220,11 +220,8 @@ def release(facts: Facts, formula: Formula, heads: frozenset[Name] | None) -> Go
 @rule
 def change_of_variable(facts: Facts, formula: Formula, name: Name, centre: rewrite.Family) -> Goals:
     """Write a variable as a centre plus a new, arbitrary step."""
-    need(
-        name not in (*centre.free, *centre.parameters)
-        and all(other.size is None for other in centre.free)
-        and not name.integer
-    )
+    need(all(other.is_fixed for other in (name, *centre.free)))
+    need(name not in (*centre.free, *centre.parameters) and not name.integer)
     args = tuple(parameter.value for parameter in centre.parameters)
     own, step = (Atom("var", args, head).value for head in (name, fresh(source=name.source)))
     equation = Literal(own - rewrite.refresh(facts, centre.body) - step, NIL)
@@ -234,7 +231,8 @@ def change_of_variable(facts: Facts, formula: Formula, name: Name, centre: rewri
 @rule
 def induction(facts: Facts, formula: Formula, name: Name, start: int) -> Goals:
     """On one integer, in the formula alone. The facts keep speaking of its final value."""
-    need(name.integer and name.size is None and not any(a.head == name and a.args for a in descend(*polys(formula))))
+    need(name.integer and name.is_fixed and isinstance(start, int))
+    need(not any(atom.head == name and atom.args for atom in descend(*polys(formula))))
     step = fresh(integer=True)
     inner = facts.assume(Literal(step.value - start, NONNEGATIVE), Literal(name.value - step.value, POSITIVE))
     before = rewrite.restate(inner, formula, {name: step})
@@ -282,7 +280,7 @@ def concavity(facts: Facts, formula: Formula, curve: Poly, name: Name, start: Po
 def _segment(facts: Facts, curve: Poly, name: Name, start: Poly, end: Poly) -> tuple[Facts, Poly, Name, list[Poly]]:
     """Facts about a new point of a closed segment, and the curve at that point, which must be smooth there."""
     ends = [rewrite.refresh(facts, point) for point in (start, end)]
-    need(all(other.size is None for poly in (curve, *ends) for other in poly.free))
+    need(all(other.is_fixed for poly in (curve, *ends) for other in poly.free))
     direction = signs.sign(facts, ends[1] - ends[0])
     need(direction & NONZERO != NONZERO)
     low, high = ends[::-1] if direction & NEGATIVE else ends
@@ -302,7 +300,7 @@ def _literal(formula: Formula) -> tuple[Poly, int]:
 def _closed(facts: Facts, formula: Formula) -> Formula:
     """A formula to assume. It has no free index, which would smuggle in that a range is not empty."""
     formula = rewrite.restate(facts, formula)
-    need(all(name.size is None for name in free_names(formula)))
+    need(all(name.is_fixed for name in free_names(formula)))
     return formula
 
 

@@ -11,8 +11,8 @@ from .factoring import factor, oriented, primitive
 from .formulas import Literal, Whole
 from .masks import (
     ANY,
+    DECIDED,
     DECLARED,
-    DEFINITE,
     NEGATIVE,
     NIL,
     NONNEGATIVE,
@@ -88,7 +88,8 @@ def intrinsic(facts: Facts, atom: Atom) -> int:
             return of_power(sign(facts, atom.args[0]), 2)
         case "log":
             inner = sign(facts, atom.args[0])
-            return sign(facts, atom.args[0] * (1 if inner == POSITIVE else -1) - 1) if inner in DEFINITE[1::2] else ANY
+            size = atom.args[0] if inner == POSITIVE else -atom.args[0]
+            return sign(facts, size - 1) if inner in (NEGATIVE, POSITIVE) else ANY
         case "power":
             inner = sign(facts, atom.args[0])
             even = is_integer(facts, atom.args[1] * Fraction(1, 2))
@@ -179,9 +180,9 @@ def _sign(facts: Facts, poly: Poly) -> int:
     if not poly.free and (ends := enclose(poly)) and (ends[0] > 0 or ends[1] < 0):
         return of_number(ends[0])
     signs = intrinsic(facts, poly.atom) if poly.atom else _termwise(facts, poly)
-    if signs not in DEFINITE:
+    if signs not in DECIDED:
         signs = bounds.stated_signs(facts, poly, signs)
-    if signs in DEFINITE or len(poly.terms) == 1:
+    if signs in DECIDED or len(poly.terms) == 1:
         return signs
     scale, factors = factor(poly)
     if len(factors) != 1 or factors[0][1] != 1:
@@ -189,7 +190,7 @@ def _sign(facts: Facts, poly: Poly) -> int:
         for part, k in factors:
             product = of_product(product, of_power(sign(facts, part), k))
         signs &= product
-    for other in equivalents(facts, poly) if signs not in DEFINITE and len(poly.terms) <= MAX_TERMS else ():
+    for other in equivalents(facts, poly) if signs not in DECIDED and len(poly.terms) <= MAX_TERMS else ():
         signs &= sign(facts, other)
     return signs
 

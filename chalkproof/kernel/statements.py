@@ -74,7 +74,7 @@ def _supposing(scope: Lowering, guard: Formula, condition: Expr, expr: Expr) -> 
 
 def _relation(scope: Lowering, expr: t.Relation) -> Formula:
     left, right = scope.term(expr.left), scope.term(expr.right)
-    gap = left if not right else scope.note(left - right, "+", [left, scope.note(-right, "*", [right, -ONE])])
+    gap = left if not right else scope.sum([left, scope.product(right, -ONE)])
     dimensions = shape(expr.right if expr.left == t.ZERO else expr.left)
     if dimensions != SCALAR:
         axes = tuple(axis for axis in scope.axes(dimensions) if axis)

@@ -80,12 +80,17 @@ class Name(bytes):
     @property
     def is_axis(self) -> bool:
         """Whether it stands for every row or column of a matrix, and so is never one fixed index."""
-        return self.label in ("row", "column", "link")
+        return self.label in ("row", "column")
 
     @property
     def is_bound(self) -> bool:
         """Whether it is one of the names that `binders.close` gives."""
         return self.label.startswith("@")
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it can stand for one value throughout a goal: it is no index, and no integral's variable."""
+        return self.size is None and not self.is_bound
 
     @property
     def serial(self) -> int:
@@ -204,7 +209,7 @@ class Poly:
         if self.atom:
             return self.atom
         rows = [
-            b"".join([b"%b%a," % (atom, exponent) for atom, exponent in monomial]) + b"=%a" % exact(weight)
+            b"".join([b"%b%a," % factor for factor in monomial]) + b"=%x/%x" % weight.as_integer_ratio()
             for monomial, weight in self.terms.items()
         ]
         return digest(*sorted(rows))

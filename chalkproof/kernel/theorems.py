@@ -7,7 +7,7 @@ from collections.abc import Callable
 from . import algebra, matrices, rewrite, sums
 from .facts import Facts
 from .formulas import All, Definite, Every, Formula, Literal, Some
-from .known import need
+from .known import need, need_indices
 from .masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
 from .matrices import Matrix, axes, delta, determinant, entry, inverse
 from .terms import Atom, Name, Poly, fresh
@@ -94,7 +94,8 @@ def maximum_is_attained(facts: Facts, atom: Atom) -> Theorem:
 
 def _checked(facts: Facts, matrix: Matrix) -> Matrix:
     names, body = matrix
-    need(names[0] != names[1] and all(name.size is not None and name.size.free.isdisjoint(names) for name in names))
+    need_indices(facts, names)
+    need(all(name.extent.free.isdisjoint(names) for name in names))
     return names, rewrite.refresh(facts, body)
 
 

@@ -36,7 +36,7 @@ def meaning(expr: Expr) -> Expr | None:
         case t.Monotone():
             return _monotone(expr)
         case t.Relation("=", t.Optimisers() as left, t.Optimisers() as right):
-            point = fresh(left.variable, expr)
+            point = fresh(replace(left.variable, sign=None, integer=False), expr)  # each side tests its own kind
             sides = (t.Optimum(side.body, side.variable, point, side.sense, where=side.where) for side in (left, right))
             return t.ForAll(t.Iff(*sides), point)
         case t.Optimisers():
@@ -52,9 +52,12 @@ def declared(symbol: t.Symbol, value: Expr) -> Expr:
 
 def _between(node: t.Between) -> Expr:
     parts: list[Expr] = [t.Property("integer", node.element)] if node.integer else []
-    for bound, ops, is_open in ((node.lower, (">=", ">"), node.open[0]), (node.upper, ("<=", "<"), node.open[1])):
-        if not is_infinite(bound):
-            parts.append(t.Relation(ops[is_open], node.element, bound))  # type: ignore[arg-type]
+    if node.lower == t.INFINITY or node.upper == -t.INFINITY:
+        return t.FALSE
+    if not is_infinite(node.lower):
+        parts.append(t.Relation(">" if node.open[0] else ">=", node.element, node.lower))
+    if not is_infinite(node.upper):
+        parts.append(t.Relation("<" if node.open[1] else "<=", node.element, node.upper))
     return t.And(tuple(parts))
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 
 from . import tree as t
 from .expr import Expr, NotationError, Unsupported
-from .scope import base_of, walk
+from .scope import base_of, free_symbols, walk
 
 Shape = tuple[Expr, Expr]
 SCALAR: Shape = (t.ONE, t.ONE)
@@ -222,6 +222,8 @@ def _binder_shape(expr: t.Binder) -> Shape:
         _scalars("a bound or an index", expr.lower, expr.upper, expr.variable)
     if isinstance(expr, t.At | t.Limit | t.Optimum) and not expr.variable.slots:
         _same("substitute between", expr.variable, expr.point)
+    if any(expr.variable in free_symbols(side) for side in shape(expr.body)):
+        raise Unsupported(f"a matrix whose size changes with {expr.variable.name}")
     match expr:
         case t.At() | t.Limit() | t.Reduce(kind="sum"):
             return shape(expr.body)

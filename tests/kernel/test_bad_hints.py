@@ -1,5 +1,7 @@
 """The search is not trusted: with any hints, a rule refuses or leaves a goal that cannot be proved."""
 
+from fractions import Fraction
+
 import pytest
 from kernel_vocabulary import *
 
@@ -167,6 +169,15 @@ REFUSED = {
         [a > 0],
         lambda goal: [rules.theorem, theorems.trace_of_semidefinite_product, matrix(X), matrix(X)],
     ),
+    "a range whose size is not whole": (
+        [r * (r - 1) / 2 >= 0],
+        lambda goal: [rules.pointwise, {(own := index(r),): own.value}],
+    ),
+    "an integral's variable as a constant": (
+        [integral(f(z), 0, 1) >= 0],
+        lambda goal: [rules.change_of_variable, goal.formula.poly.atoms[0].bound[0], Family((), ZERO)],
+    ),
+    "induction from a half": ([eq(2 * n, 1) | (n >= 2)], lambda goal: [rules.induction, name_of(n), Fraction(1, 2)]),
     "the maximum of a sum": (
         [a > 0],
         lambda goal: [rules.theorem, theorems.maximum_is_attained, poly(total(x[i])).atom],

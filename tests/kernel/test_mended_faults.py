@@ -3,7 +3,9 @@
 import pytest
 from kernel_vocabulary import *
 
-from chalkproof.notation.functions import ABS, EXP, LOG, SQRT
+from chalkproof.notation.expr import Unsupported
+from chalkproof.notation.functions import ABS, EXP, LOG, SIGN, SQRT
+from chalkproof.verifier import DIVERGES
 
 positive_v, integer_v = t.Symbol("v", sign="positive", shape=(n, one)), t.Symbol("v", integer=True, shape=(n, one))
 
@@ -11,6 +13,13 @@ positive_v, integer_v = t.Symbol("v", sign="positive", shape=(n, one)), t.Symbol
 def nonnegative_up_to_one(point):
     return (1 - point) * (a + b) ** 2 + (1 - point) * (f(point) + c) ** 2 + (f(point) - a) ** 2
 
+
+def first_power(base):
+    return t.Stack(base**i, i, t.ZERO, lift(3))[1]
+
+
+is_zero, step = t.Indicator(eq(x[i], 0)), t.Indicator(a > 0)
+cancelling = t.Stack(count - i + x[j] ** 2, i, one, count) + t.Stack(i, i, one, count)
 
 # Each is a claim, followed by its givens.
 UNSOUND = {
@@ -48,6 +57,28 @@ UNSOUND = {
     "a filled matrix has a whole size": (eq(t.Norm(t.Filled(one, (r, one))) ** 2, r),),
     "a stack has a whole size": (eq(t.Norm(t.Stack(one, i, one, r)) ** 2, r),),
     "a matrix keeps its size": (eq(at(det(A), n, 1), A[1, 1]),),
+    "a delta does not reach into another sum": (
+        eq(c, total(is_zero)),
+        eq(c, total(is_zero * EXP(y[i] * b))),
+        eq(b, total(x[j], j)),
+    ),
+    "a kink under a matrix equation": (eq(D(cases((ABS(a), eq(A, B)), 0), a), SIGN(a)), eq(A, B)),
+    "a jump under an implication": (eq(D(cases((step, t.Implies(b > 0, c > 0)), 0), a), 0),),
+    "a singular point under a property": (eq(D(cases((det(A), has("integer", k)), 0), A[1, 1]), 0), eq(det(A), 0)),
+    "a kink in a range that moves": (eq(D(total(ABS(a - 1), i, 1, step), a), SIGN(a - 1)), a > 0),
+    "a pole in a range that moves": (eq(D(total(0 / b, i, 1, step), a), 0), a <= 0),
+    "a limit's range may move too": (eq(t.Limit(total(0 / b, i, 1, t.Indicator(u[1] > v[1])), u, v), 0),),
+    "minimisers over two different sets": (eq(t.Optimisers(0 * r, r), t.Optimisers(0 * a, a)),),
+    "an index that cancels has a range still": (
+        total(0 * (t.Filled(x[j], (one, count)) * cancelling) + 0 / (count + x[j] ** 2), j) >= 0,
+    ),
+    "a square inside an atom stays under its premise": (
+        t.Implies(a >= 0, first_power(SQRT(a) ** 2) >= 0) & (first_power(a) >= 0),
+    ),
+    "a pole in a size": (eq(tr(t.Identity(n + 0 * (1 / a))), n),),
+    "a pole in a stack's end": (eq(t.Norm(t.Stack(one, i, one, 2 + 1 / a - 1 / a)) ** 2, 2),),
+    "an interval from infinity is empty": (t.Between(a, oo, oo),),
+    "so is a range down to minus infinity": (f(2) > 0, each(f(i) > 0, i, 1, -oo)),
 }
 
 
@@ -65,3 +96,17 @@ def test_a_symbol_does_not_inherit_the_sign_of_an_earlier_namesake():
 def test_a_semidefinite_zero_matrix_does_not_stop_the_search():
     given = has("positive_semidefinite", C.I), has("positive_semidefinite", D(w, u))
     assert not proves(tr(B.I * D(w, u)) >= 0, *given)  # B may be singular
+
+
+def test_a_bound_size_does_not_leave_its_binder():
+    with pytest.raises(Unsupported, match="size changes with n"):
+        proves(eq(tr(at(I, n, 1)), n))
+
+
+def test_a_partly_divergent_given_does_not_make_the_claim_diverge():
+    given = eq(integral(z ** (a - 1) - 1 / z, 0, 1), 0)
+    assert attempt(eq(integral(z, 0, 1), one / 2), (given,))[1] != DIVERGES
+
+
+def test_a_number_may_have_thousands_of_digits():
+    assert proves(eq(f(lift(10) ** 5000), f(lift(100) ** 2500)))
