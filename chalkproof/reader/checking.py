@@ -77,9 +77,10 @@ class _Checker:
             outcome = self.once(outcome)
             sound = (sound or left) if outcome.is_mistake and link.relation in EQUALS else None
             if link.relation in EQUALS and not outcome.holds and not outcome.is_mistake:
+                if not link.is_restatement or (left.node and left.node.kind == "sup"):  # P² = P defines nothing
+                    self.knowledge.leave_unsettled(link, link.chain.place.position)
                 if link.is_restatement:
                     continue
-                self.knowledge.leave_unsettled(link, link.chain.place.position)
             yield self.step(link, left, outcome)
 
     def once(self, outcome: Outcome) -> Outcome:

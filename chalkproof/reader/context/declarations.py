@@ -37,7 +37,7 @@ class Declarer:
             return
         subjects = self._without_dots(node.entries)
         said = set(phrases.qualities(chain.lead, chain.trail))
-        if (previous := self._neighbour(-1)) and phrases.JOINS.match(chain.lead):
+        if (previous := self.neighbour(-1)) and phrases.JOINS.match(chain.lead):
             if phrases.PLURAL_VERB.match(chain.trail):  # A and B are symmetric
                 subjects += _names(previous)
             if previous.lead.rstrip().endswith("s"):  # vectors u and v
@@ -80,7 +80,7 @@ class Declarer:
         for letter in fact.letters or letters:
             self.knowledge.facts.add(letter, fact)
 
-    def _neighbour(self, step: int) -> Chain | None:
+    def neighbour(self, step: int) -> Chain | None:
         position = int(self.chain.place.position) + step
         return self.chains[position] if 0 <= position < len(self.chains) else None
 
@@ -98,9 +98,9 @@ class Declarer:
         """The m × n in "A is an m × n matrix" and in "an m × n matrix A"."""
         lead, trail = self.chain.lead, self.chain.trail
         if phrases.BEFORE_SIZE.fullmatch(lead):
-            owner, words = self._neighbour(-1), lead + trail
+            owner, words = self.neighbour(-1), lead + trail
         else:
-            owner, words = self._neighbour(1) if phrases.AFTER_SIZE.fullmatch(trail) else None, trail
+            owner, words = self.neighbour(1) if phrases.AFTER_SIZE.fullmatch(trail) else None, trail
         for name in _names(owner) if owner else ():
             self._qualify(name, set(phrases.qualities("", "is " + words)))
             self._declare(name, "matrix", sides)

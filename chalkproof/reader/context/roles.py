@@ -73,6 +73,8 @@ class _Sorter:
         left, right = link.nodes
         if not all(side.tokens for side in link.sides) and not self.chain.formula.span.display:
             return False  # the prose is the other side
+        if link.relation == "to" and self.chain.lead == ":":
+            self.introduce()
         if link.relation not in EQUALS:
             return link.relation in (*ORDERINGS, "approx")
         if link.relation != "=:" and (head := head_of(left)) and not self.is_value(link, head[0]):
@@ -97,6 +99,13 @@ class _Sorter:
         else:
             self.knowledge.leave_unsettled(link, self.position)
         return False
+
+    def introduce(self) -> None:
+        """The f of f: A → B is a new function, if the old one is from another paragraph."""
+        previous = self.declarer.neighbour(-1)
+        known = self.meaning(previous.nodes[0]) if previous and previous.nodes else None
+        if known and known.chain.place.paragraph < self.chain.place.paragraph and not known.chain.formula.pinned:
+            self.record(known.head, known.parameters, None)
 
     def under_log(self, link: Link) -> tuple[Node, tuple[Node, ...]] | None:
         """The new function or probability that an equation gives by its logarithm, as in log L(θ) = …"""

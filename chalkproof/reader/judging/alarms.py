@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
 from fractions import Fraction
+from typing import TypeGuard
 
 from ...notation import tree as t
 from ...notation.expr import Expr
@@ -79,9 +80,8 @@ def doubt_in_words(link: Link, reading: Reading | None = None) -> str:
 
 def _doubt_in_form(knowledge: Knowledge, link: Link, reading: Reading) -> str:
     claim = reading.claim
-    for meaning in reading.meanings:
-        if _may_be_stale(knowledge, link, meaning):
-            return f"{meaning.head.plain} may no longer be as it was defined"
+    if doubt := next(filter(None, (_doubt_in_definition(knowledge, link, each) for each in reading.meanings)), ""):
+        return doubt
     left, right = _unknowns(claim.left), _unknowns(claim.right)
     has_zero = any(side == t.ZERO or isinstance(side, t.Filled) for side in claim.children)
     if has_zero and (left or right or reading.meanings):
@@ -89,6 +89,9 @@ def _doubt_in_form(knowledge: Knowledge, link: Link, reading: Reading) -> str:
     is_one_term = not any(isinstance(part, t.Add | t.Binder | t.Derivative) for part in walk(claim.left))
     if is_one_term and left and not right and not (link.is_calculation or link.is_inference):
         return "it gives something a value, which is not an identity"
+    for call in () if link.is_calculation or link.is_inference else filter(_is_unknown_call, claim.children):
+        if t.Symbol(call.function.name) in {*left} & {*right}:
+            return f"it may state a property of {call.function.name}"
     members = [{part for part in walk(side) if isinstance(part, t.Indexed | t.Entry)} for side in claim.children]
     has_sums = any(isinstance(part, t.Reduce | t.Derivative) for part in walk(claim))
     if all(members) and not members[0] & members[1] and not has_sums:
@@ -96,6 +99,17 @@ def _doubt_in_form(knowledge: Knowledge, link: Link, reading: Reading) -> str:
     if link.is_restatement:
         may_be_new = phrases.DEFINES.search(link.chain.sentence[-120:]) or _is_variant(link, reading)
         return NEW_DEFINITION if not left or set(left) != set(right) or (may_be_new and not _rewrites(link)) else ""
+    return ""
+
+
+def _doubt_in_definition(knowledge: Knowledge, link: Link, meaning: Meaning) -> str:
+    name, chain = meaning.head.plain, meaning.chain
+    if _may_be_stale(knowledge, link, meaning):
+        return f"{name} may no longer be as it was defined"
+    if any(relation.text == "approx" for relation in chain.relations):
+        return f"{name} was also given approximately, or up to a constant"
+    if len(chain.relations) > 1 and str(chain.sides[-1].node) == "0":
+        return f"{name} was also said to be zero"
     return ""
 
 
@@ -137,7 +151,8 @@ def _doubt_without_slip(knowledge: Knowledge, link: Link, reading: Reading) -> s
         doubt, may_be_slip = f"{text(lost[0])} stands on one side only; say what is known of it to settle it", True
     else:
         doubt, may_be_slip = "it may be an equation to solve, not an identity", True
-    return "" if may_be_slip and is_slip(claim, reading.given, may_drop=not reading.hesitations) else doubt
+    may_drop = not reading.hesitations and doubt != NEW_DEFINITION  # one term more makes a new model
+    return "" if may_be_slip and is_slip(claim, reading.given, may_drop) else doubt
 
 
 def _is_worked_out(knowledge: Knowledge, link: Link, reading: Reading, lost: list[t.Symbol]) -> bool:
@@ -160,7 +175,8 @@ def _holds_reversed(reading: Reading) -> bool:
 
 
 def _rewrites(link: Link) -> bool:
-    return bool(phrases.REWRITES.search(link.chain.sentence[-120:]))
+    """The words speak of the first row of a display, and not of a list of definitions under it."""
+    return bool(link.chain.lead.strip(" ,;") and phrases.REWRITES.search(link.chain.sentence[-120:]))
 
 
 def _is_variant(link: Link, reading: Reading) -> bool:
@@ -174,8 +190,9 @@ def _may_be_stale(knowledge: Knowledge, link: Link, meaning: Meaning) -> bool:
     others = [other for other in knowledge.meanings.around(meaning.subject, link.chain) if other is not meaning]
     others = [other for other in others if other.chain is not link.chain and other.body != meaning.body]
     is_one_of_cases = any(other.chain.place.sentence == meaning.chain.place.sentence for other in others)
-    is_reused = any(other.position < meaning.position for other in others)
-    is_far = meaning.distance(link.chain) > (CLOSE if is_reused else FAR)
+    earlier = [other for other in others if other.position < meaning.position]
+    is_one_of_cases |= sum(other.is_near(link.chain) for other in earlier) > 1 and not meaning.is_beside(link.chain)
+    is_far = meaning.distance(link.chain) > (CLOSE if earlier else FAR)
     return is_far or (is_one_of_cases and not meaning.chain.formula.pinned)
 
 
@@ -183,6 +200,9 @@ def _unknowns(side: Expr) -> list[t.Symbol]:
     """What a side depends on, apart from the sizes of its arrays. An unknown function counts as a symbol."""
     arrays = (part for part in walk(side) if isinstance(part, t.Symbol | t.Identity | t.Filled))
     sizes = {size for array in arrays for child in array.children for size in free_symbols(child)}
-    calls = (part.function for part in walk(side) if isinstance(part, t.Apply))
-    functions = [t.Symbol(function.name) for function in calls if FUNCTIONS.get(function.name) is not function]
+    functions = [t.Symbol(call.function.name) for call in filter(_is_unknown_call, walk(side))]
     return [symbol for symbol in free_symbols(side) if symbol.latex and symbol not in sizes] + functions
+
+
+def _is_unknown_call(term: Expr) -> TypeGuard[t.Apply]:
+    return isinstance(term, t.Apply) and FUNCTIONS.get(term.function.name) is not term.function

@@ -57,12 +57,24 @@ def excuses(reading: Reading, unit: Fraction) -> Iterator[Excuse]:
     for total in _totals(claim, stated):
         for value in (t.ONE, t.ZERO) if "centring" in reading.topics else (t.ONE,):
             yield f"{text(total)} = {text(value)}", claim, (t.Relation("=", total, value),)
+    for given in (*_in_range(claim), *_rows_of_weights(claim)):
+        yield text(given), claim, (given,)
     yield from _of_matrices(reading, [symbol for symbol in symbols if symbol.shape != SCALAR])
 
 
 def distinct_indices(claim: Expr) -> tuple[t.Relation, ...]:
-    indices = [symbol for symbol in free_symbols(claim) if symbol.integer and not (symbol.sign or symbol.slots)]
-    return tuple(t.Relation("!=", *pair) for pair in list(combinations(indices, 2))[:3])
+    return tuple(t.Relation("!=", *pair) for pair in list(combinations(_indices(claim), 2))[:3])
+
+
+def _indices(claim: Expr) -> list[t.Symbol]:
+    return [symbol for symbol in free_symbols(claim) if symbol.integer and not (symbol.sign or symbol.slots)]
+
+
+def _in_range(claim: Expr) -> list[t.Between]:
+    """That a free index is one of those that a sum runs over."""
+    sums = (part for part in walk(claim) if isinstance(part, t.Reduce) and part.upper != t.INFINITY)
+    givens = (t.Between(index, each.lower, each.upper, integer=True) for each in sums for index in _indices(claim))
+    return [given for given in dict.fromkeys(givens) if {*free_symbols(given)} <= {*free_symbols(claim)}][:3]
 
 
 def _is_log(term: Expr) -> bool:
@@ -105,6 +117,17 @@ def _totals(claim: Expr, stated: set[t.Symbol]) -> list[Expr]:
                     if part.variable in free_symbols(member) and set(free_symbols(total)) <= free:
                         totals.setdefault(base_of(member), total)
     return [total for symbol, total in totals.items() if symbol not in stated or symbol.name[0] in "pqw"][:3]
+
+
+def _rows_of_weights(claim: Expr) -> Iterator[Expr]:
+    """That a family with two indices sums to one over the second, as memberships and transitions do."""
+    for part in walk(claim):
+        if isinstance(part, t.Reduce) and isinstance(inner := part.body, t.Reduce):
+            for member in walk(inner.body):
+                is_weight = isinstance(member, t.Indexed) and member.indices == (part.variable, inner.variable)
+                if is_weight and shape(member) == SCALAR:
+                    total = t.Reduce(member, inner.variable, "sum", inner.lower, inner.upper)
+                    yield t.ForAll(t.Relation("=", total, t.ONE), part.variable, part.lower, part.upper)
 
 
 def _of_matrices(reading: Reading, arrays: list[t.Symbol]) -> Iterator[Excuse]:

@@ -58,6 +58,8 @@ def _is_mended(claim: t.Relation, given: tuple[Expr, ...], rights: Iterator[Expr
 
 def _point(claim: t.Relation, given: tuple[Expr, ...]) -> tuple[Point | None, Any, Any]:
     """Values at which the claim is defined, and its two sides there, for ruling out most changes cheaply."""
+    if any(isinstance(part, t.Integral) for part in walk(claim)):
+        return None, None, None  # its value to full precision costs more than a probe does
     with suppress(SamplingError):
         for seed in range(SEEDS):
             with suppress(EvaluationError):

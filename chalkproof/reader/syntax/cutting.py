@@ -142,7 +142,8 @@ class _Cutter:
         if self.main and is_loose and not _is_label(segment):
             self.main.sides[-1].may_go_on = True
         is_equation = any(relation.text == "=" for relation in chain.relations)
-        is_note = "FORMULA" in kinds and not is_equation and (self.is_beside or not chain.relations)
+        is_mention = not (chain.relations or (chain.formula.span.display and _has_relation(chain.formula.tokens)))
+        is_note = "FORMULA" in kinds and not is_equation and (self.is_beside or is_mention)
         if not self.main or not self.main.relations or (kinds & {"ROW", "ARROW"} and not (is_loose or is_note)):
             self.main = chain
         elif "COMMA" in kinds and "TEXT" not in kinds and len(self.main.relations) == 1 and chain.relations:

@@ -186,7 +186,7 @@ def is_index(node: Node) -> bool:
         return bool(node.parts) or node.text.rstrip("'") in INDEX_LETTERS
     if node.kind == "number":
         return node.text.isdigit()
-    return node.kind in ("sum", "neg", "run", "list") and all(map(is_index, node.parts))
+    return node.kind in ("sum", "neg", "run", "list") and not node.is_conditional and all(map(is_index, node.parts))
 
 
 def is_shape(script: Node) -> bool:

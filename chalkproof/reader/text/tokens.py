@@ -215,6 +215,8 @@ class _Tokenizer:
         run = first + self.take("[a-zA-Z]*")
         if run in words.FUNCTIONS and (len(run) > 2 or run == "ln" or self.peek() in ("(", "[", r"\left")):
             parts = [run]
+        elif re.fullmatch("tr[A-Z]+", run) or (run == "tr" and self.peek().isupper()):
+            parts = ["tr", *run[2:]]
         elif (function := FUNCTION_IN_RUN.fullmatch(run)) and function[2] != "ln" and run != "logit":
             parts = [part for part in function.groups() if part]
         elif self.is_word(run):

@@ -91,7 +91,7 @@ class Calls:
             return None
         if text == "I" and (text in reader.lessons.dimensions or text in self.setting.around.sizes):
             return None
-        if text == "I" or text.startswith("I_"):
+        if (text == "I" and len(name.parts) < 2) or text.startswith("I_"):
             has_arrays = name.bold or any(map(reader.symbols.looks_like_array, self.setting.usage.keys - {name.key}))
             if has_arrays or any(map(reader.symbols.is_matrix, self.setting.usage.keys)):
                 return t.ONE if reader.all_scalar else t.Identity(reader.fresh_size())
@@ -117,7 +117,7 @@ class Calls:
             or self.setting.meaning(run([name, arguments]))
         ):
             return True
-        needs_no_bracket = inside.kind in ("name", "number")  # as a factor
+        needs_no_bracket = inside.kind in ("name", "number") or inside.text == r"\{\}"  # as a factor
         if name in self.reader.local or (name.text in ("e", r"\pi") and not needs_no_bracket):
             return False
         is_declared, is_defined, is_bare = (
@@ -161,6 +161,8 @@ class Calls:
     def fits(self, meaning: Meaning, inside: Node) -> bool:
         if meaning.head.key.letter == "p" and meaning.parameters and inside.kind == "name":
             return inside.text == meaning.parameters[0].text  # p(x) and p(y) are different functions
+        if meaning.parameters and meaning.is_value:
+            return inside.entries == meaning.parameters  # P(Ω) = 1 gives one value
         if meaning.parameters:
             return len(meaning.parameters) == len(inside.entries)
         return all(entry.kind == "name" and entry.text in self.setting.depends_on(meaning) for entry in inside.entries)

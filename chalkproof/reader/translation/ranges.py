@@ -101,6 +101,10 @@ class Ranges:
             is_about = set(free_symbols(larger - smaller)) <= set(free_symbols(claim))
             if is_about and not (is_evident or is_infinite(larger) or {t.INFINITY} & set(walk(smaller))):
                 yield t.Relation("<=", smaller, larger)
+        for integral in (part for part in walk(claim) if isinstance(part, t.Integral)):
+            width = integral.upper - integral.lower
+            if width in walk(integral.body) and set(free_symbols(width)) <= set(free_symbols(claim)):
+                yield t.Relation("!=", integral.lower, integral.upper)  # as in a mean over an interval
 
     def _actual(self, index: Expr) -> Expr:
         while index in self.stands_for:

@@ -145,6 +145,8 @@ class Translator:
                     return derivatives.derivative(self, parts[0], derivatives.variables_of(node))
                 return products.divide(self, *map(self.term, node.parts))
             case "binom":
+                if any(part.is_op(r"\prod") for part in node.parts[1].walk()):  # as the dots of x_1 ⋯ x_k have become
+                    raise Unreadable("a multinomial coefficient")
                 return BINOMIAL(*map(self.term, node.parts))
             case "root":
                 radicand, degree = map(self.term, node.parts)
