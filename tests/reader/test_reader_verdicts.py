@@ -69,6 +69,7 @@ PAIRS = {
     "trace without brackets": r"For matrices $A$ and $B$, $$trAB = «2¦» tr BA$$",
     "a display that opens with a lone side": r"$$g = (a + 1)^2 = a^2 + 2a + 1$$ Next, $$\begin{aligned} & (a - 1)^2 \\ &= a^2 «+¦-» 2a + 1 \end{aligned}$$",
     "mean over an interval": r"$$\int_u^v \frac{2t}{v - u} \, dt = u «-¦+» v$$",
+    "slope of a noisy model": r"Let $y = a x^2 + \epsilon$. $$\frac{\partial y}{\partial x} = «¦2» a x$$",
     "Unicode": "Note that $(α − β)² = α² − 2αβ «−¦+» β²$.",
 }
 
@@ -131,6 +132,11 @@ NOT_MISTAKES = [
     r"The whole has $M(W) = 1$, so its two parts have $t = M(U) + M(V) = 1$.",
     r"Let $g(x) = w_0 + w_1 x_1 + w_2 x_2$. $$s = g(x) \cdot \frac{\partial}{\partial w_j} (\sum_{i=0}^n w_i x_i) = g(x) x_j$$",
     "One is $f(t) = t$.\n\nOne is $f(t) = t^2$.\n\nOne is $f(t) = t^3$.\n\nAll have $t > 0$.\n\nThe second has $m = f(t) + 1 = t^2 + 1$.",
+    "| low | high |\n|---|---|\n| $> 3$ | $> 40$ |",
+    r"Each $x_k = c + \epsilon_k$. $$\frac{\partial}{\partial c} \sum_{k=1}^n (x_k - c)^2 = -2 \sum_{k=1}^n (x_k - c)$$",
+    r"A line is $v = a t$, and $C = (\hat v - v)^2$. $$\frac{\partial C}{\partial a} = 2t(\hat v - v)$$",
+    "# One\n\nTake $m = 2$.\n\n# Two\n\n$$s = 3^m = 3^4 = 81$$",
+    "Take $m = 2$.\n\nDraw $s$ cards.\n\nWith four, $$s = 3^m = 3^4 = 81$$",
     r"It is a common mistake to write $(a + b)^2 = a^2 + b^2$.",
     "<!-- chalkproof: skip -->\n$$1 + 1 = 3$$",
 ]
@@ -143,6 +149,7 @@ NEVER_PROVED = [
     r"$$\frac{\partial L}{\partial w} = 0$$",
     r"Let $y = \sup_t g(w, t)$. $$\frac{d}{dw} (w y) = y$$",
     r"$$E[X] + 0 = X$$",
+    r"Let $x = m + s \epsilon$. $$\frac{\partial}{\partial m} (m x) = x$$",
     r"$$2 S_{1|2} = S_{12} + S_{12}$$",
     r"With $M(W) = 1$, $$M(U) + M(V) = 2$$",
     r"$$\sum_{x \in S} x = \frac{|S| (|S| + 1)}{2}$$",

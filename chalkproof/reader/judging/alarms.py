@@ -19,6 +19,7 @@ from ...notation.text import text
 from ...verdict import Status
 from ..context.knowledge import Knowledge, Meaning
 from ..syntax.chains import Link, letters_of
+from ..syntax.nodes import Node
 from ..text import phrases
 from ..translation.readings import Reading
 from .excuses import excuses
@@ -106,11 +107,22 @@ def _doubt_in_definition(knowledge: Knowledge, link: Link, meaning: Meaning) -> 
     name, chain = meaning.head.plain, meaning.chain
     if _may_be_stale(knowledge, link, meaning):
         return f"{name} may no longer be as it was defined"
+    if meaning.is_value and not meaning.is_beside(link.chain) and _puts_in_numbers(*link.nodes):
+        return f"it may give {name} a new value"
     if any(relation.text == "approx" for relation in chain.relations):
         return f"{name} was also given approximately, or up to a constant"
     if len(chain.relations) > 1 and str(chain.sides[-1].node) == "0":
         return f"{name} was also said to be zero"
     return ""
+
+
+def _puts_in_numbers(left: Node | None, right: Node | None) -> bool:
+    """Whether the right side is the left one, with numbers for its letters."""
+    if not (left and right):
+        return False
+    is_alike = (left.kind, left.text, len(left.parts)) == (right.kind, right.text, len(right.parts))
+    is_filled = left.kind == "name" and right.kind == "number"
+    return is_filled or (is_alike and all(map(_puts_in_numbers, left.parts, right.parts)))
 
 
 def _excused_by(reading: Reading) -> str:
@@ -193,7 +205,8 @@ def _may_be_stale(knowledge: Knowledge, link: Link, meaning: Meaning) -> bool:
     earlier = [other for other in others if other.position < meaning.position]
     is_one_of_cases |= sum(other.is_near(link.chain) for other in earlier) > 1 and not meaning.is_beside(link.chain)
     is_far = meaning.distance(link.chain) > (CLOSE if earlier else FAR)
-    return is_far or (is_one_of_cases and not meaning.chain.formula.pinned)
+    is_far |= meaning.is_value and meaning.chain.place.section != link.chain.place.section  # from another example
+    return (is_far or is_one_of_cases) and not meaning.chain.formula.pinned
 
 
 def _unknowns(side: Expr) -> list[t.Symbol]:

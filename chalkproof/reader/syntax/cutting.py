@@ -82,7 +82,8 @@ class _Cutter:
 
     def read(self, formula: Formula) -> None:
         tokens = pair_bars(formula.tokens)
-        adjacent = not re.search(r"\w", re.sub(r"</?\w+ ?/?>|&\w+;", "", formula.before))
+        between = re.sub(r"</?\w+ ?/?>|&\w+;", "", formula.before)
+        adjacent = not re.search(r"[\w&|]", between)  # & and | part the cells of a table
         is_close = self.main and formula.span.start - self.main_end < CONTEXT
         self.is_beside = adjacent and "\n" not in formula.before
         if not (adjacent or (formula.span.display and is_close and self.is_main_alone)):

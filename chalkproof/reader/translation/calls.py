@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 FUNCTION_LETTERS = {*"fghFGJL", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Gamma", r"\ell"}
 ORDERS = {"O", "o", r"\mathcal{O}", r"\Theta", r"\Omega"}
+NOISE = {r"\epsilon", r"\varepsilon"}
 WELL_KNOWN: dict[str, Callable[[Expr], Expr]] = {
     "sigmoid": lambda x: 1 / (1 + EXP(-x)),
     "relu": lambda x: MAX(0, x),
@@ -73,6 +74,8 @@ class Calls:
         if not may_vary and self.reader.forgets(meaning, "definitions"):
             self.reader.doubt(f"{name.plain} may no longer be as it was defined")
             return True
+        if name.text in ("x", "X") and meaning.letters & NOISE and meaning.letters & used.variables:
+            self.reader.doubt(f"{name.plain} may be an observation, which the derivative holds fixed")
         may_be_data = name.text in ("y", "Y") or not meaning.is_near(self.setting.chain)  # as in y = Xβ + ε
         excuse = f"{plain_name(name.text)} is held fixed in the derivative"
         return bool(may_be_data and used.variables and self.reader.choices.depart("held fixed", meaning, excuse=excuse))

@@ -156,6 +156,8 @@ def _doubt_relatives(reader: Translator, claim: Expr) -> None:
         is_mean = key.text.startswith(r"\bar") and any(other.text == key.letter for other in keys)
         if is_mean and not any(meaning.head.key == key for meaning in setting.unexpanded):
             reader.hesitate(f"{plain_name(key.text)} may be a mean; define it to settle the step")
+        if key.text.startswith(r"\hat") and any(each.head.text == key.letter for each in reader.calls.used):
+            reader.doubt(f"the formula for {plain_name(key.letter)} may be meant for its estimate")
         recurrences = setting.knowledge.recurrences.around(key, setting.chain)
         members = [
             {name for name in usage(side).names if name.kind == "name" and name.key == key} for side in setting.sides
