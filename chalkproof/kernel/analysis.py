@@ -10,12 +10,12 @@ from ..notation.expr import Expr, Unsupported
 from ..notation.scope import base_of, free_symbols, substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
 from . import integrals, limits, rewrite, series, signs
-from .derivative import SWITCHES, derivative, heals, interior, is_smooth
+from .derivative import derivative, heals, interior, is_smooth
 from .formulas import FALSE, TRUE, All, Every, Formula, Given, Literal, every, mentions, polys
 from .masks import ANY, NIL, NONNEGATIVE, POSITIVE
 from .obligations import Obligation
 from .raising import raised
-from .terms import ZERO, Name, Poly, descend, exposed, fresh
+from .terms import ZERO, Name, Poly, exposed, fresh
 
 if TYPE_CHECKING:
     from .lowering import Lowering
@@ -30,13 +30,16 @@ class Infinite(Unsupported):
 def lower(scope: Lowering, expr: t.Derivative | t.Reduce | t.Integral | t.Limit) -> Poly:
     if isinstance(expr, t.Derivative):
         return _derivative(scope, expr)
+    earlier = len(scope.obligations)
     if isinstance(expr, t.Limit):
         value = _limit(scope, expr)
     else:
         value = _integral(scope, expr) if isinstance(expr, t.Integral) else _series(scope, expr)
     if isinstance(value, int):
         raise Infinite(expr, value)
-    if not all(is_smooth(scope.facts, value, name) for name in scope.moving):
+    needed = [own.formula for own, _ in scope.obligations[earlier:] if not own.kink and own.source is not None]
+    parts = (value, *polys(All(tuple(needed))))  # an obligation that jumps may fail next to where it holds
+    if not all(is_smooth(scope.facts, part, name) for name in scope.moving for part in parts):
         raise Unsupported(f"{expr} may have no derivative")
     return value
 
@@ -104,7 +107,7 @@ def _inside(scope: Lowering, bindings: dict[t.Symbol, rewrite.Value], guard: For
 def _excuse(scope: Lowering, inner: Lowering, body: Poly, place: tuple[Poly, ...], axes: tuple[Name, ...]) -> Formula:
     copy = inner.moving[-1]
     needed = [own.formula for own, _ in inner.obligations if not own.kink and own.excuse is None]
-    if any(atom.kind in SWITCHES and copy in atom.free for own in needed for atom in descend(*polys(own))):
+    if not all(is_smooth(inner.facts, poly, copy) for own in needed for poly in polys(own)):
         return FALSE  # the other obligations rely on continuity
     names = (copy, *axes, *(name for name in sorted(body.free) if name.is_axis))
     return rewrite.restate(scope.facts, every(names, Given(All(tuple(needed)), heals(inner.facts, body, copy, place))))

@@ -70,6 +70,9 @@ def _defines(facts: Facts, atom: Atom, value: Poly, clause: Clause) -> bool:
         or _line_up(clause.names, atom, atom) is None
     ):
         return False
+    real = [name for name in clause.names if not name.integer]
+    if any(other.kind in ("abs", "pos", "zero") and not other.free.isdisjoint(real) for other in descend(value)):
+        return False  # it would bring a kink under a derivative, unnoticed
     kin = [other for other in descend(value) if other.head == atom.head]
     if kin and (clause.names or atom in kin or value.height or any(a not in value.atoms for a in kin)):
         return False

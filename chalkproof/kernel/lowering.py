@@ -249,7 +249,8 @@ class Lowering(Scope):
         function, arguments = expr.function, expr.arguments
         args = tuple(map(self.term, arguments))
         if function.domain:
-            self.require(self.statement(function.domain(*arguments)), function.domain(*arguments))
+            inside = function.domain(*arguments)
+            self.require(self.statement(inside), inside, exact=not function.extends)
         if function.meaning and (self.facts.spelled_out or not function.slope):
             return self.term(function.meaning(*arguments))
         if function == ABS:

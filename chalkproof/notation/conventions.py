@@ -5,7 +5,7 @@ Scripts say both outright, and do not pass through here. This is trusted.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -24,7 +24,8 @@ def make_explicit(claim: Expr, given: tuple[Expr, ...]) -> tuple[Expr, tuple[Exp
     facts = [fact for group in groups for fact in group]
     running = _running_indices(claim, facts)
     definitions = _definitions(facts, running, {by for _, by in _slopes(claim, *facts)})
-    unread = _equations_for_parts(fact for at, fact in enumerate(facts) if at not in definitions)
+    _refuse_bound_variables(list(definitions.values()), claim, *facts)
+    unread = _equations_for_names([fact for at, fact in enumerate(facts) if at not in definitions])
     facts = [_for_all(fact, indices) for fact, indices in zip(facts, running, strict=True)]
 
     for position, defining in definitions.items():
@@ -131,17 +132,29 @@ def _distinct_symbols(exprs: tuple[Expr, ...]) -> Indices | None:
     return symbols if len(symbols) == len(exprs) else None
 
 
-def _slopes(*exprs: Expr) -> set[tuple[t.Symbol, t.Symbol]]:
-    """Each symbol under a derivative by another, with that other."""
-    nodes = (node for expr in exprs for node in walk(expr) if isinstance(node, t.Derivative))
-    pairs = ((name, base_of(node.variable)) for node in nodes for name in free_symbols(node.body))
-    return {(name, by) for name, by in pairs if by is not None and name != by}
+def _name_of(term: Expr) -> Name | None:
+    return term.function if isinstance(term, t.Apply) and term.function.is_unknown else base_of(term)
 
 
-def _equations_for_parts(facts: Iterable[Expr]) -> dict[t.Relation, Expr]:
-    """Those that give a member or an entry a value, each with that value."""
+def _slopes(*exprs: Expr) -> set[tuple[Name, t.Symbol]]:
+    """Each name that a derivative by another takes for a constant, with that other."""
+    found: set[tuple[Name, t.Symbol]] = set()
+    for node in (node for expr in exprs for node in walk(expr)):
+        if isinstance(node, t.Derivative) and (by := base_of(node.variable)) is not None:
+            calls = (call for call in walk(node.body) if isinstance(call, t.Apply) and by not in free_symbols(call))
+            names = (*free_symbols(node.body), *map(_name_of, calls))
+            found |= {(name, by) for name in names if name is not None and name != by}
+    return found
+
+
+def _equations_for_names(facts: list[Expr]) -> dict[t.Relation, Expr]:
+    """Those that give a member, an entry or, as a whole given, a symbol or a call a value, each with that value."""
     nodes = (node for fact in facts for node in walk(fact) if isinstance(node, t.Relation) and node.op == "=")
-    return {node: node.right for node in nodes if isinstance(node.left, t.Indexed | t.Entry)}
+    return {
+        node: node.right
+        for node in nodes
+        if isinstance(node.left, t.Indexed | t.Entry) or (node in facts and _name_of(node.left) is not None)
+    }
 
 
 def _refuse_unclear_slopes(unread: dict[t.Relation, Expr], *exprs: Expr) -> None:
@@ -149,11 +162,36 @@ def _refuse_unclear_slopes(unread: dict[t.Relation, Expr], *exprs: Expr) -> None
     slopes = _slopes(*exprs) if unread else set()
     for equation, value in unread.items():
         for by in free_symbols(value):
-            if (name := base_of(equation.left), by) in slopes:
+            if (name := _name_of(equation.left)) is not None and (name, by) in slopes:
+                flaw = "cannot be read as a definition of" if equation.left == name else "gives only part of"
                 raise Unsupported(
-                    f"{equation} gives only part of {name}, so its derivative by {by} is unclear:"
+                    f"{equation} {flaw} {name.name}, so its derivative by {by} is unclear:"
                     " define all of it, or write the expression in the claim"
                 )
+
+
+def _refuse_bound_variables(definitions: list[Defining], *exprs: Expr) -> None:
+    """A definition speaks of the free x, so calculus in a bound x would take it for a constant."""
+    reach: dict[Name, set[Name]] = {}
+    for defining in reversed(definitions):
+        used = names_in(defining.value).difference(defining.parameters)
+        reach[defining.name] = used.union(*(reach.get(name, ()) for name in used))
+    nodes = [node for expr in exprs for node in walk(expr)] if definitions else []
+    scopes = [(node.variable, node.body) for node in nodes if isinstance(node, t.Binder)]
+    for defining in definitions:
+        calls = (node.arguments for node in nodes if isinstance(node, t.Apply) and node.function == defining.name)
+        pairs = (pair for arguments in calls for pair in zip(defining.parameters, arguments, strict=False))
+        scopes += [(parameter, defining.value) for parameter, argument in pairs if parameter != argument]
+    moving: list[tuple[t.Symbol, t.Binder | t.Derivative]]
+    moving = [(node.variable, node) for node in nodes if isinstance(node, t.Integral | t.Limit)]
+    for by, body in scopes:
+        moving += [(by, node) for node in walk(body) if isinstance(node, t.Derivative) and base_of(node.variable) == by]
+    for by, node in moving:
+        if any(by in reach.get(name, ()) for name in names_in(node.body)):
+            raise Unsupported(
+                f"{by} is bound in {node}, but free in a definition that it uses:"
+                f" define a function of {by}, or write the expression in the claim"
+            )
 
 
 def _defining(fact: Expr, running: Indices, variables: set[t.Symbol]) -> Defining | None:

@@ -82,6 +82,9 @@ def _expand(expr: Expr, name: Name, use: Callable[..., Expr], outer: list[t.Symb
                 return _call(use, tuple(map(visit, arguments)))
             case t.Derivative(body, variable) if base_of(variable) == name:
                 return slope(body, variable)
+            case t.Integral(_, variable) | t.Limit(_, variable) | t.At(_, variable) if variable.integer:
+                real = fresh(replace(variable, integer=False), node, *outer)  # so that it does not pass for whole
+                return visit(rebound(node, real)) if name in names_in(node) else node
             case t.Binder(_, variable) if variable == name or (variable in outer and name in names_in(node)):
                 return rebound(node, fresh(variable, node, *outer)).map(visit)
         return node.map(visit)

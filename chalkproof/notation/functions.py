@@ -23,6 +23,7 @@ class Function:
     meaning: Callable[..., Expr] | None = None
     slope: Callable[[Expr], Expr] | None = None
     domain: Callable[..., Expr] | None = None  # where it is defined; it is smooth inside
+    extends: bool = False  # elsewhere in mathematics it has values outside that domain too
     sign: Sign | None = None
     bounds: Callable[[Expr, Expr], Expr] | None = None  # what holds of an argument and its value
     parity: int = 0  # 1 if even, -1 if odd
@@ -67,10 +68,15 @@ EXP: Function = Function("exp", slope=lambda x: EXP(x), sign="positive", evaluat
 LOG = Function("log", slope=lambda x: 1 / x, domain=lambda x: x > 0, evaluate="log")
 ABS = Function("Abs", sign="nonnegative", parity=1)
 GAMMA: Function = Function(
-    "gamma", slope=lambda x: GAMMA(x) * DIGAMMA(x), domain=lambda x: x > 0, sign="positive", evaluate="gamma"
+    "gamma",
+    slope=lambda x: GAMMA(x) * DIGAMMA(x),
+    domain=lambda x: x > 0,
+    extends=True,
+    sign="positive",
+    evaluate="gamma",
 )
 
-DIGAMMA: Function = Function("digamma", domain=lambda x: x > 0, evaluate="digamma", latex=r"\psi(#1)")
+DIGAMMA: Function = Function("digamma", domain=lambda x: x > 0, extends=True, evaluate="digamma", latex=r"\psi(#1)")
 SQRT = Function("sqrt", meaning=lambda x: x ** (ONE / 2))
 SIGN = Function("sign", meaning=lambda x: Piecewise(((ONE, x > 0), (-ONE, x < 0), (ZERO, TRUE))))
 MAX = Function("Max", arity=None, meaning=_greatest)
@@ -85,7 +91,7 @@ ASINH = Function("asinh", meaning=lambda x: LOG(x + SQRT(x**2 + 1)))
 FACTORIAL = Function("factorial", meaning=lambda x: GAMMA(x + 1))
 LOGGAMMA = Function("loggamma", meaning=lambda x: LOG(GAMMA(x)))
 BETA = Function("beta", arity=2, meaning=lambda a, b: GAMMA(a) * GAMMA(b) / GAMMA(a + b))
-BINOMIAL = Function("binomial", arity=2, meaning=_binomial, domain=_counts)
+BINOMIAL = Function("binomial", arity=2, meaning=_binomial, domain=_counts, extends=True)
 SIN: Function = Function(
     "sin",
     slope=lambda x: COS(x),

@@ -79,7 +79,8 @@ def _optimum(node: t.Optimum) -> Expr:
 
 def _convex(node: t.Convex) -> Expr:
     a = fresh(node.variable, node)
-    b, share = fresh(a, node), fresh(t.Symbol("t"), node, a)
+    b = fresh(a, node)
+    share = fresh(t.Symbol("t"), node, a, b)
     (at_a, a_allowed), (at_b, b_allowed) = _at(node, a), _at(node, b)
     curve, chord = _at(node, (1 - share) * a + share * b)[0], (1 - share) * at_a + share * at_b
     inside = t.And((share >= 0, share <= 1, a_allowed, b_allowed))

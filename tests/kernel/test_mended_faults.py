@@ -3,8 +3,9 @@
 import pytest
 from kernel_vocabulary import *
 
+from chalkproof.notation.conventions import make_explicit
 from chalkproof.notation.expr import Unsupported
-from chalkproof.notation.functions import ABS, EXP, LOG, SIGN, SQRT
+from chalkproof.notation.functions import ABS, BINOMIAL, EXP, GAMMA, LOG, SIGN, SQRT
 from chalkproof.verifier import DIVERGES
 
 positive_v, integer_v = t.Symbol("v", sign="positive", shape=(n, one)), t.Symbol("v", integer=True, shape=(n, one))
@@ -20,6 +21,8 @@ def first_power(base):
 
 is_zero, step = t.Indicator(eq(x[i], 0)), t.Indicator(a > 0)
 cancelling = t.Stack(count - i + x[j] ** 2, i, one, count) + t.Stack(i, i, one, count)
+time = t.Symbol("t")
+joined = t.ForAll(eq(f(z), cases(((EXP(z) - 1) / z, ne(z, 0)), 1)), z)  # smooth, with the slope 1/2 at 0
 
 # Each is a claim, followed by its givens.
 UNSOUND = {
@@ -79,12 +82,43 @@ UNSOUND = {
     "a pole in a stack's end": (eq(t.Norm(t.Stack(one, i, one, 2 + 1 / a - 1 / a)) ** 2, 2),),
     "an interval from infinity is empty": (t.Between(a, oo, oo),),
     "so is a range down to minus infinity": (f(2) > 0, each(f(i) > 0, i, 1, -oo)),
+    "a chord's end is not its share": (t.Convex(-(time**2), time, where=time >= 2),),
+    "a given may bring in a join": (eq(at(D(f(a), a), a, 0), 0), joined),
+    "a jump in what a limit needs": (eq(D(limit(z / t.Indicator(a >= 0), 0), a), 0), a >= 0),
+    "a pole in what a branch needs": (eq(D(cases((0 * SQRT(1 + LOG(a)), a > 0), 0), a), 0), eq(a, 0)),
+    "gamma has values below zero": (a > 0, GAMMA(a) > 1),
+    "so has a binomial coefficient": (k >= 0, eq(BINOMIAL(k, 2), 1)),
+}
+
+# The same, where reading the givens as definitions would take a name for a constant.
+UNCLEAR = {
+    "at a point": (eq(at(D(b, a), a, 3), 0), eq(b, a**2)),
+    "through two names": (eq(integral(D(b, z), 0, 1), 0), eq(b, c**2), eq(c, z)),
+    "under an integral": (eq(integral(b, 0, 1), b), eq(b, z**2)),
+    "under a limit": (eq(limit(b, 0), b), eq(b, z**2)),
+    "in a function": (eq(at(D(f(b), a), a, 0), 0), eq(f(b), a * b)),
+    "by a parameter": (eq(f(3), 0), eq(b, a**2), eq(f(a), D(b, a))),
+    "beside its inverse": (eq(D(b, a), 0), eq(b, 2 * a), eq(a, b / 2)),
+    "in terms of itself": (eq(D(b, a), 0), eq(b, a + b / 2)),
+    "one value of a function": (eq(D(f(1), a), 0), eq(f(1), a**2)),
 }
 
 
 @pytest.mark.parametrize("name", UNSOUND)
 def test_is_not_proved(name):
     assert not proves(*UNSOUND[name])
+
+
+@pytest.mark.parametrize("name", UNCLEAR)
+def test_calculus_does_not_ignore_a_definition(name):
+    claim, *given = UNCLEAR[name]
+    with pytest.raises(Unsupported, match="write the expression in the claim"):
+        make_explicit(claim, tuple(given))
+
+
+def test_a_definition_on_the_integers_says_nothing_between_them():
+    claim, given = make_explicit(eq(integral(f(k), 0, 1, k), one / 2), (eq(f(k), k),))
+    assert not proves(claim, *given)
 
 
 def test_a_symbol_does_not_inherit_the_sign_of_an_earlier_namesake():
