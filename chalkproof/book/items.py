@@ -12,6 +12,7 @@ from typing import Any
 from ..notation import tree as t
 from ..notation.meaning import declared
 from ..notation.scope import free_symbols
+from ..notation.shapes import SCALAR
 from ..script.definitions import AssumptionEntry, DefinitionEntry
 from ..script.entries import Entry
 from ..script.exhibits import ExperimentEntry, FigureEntry, RemarkEntry, TieEntry
@@ -25,7 +26,7 @@ from .layout import relative
 from .memory import Runs
 from .report import Standing
 from .source import statement_at
-from .steps import judge_chains
+from .steps import conclusion_fault, judge_chains
 from .ties import describe_tie, inputs_of, run_tie
 from .uses import formulas, own_functions, uses
 
@@ -120,7 +121,7 @@ class Items:
         standings = [line.standing for line in lines]
         if isinstance(entry, TheoremEntry) and standings == [Standing.PROVED]:
             standings = [Standing.CITED]  # it is shown as the author offered it
-        symbols = (symbol for symbol in free_symbols(t.And(tuple(formulas(entry)))) if not symbol.integer)
+        symbols = (symbol for symbol in free_symbols(t.And(tuple(formulas(entry)))) if not _counts(symbol))
         fields |= {
             "chains": chains,
             "closing": record.said,
@@ -165,6 +166,10 @@ class Items:
         lone = [chain.lines[0] for chain in chains if len(chain.lines) == 1]
         if idle := next((line for line in lone if not line.status and not line.role), None):
             return [r.Problem(idle.file, idle.line, "nothing follows this d.start: add a step, or use d.show")]
+        for chain in chains:
+            if fault := conclusion_fault(chain):
+                last = chain.lines[-1]
+                return [r.Problem(last.file, last.line, f"this chain concludes {chain.conclusion}, but {fault}")]
         steps = [line for chain in entry.record.chains for line in chain.lines if line.claim is not None]
         wrong = [step for step in steps if step.role == "written"]
         lack = ""
@@ -188,6 +193,11 @@ class Items:
 
 def _ids(entries: Iterable[Entry]) -> tuple[str, ...]:
     return tuple(entry.id for entry in entries)
+
+
+def _counts(symbol: t.Symbol) -> bool:
+    """Whether it is a size or an index, whose kind goes without saying."""
+    return symbol.integer and symbol.sign in (None, "positive") and not symbol.slots and symbol.shape == SCALAR
 
 
 def _member(symbol: t.Symbol) -> t.Expr:

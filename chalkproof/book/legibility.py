@@ -7,14 +7,20 @@ from functools import lru_cache
 
 from ..notation import tree as t
 from ..notation.expr import Expr
+from ..notation.names import name_latex
 from ..notation.scope import free_symbols
 from ..script.definitions import Defined, OwnFunction
-from ..script.entries import Entry
+
+
+def confusion(*statements: Expr) -> str:
+    """Why statements that are shown together would be misread, if they would."""
+    name = namesakes(*statements) or lookalikes(t.And(statements))
+    return f"two different things are called {name}: declare it once, or give one its own latex=" if name else ""
 
 
 def namesakes(*statements: Expr) -> str | None:
     """A name that stands for two different free symbols, which would print alike."""
-    seen: dict[tuple[str, int, str], t.Symbol] = {}
+    seen: dict[tuple[str, int], t.Symbol] = {}
     for symbol in free_symbols(t.And(statements)):
         if seen.setdefault(_look(symbol), symbol) != symbol:
             return symbol.name
@@ -26,11 +32,11 @@ def lookalikes(claim: Expr) -> str | None:
     """A name that two definitions or functions share, or one of those and a symbol, or a bound and a free symbol."""
     nodes = list(_as_written(claim))
     free = [symbol for symbol in free_symbols(claim) if symbol in nodes]
-    seen: dict[tuple[str, int, str], object] = {_look(symbol): symbol for symbol in free}
+    seen: dict[tuple[str, int], object] = {_look(symbol): symbol for symbol in free}
     for node in nodes:
         match node:
-            case t.Named(Defined(entry=Entry()) as own, uses) | t.Apply(OwnFunction() as own, uses):
-                if seen.setdefault((own.name, -len(uses), own.latex), own) != own:
+            case t.Named(Defined() as own, uses) | t.Apply(OwnFunction() as own, uses):
+                if seen.setdefault((own.latex or name_latex(own.name), -len(uses)), own) != own:
                     return own.name
             case t.Binder(body, variable):
                 inside = set(_as_written(body)).intersection(free_symbols(body)) - {variable}
@@ -39,8 +45,8 @@ def lookalikes(claim: Expr) -> str | None:
     return None
 
 
-def _look(symbol: t.Symbol) -> tuple[str, int, str]:
-    return symbol.name, symbol.slots, symbol.latex
+def _look(symbol: t.Symbol) -> tuple[str, int]:
+    return symbol.latex or name_latex(symbol.name), symbol.slots
 
 
 @lru_cache(maxsize=1 << 12)

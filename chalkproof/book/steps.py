@@ -43,6 +43,13 @@ def judge_chains(result: Result, root: Path) -> tuple[Chain, ...]:
     )
 
 
+def conclusion_fault(chain: Chain) -> str:
+    """Each step can be right while the ends of the chain do not go together: a literal 0 fits any shape."""
+    if chain.conclusion is None or not all(step.ok for step in chain.lines):
+        return ""
+    return _misfit(chain.conclusion) or legibility.confusion(chain.conclusion)
+
+
 def _judge_lines(lines: list[Line], result: Result, root: Path) -> tuple[Step, ...]:
     """After a wrong line, a line that follows from the last good one instead is not a second mistake."""
     steps: list[Step] = []
@@ -122,8 +129,8 @@ def _judge_line(line: Line, root: Path) -> Step:
 
 def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
     """With what the results that the line names gave it."""
-    if name := legibility.namesakes(claim, *line.assumptions) or legibility.lookalikes(claim):
-        return Verdict(Status.INVALID, f"two different things are called {name}: declare it once"), ()
+    if fault := legibility.confusion(claim, *line.assumptions):
+        return Verdict(Status.INVALID, fault), ()
     verdict, named = judge_by(claim, line.assumptions, line.by)
     if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *line.assumptions, *named)):
         remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"

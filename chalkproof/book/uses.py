@@ -73,7 +73,7 @@ def own_functions(exprs: Iterable[Expr]) -> Iterator[Entry]:
     while pending:
         for node in walk(pending.pop()):
             match node:
-                case t.Apply(OwnFunction(entry=AssumptionEntry() as entry)) if entry not in seen:
+                case t.Apply(OwnFunction(entry=AssumptionEntry() as entry, domain=domain)) if entry not in seen:
                     seen.add(entry)
-                    pending.append(t.And(entry.statements()))
+                    pending.append(t.And((*entry.statements(), domain(t.Symbol("t")) if domain else t.TRUE)))
                     yield entry

@@ -326,7 +326,7 @@ class Printer(ABC):
         return self.form(key, *parts)
 
     def optimisers(self, sense: str, expr: t.Binder, where: Expr | None) -> Printed:
-        over = self.small(expr.variable)
+        over = self.small(_signed(expr.variable))
         over = over if where is None else self.form("such that", over, self.small(where))
         return self.operator(self.form("Optimisers", sense, over), expr.body)
 
@@ -364,9 +364,9 @@ class Printer(ABC):
             case t.Between():
                 return self.member(expr.element, self.interval(expr))
             case t.ForAll(body, variable, lower, upper):
-                over = self(variable).text
+                over = self(_signed(variable)).text
                 if lower is not None and upper is not None:
-                    over = self.form("from to", over, lower, upper)
+                    over = self.form("from to", self(variable).text, lower, upper)
                 return self.chain(Level.PHRASE, self(body), (self.form("words", "for all"), Printed(over)))
             case t.Optimum(point=point, sense=sense, unique=unique, where=where):
                 sign = self.form("=" if unique else "in")
@@ -401,10 +401,15 @@ class Printer(ABC):
         return self.form("integers in", interval) if expr.integer else interval
 
     def behaves(self, expr: t.Binder, how: str, where: Expr | None) -> Printed:
-        parts = [(self.form("words", f"is {how} in"), self(expr.variable))]
+        parts = [(self.form("words", f"is {how} in"), self(_signed(expr.variable)))]
         if where is not None:
             parts.append((self.form("words", "where"), self.at_least(Level.CONNECTIVE, where)))
         return self.chain(Level.RELATION if where is None else Level.PHRASE, self(expr.body), *parts)
+
+
+def _signed(variable: t.Symbol) -> Expr:
+    """A bound variable with the sign that it declares, which no list of assumptions would show."""
+    return t.Relation(t.SIGN_TESTS[variable.sign], variable, t.ZERO) if variable.sign else variable
 
 
 def _ungrouped(factors: tuple[Expr, ...]) -> Iterable[Expr]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from .expr import Expr
+from .expr import Expr, NotationError, Unsupported
 from .tree import At, Binder, Derivative, Entry, Indexed, Symbol
 
 AnyBinder = TypeVar("AnyBinder", bound=Binder)
@@ -84,17 +85,20 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr], through_derivatives: b
         if isinstance(node, Binder):
             return under_binder(node, live)
         if isinstance(node, Derivative) and (base := base_of(node.variable)) is not None:
-            clash = not through_derivatives and _mentions(live.values(), base)
+            moved = visit(base)
+            held = _mentions(live.values(), base) or (base not in live and _mentions(live.values(), moved))
+            clash = (held and not through_derivatives) or _merges(node, base, moved, live)
             if clash or (base in live and not _is_renaming(node, base, live, through_derivatives)):
                 own = fresh(base, node, *live.values())
                 return under_binder(At(substitute(node, {base: own}), own, base), live)
+            return _oriented(node, node.map(visit), live)
         return node.map(visit)
 
     def under_binder(node: Binder, live: dict[Symbol, Expr]) -> Expr:
         inner = {symbol: value for symbol, value in live.items() if symbol != node.variable}
         variable = substitute(node.variable, inner)
         assert isinstance(variable, Symbol)
-        if _mentions(inner.values(), variable):
+        if _mentions(inner.values(), variable) or _merges(node, node.variable, variable, inner):
             variable = fresh(variable, node, *live.values())
         if variable != node.variable:
             inner[node.variable] = variable
@@ -108,8 +112,27 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr], through_derivatives: b
     return visit(expr)
 
 
-def _mentions(exprs: Collection[Expr], symbol: Symbol) -> bool:
+def _mentions(exprs: Collection[Expr], symbol: Expr) -> bool:
     return any(symbol in free_symbols(expr) for expr in exprs)
+
+
+def _merges(node: Expr, old: Symbol, new: Expr, values: Mapping[Symbol, Expr]) -> bool:
+    """Whether new sizes make another symbol the same as the variable, which goes from `old` to `new`."""
+    others = (other for other in free_symbols(node) if other != old and other not in values)
+    return isinstance(new, Symbol) and any(
+        other.name == new.name and substitute(other, values) == new for other in others
+    )
+
+
+def _oriented(old: Derivative, new: Expr, values: Mapping[Symbol, Expr]) -> Expr:
+    """A Jacobian stays n by m at n = 1, though a derivative by a scalar has the shape of its function."""
+    from .shapes import shape, size
+
+    with suppress(NotationError, Unsupported):  # the verifier says so
+        sides = tuple(size(substitute(side, values)) for side in shape(old))
+        if sides != shape(new) == sides[::-1]:
+            return new.T
+    return new
 
 
 def _is_renaming(node: Derivative, base: Symbol, live: dict[Symbol, Expr], through_derivatives: bool) -> bool:

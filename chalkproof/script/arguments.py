@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from ..notation import tree as t
-from ..notation.expr import Expr, NotationError, lift
-from ..notation.scope import free_symbols, substitute, walk
-from ..notation.shapes import SCALAR, ShapeError, describe, linear, shape, size
+from ..notation.expr import Expr, NotationError, Unsupported, lift
+from ..notation.scope import base_of, free_symbols, substitute, walk
+from ..notation.shapes import SCALAR, ShapeError, describe, linear, shape, size, subscript
 from .domains import fits, guarded
-from .vocabulary import variable
+from .vocabulary import column, row, variable
 
 
 def subs(expr: Any, values: Mapping[Any, Any]) -> Expr:
     """The formula with symbols replaced, all at once. Sizes follow the arguments."""
-    pairs = fitted(values)
-    return replaced(guarded(lift(expr), [symbol for symbol in pairs if not fits(symbol, pairs[symbol])]), pairs)
+    return replaced(lift(expr), fitted(values))
 
 
 def fitted(values: Mapping[Any, Any]) -> dict[t.Symbol, Expr]:
@@ -39,16 +39,40 @@ def fitted(values: Mapping[Any, Any]) -> dict[t.Symbol, Expr]:
 
 
 def replaced(expr: Expr, values: Mapping[t.Symbol, Expr]) -> Expr:
+    """The formula at these values, printing as what it now means."""
+    expr = guarded(expr, [symbol for symbol in values if not fits(symbol, values[symbol])])
+    held = free_symbols(t.And(tuple(values.values())))
+    renamed = (symbol for node in walk(expr) if (symbol := variable_of(node)) is not None and symbol in held)
+    return _renumbered(substitute(unfolded(expr, {*values, *renamed}), values))
+
+
+def variable_of(node: Expr) -> t.Symbol | None:
+    """What the node binds, or differentiates by."""
+    return base_of(node.variable) if isinstance(node, t.Binder | t.Derivative) else None
+
+
+def unfolded(node: Expr, changing: Set[t.Symbol]) -> Expr:
     """A definition is written out if its name would hide the change: J(θ) would not show that X is now Y."""
+    if isinstance(node, t.Named):
+        hidden = set(free_symbols(node.definition.body)) - set(node.definition.parameters)
+        if hidden & changing:
+            return unfolded(node.value, changing)
+    return node if changing.isdisjoint(walk(node)) else node.map(lambda part: unfolded(part, changing))
 
-    def unfold(node: Expr) -> Expr:
-        if isinstance(node, t.Named):
-            hidden = set(free_symbols(node.definition.body)) - set(node.definition.parameters)
-            if hidden & values.keys():
-                return unfold(node.value)
-        return node.map(unfold) if values.keys() & free_symbols(node) else node
 
-    return substitute(unfold(expr), values)
+@lru_cache(maxsize=1 << 12)
+def _renumbered(node: Expr) -> Expr:
+    """The first entry of θ₀ … θₙ is u₁, once u stands for θ."""
+    if isinstance(node, t.Named) and node.definition in (row, column) and _renumbered(node.value) != node.value:
+        return _renumbered(node.value)
+    if isinstance(node := node.map(_renumbered), t.Entry):
+        with suppress(ShapeError, Unsupported):
+            own = subscript(node.matrix, (node.row, node.column))
+            assert isinstance(own, t.Entry)
+            axes = zip((node.row, node.column), node.first, own.first, strict=True)
+            down, across = (index if old == new else size(index + (new - old)) for index, old, new in axes)
+            return t.Entry(node.matrix, down, across, own.first)
+    return node
 
 
 @lru_cache(maxsize=1 << 12)

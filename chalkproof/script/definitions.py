@@ -35,8 +35,8 @@ class Defined(Definition):
         try:
             shapes = [shape(argument) for argument in arguments]
         except ShapeError:
-            # The verifier rejects the line, as an erratum may intend.
-            return t.Named(self, arguments, t.Add((*arguments, self.body)))
+            # The verifier rejects the line, as an erratum may intend. No substitution can make this value fit.
+            return t.Named(self, arguments, t.Add((*arguments, t.FALSE)))
         scalar = not is_statement(self.body) and shape(self.body) == SCALAR
         if scalar and len(shapes) == 1 and shape(self.parameters[0]) == SCALAR != shapes[0]:
             value: Expr = t.Elementwise(self.body, self.parameters[0], arguments[0])

@@ -97,6 +97,8 @@ def _keeps_its_kind(binder: t.Binder) -> bool:
             return fits(symbol, point)
         case t.Integral(lower=lower, upper=upper):
             return not symbol.integer and (not symbol.sign or all(beyond_zero(end, False) for end in (lower, upper)))
+        case t.Convex():
+            return not symbol.integer and symbol.sign != "nonzero"
         case t.Limit(point=point, side=side):
             whole = not symbol.integer or is_infinite(point)
             return whole and (not symbol.sign or beyond_zero(point, side != ("-" if down else "+")))

@@ -15,7 +15,7 @@ from ..notation.expr import Expr, NotationError, lift
 from ..notation.meaning import declared, meaning
 from ..notation.scope import base_of, free_symbols, walk
 from ..notation.shapes import is_infinite, shape
-from .arguments import fitted, nonempty, replaced
+from .arguments import fitted, nonempty, replaced, unfolded
 from .domains import requirements
 from .entries import Entry
 from .vocabulary import for_all
@@ -125,8 +125,11 @@ def _universal(statement: Expr) -> Iterator[t.ForAll]:
     elif isinstance(statement, t.And):
         for part in statement.statements:
             yield from _universal(part)
-    elif (meant := meaning(statement)) is not None:
-        yield from _universal(meant)
+    else:
+        # Its meaning renames the variable, also inside a definition that does not show it.
+        bound = {node.variable for node in (statement, *statement.children) if isinstance(node, t.Binder)}
+        if (meant := meaning(statement if isinstance(statement, t.Named) else unfolded(statement, bound))) is not None:
+            yield from _universal(meant)
 
 
 def _taken(node: Expr) -> list[tuple[t.Symbol, str]]:

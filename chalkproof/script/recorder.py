@@ -110,8 +110,9 @@ class Recorder:
         expr, logical = formula(line), link in ("implies", "iff")
         if {is_statement(lines[-1].expr), is_statement(expr)} != {logical}:
             raise NotationError("d.implies and d.iff join statements; d.equals and the inequalities join terms")
-        self._across = join(self._across or link, link)
+        across = join(self._across or link, link)
         lines.append(self._line(expr, reason, link=link, claim=relate(lines[-1].expr, link, expr), **options))
+        self._across = across
         shown = logical and lines[0].claim is not None
         return self._conclude(expr if shown else relate(lines[0].expr, self._across, expr))
 
@@ -175,7 +176,7 @@ class Recorder:
 
 
 def _statement(value: Any, call: str) -> Expr:
-    if hasattr(value, "statement"):
+    if not isinstance(value, Expr) and hasattr(value, "statement"):
         raise NotationError(f"{call} takes a statement: to use an earlier result, name it in a step's by=")
     expr = formula(value)
     if not is_statement(expr):
