@@ -100,7 +100,7 @@ def _derivative(scope: Lowering, expr: t.Derivative) -> Poly:
 
 def _inside(scope: Lowering, bindings: dict[t.Symbol, rewrite.Value], guard: Formula | None = None) -> Lowering:
     inner = scope.inner(bindings, guard)
-    inner.holds_names, inner.done = False, {}
+    inner.holds_names = inner.reuses = False
     return inner
 
 

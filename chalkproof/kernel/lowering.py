@@ -31,7 +31,7 @@ class Lowering(Scope):
         return statements.lower(self, expr)
 
     def term(self, expr: Expr) -> Poly:
-        if (value := self.done.get(expr)) is None:
+        if (value := self.lowered(expr)) is None:
             spend(2)
             written_out = meaning(expr)
             value = self._term(expr) if written_out is None else self.term(written_out)

@@ -43,17 +43,25 @@ class Scope:
         self.obligations: list[tuple[Obligation, Facts]] = []  # each with the facts before it
         self.moving: tuple[Name, ...] = ()  # the variables of the enclosing derivatives
         self.ranges: tuple[tuple[Poly, Poly], ...] = ()  # of the enclosing sums
+        self.outer: Scope | None = None
+        self.bound: frozenset[t.Symbol] = frozenset()  # by this scope itself
+        self.reuses = True  # whether the outer scope's values serve here
         self.done: dict[Expr, Poly] = {}
         self.written: dict[int, tuple[Poly, Callable[[Scope], int]]] = {}  # by id, as equal ones may be written unalike
 
     def inner(self, bindings: dict[t.Symbol, Any] | None = None, guard: Formula | None = None) -> Self:
         scope = copy(self)
-        scope.bindings, scope.obligations, scope.written = {**self.bindings, **(bindings or {})}, [], dict(self.written)
-        bound = (bindings or {}).keys()
-        scope.done = {} if guard else {e: poly for e, poly in self.done.items() if bound.isdisjoint(free_symbols(e))}
+        scope.bindings, scope.obligations, scope.done, scope.written = {**self.bindings, **(bindings or {})}, [], {}, {}
+        scope.outer, scope.bound, scope.reuses = self, frozenset(bindings or ()), guard is None
         if guard is not None:
             scope.facts = self.facts.assume(guard)
         return scope
+
+    def lowered(self, expr: Expr) -> Poly | None:
+        """Its value, if it has been found here, or in an outer scope where it means the same."""
+        if (value := self.done.get(expr)) is not None or not (self.outer and self.reuses):
+            return value
+        return self.outer.lowered(expr) if self.bound.isdisjoint(free_symbols(expr)) else None
 
     def require(self, formula: Formula, source: Expr, exact: bool = True) -> None:
         if self.facts.holds(formula):
@@ -81,7 +89,9 @@ class Scope:
 
     def merge(self, inner: Scope) -> None:
         """Go on from an inner scope that binds and assumes nothing of its own."""
-        self.facts, self.done, self.written = inner.facts, inner.done, inner.written
+        self.facts = inner.facts
+        self.done |= inner.done
+        self.written |= inner.written
         self.obligations += inner.obligations
 
     def leave_guard(self, inner: Scope, guard: Formula, condition: Expr) -> None:
@@ -106,8 +116,10 @@ class Scope:
     def as_written(self, poly: Poly) -> int:
         """The signs that show before multiplying out, such as that of a square. For a matrix, of any entry it has."""
         spend(1)
-        entry = self.written.get(id(poly))
-        return signs.sign(self.facts, poly) if entry is None else entry[1](self)
+        scope: Scope | None = self
+        while scope and id(poly) not in scope.written:
+            scope = scope.outer
+        return scope.written[id(poly)][1](self) if scope else signs.sign(self.facts, poly)
 
     def product(self, a: Poly, b: Poly) -> Poly:
         def shown(scope: Scope) -> int:
