@@ -11,12 +11,11 @@ from . import algebra, binders, matrices, rewrite, signs, sums, table
 from .factoring import oriented
 from .formulas import FALSE, All, Either, Every, Formula, Given, Literal, every, mentions, negate
 from .masks import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number
-from .terms import ONE, ZERO, Atom, Name, Poly, add, descend, exposed, fresh, is_natural, multiply
+from .terms import ONE, SWITCHES, ZERO, Atom, Name, Poly, add, descend, exposed, fresh, is_natural, multiply
 
 if TYPE_CHECKING:
     from .facts import Facts
 
-SWITCHES = ("abs", "pos", "zero")
 MAX_SWITCHES = 4
 
 

@@ -12,7 +12,7 @@ from .formulas import Literal
 from .masks import ANY, POSITIVE
 from .matching import Values, solve
 from .memory import EVERYTHING
-from .terms import Atom, Name, Poly, descend
+from .terms import SWITCHES, Atom, Name, Poly, descend
 
 if TYPE_CHECKING:
     from .facts import Facts
@@ -71,7 +71,7 @@ def _defines(facts: Facts, atom: Atom, value: Poly, clause: Clause) -> bool:
     ):
         return False
     real = [name for name in clause.names if not name.integer]
-    if any(other.kind in ("abs", "pos", "zero") and not other.free.isdisjoint(real) for other in descend(value)):
+    if any(other.kind in SWITCHES and not other.free.isdisjoint(real) for other in descend(value)):
         return False  # it would bring a kink under a derivative, unnoticed
     kin = [other for other in descend(value) if other.head == atom.head]
     if kin and (clause.names or atom in kin or value.height or any(a not in value.atoms for a in kin)):

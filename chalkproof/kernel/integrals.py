@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from ..notation.expr import Unsupported
 from ..notation.functions import GAMMA
 from . import algebra, binders, limits, rewrite, signs
-from .derivative import SWITCHES, derivative, is_smooth
+from .derivative import derivative, is_smooth
 from .formulas import All, Formula, Literal
 from .masks import NIL, NONNEGATIVE, POSITIVE
-from .terms import ONE, PI, ZERO, Name, Poly, add, collect, exposed, fresh, is_natural, term
+from .terms import ONE, PI, SWITCHES, ZERO, Name, Poly, add, collect, exposed, fresh, is_natural, term
 from .work import current
 
 if TYPE_CHECKING:

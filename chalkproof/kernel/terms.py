@@ -42,6 +42,7 @@ Kind = Literal[
     "inv",  # the entry at args of that matrix's inverse
     "matpow",  # the entry at args[:2] of its power args[2]
 ]
+SWITCHES = ("abs", "pos", "zero")  # the kinds that have a kink or a jump where their argument is 0
 FOLDING = {"base", "abs", "pos", "zero", "alt"}  # the kinds whose powers `term` simplifies
 MAX_BITS = 100_000
 

@@ -14,8 +14,7 @@ from ..kernel.masks import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..kernel.rewrite import Family
 from ..kernel.sums import total
 from ..kernel.terms import ONE, ZERO, Atom, Name, Poly, collect, descend, fresh
-from ..notation.tree import ONE as UNIT
-from .moves import Moves, ground_atoms, ground_literals, has_held
+from .moves import Moves, ground_atoms, ground_literals, has_held, is_vector
 from .relations import Span
 
 
@@ -73,7 +72,7 @@ def by_centring(facts: Facts, goal: Literal) -> Moves:
 
 def _stationary(facts: Facts, poly: Poly, name: Name) -> Family | None:
     """w - H⁻¹∇, where the polynomial is quadratic in w and the inverse of its Hessian is already in play."""
-    if name.layout is None or name.source.slots or UNIT not in name.source.shape:
+    if not is_vector(name) or name.source.slots:
         return None
     inverses = [atom for atom in descend(poly) if atom.kind == "inv"]
     for size in dict.fromkeys(atom.bound[0].extent for atom in inverses if name not in atom.free):

@@ -9,7 +9,8 @@ from typing import Any
 from ..kernel.clauses import Clause
 from ..kernel.facts import Facts
 from ..kernel.formulas import Literal
-from ..kernel.terms import Atom, Monomial, Poly, Rational, descend, exposed
+from ..kernel.terms import Atom, Monomial, Name, Poly, Rational, descend, exposed
+from ..notation.tree import ONE
 
 Moves = Iterator[tuple[Any, ...]]  # each is a rule of the kernel, followed by its hints
 Tactic = Callable[[Facts, Any], Moves]
@@ -22,6 +23,11 @@ def ground_atoms(poly: Poly, *kinds: str) -> list[Atom]:
 
 def has_held(poly: Poly) -> bool:
     return any(atom.kind == "held" for atom in descend(poly))
+
+
+def is_vector(name: Name) -> bool:
+    """Whether it stands for a row or a column, or for a family of those or of scalars."""
+    return name.layout is not None and ONE in name.source.shape
 
 
 def ground_literals(facts: Facts) -> list[Clause]:

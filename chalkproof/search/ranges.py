@@ -11,8 +11,7 @@ from ..kernel.formulas import Every, Literal, polys
 from ..kernel.masks import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from ..kernel.sums import Names
 from ..kernel.terms import ONE, Name, Poly, add, descend, multiply
-from ..notation.tree import ONE as UNIT
-from .moves import Moves, has_held
+from .moves import Moves, has_held, is_vector
 
 Choice = Callable[[Names, Poly], list[Names]]
 
@@ -44,7 +43,7 @@ def by_terms(facts: Facts, goal: Literal) -> Moves:
 def by_coefficients(facts: Facts, goal: Literal) -> Moves:
     """uᵀg = 0 because g = 0, where g has inverses: multiplying by a matrix needs an index that is not summed."""
     inverses = [atom for atom in descend(goal.poly) if atom.kind == "inv"]
-    for vector in [name for name in sorted(goal.poly.free) if _is_vector(name)] if inverses else ():
+    for vector in [name for name in sorted(goal.poly.free) if is_vector(name)] if inverses else ():
         in_each_term = all(any(vector in atom.free for atom, _ in monomial) for monomial in goal.poly.terms)
         if in_each_term and not any(vector in atom.free for atom in inverses):
             groups = sums.summands(facts, goal.poly, _subscripts_of(vector))
@@ -122,10 +121,6 @@ def _of_size(size: Poly) -> Choice:
         return [(name,) for name in [name for name in alike if name in _nonlinear(names, body)[0]] or alike] or [()]
 
     return choose
-
-
-def _is_vector(name: Name) -> bool:
-    return name.layout is not None and UNIT in name.source.shape
 
 
 def _subscripts_of(vector: Name) -> Choice:
