@@ -45,12 +45,13 @@ def main() -> None:
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
 def check(paths: tuple[Path, ...], watch: bool, **options: Any) -> None:
     """Check the book here, or these chapters, documents and folders."""
+    from .book import watching
     from .book.command import Check
     from .book.targets import Refusal
 
     try:
         command = Check(paths or (_root(Path.cwd()),), **options)
-        sys.exit(command.watch() if watch else command.run())
+        sys.exit(watching.watch(command) if watch else command.run())
     except Refusal as refusal:
         raise Unusable(str(refusal)) from None
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import sys
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import redirect_stdout
@@ -20,10 +19,8 @@ from .as_json import as_json
 from .checking import check_book
 from .parallel import run_all
 from .report import Experiment, Report, Standing
-from .targets import Refusal, books_and_documents, stamps
+from .targets import Refusal, books_and_documents
 from .terminal import Printer, summary
-
-POLL_SECONDS = 0.2
 
 
 @dataclass
@@ -64,24 +61,6 @@ class Check:
         if not self.verbose and any(step.ok and step.skipped for report in reports for _, step in report.steps()):
             click.echo("Add --verbose to see how each step was read, and why some were skipped.")
         return status
-
-    def watch(self) -> int:
-        """Until Ctrl-C. One process does the work, so that it remembers its verdicts."""
-        status, seen = 0, None
-        try:
-            while True:
-                if (now := stamps(self.paths)) != seen:
-                    seen = now
-                    click.clear()
-                    try:
-                        status = self.run(fork=False)
-                    except Refusal as refusal:
-                        status = 2
-                        click.echo(f"Error: {refusal}", err=True)
-                    click.echo("Watching for changes. Ctrl-C stops.", err=True)
-                time.sleep(POLL_SECONDS)
-        except KeyboardInterrupt:
-            return status
 
     def _reports(self, fork: bool) -> Iterator[Report]:
         books, documents = books_and_documents(self.paths)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from .layout import FOLDER, LEDGER, chapter_files, find_root, reading_order
@@ -39,17 +38,6 @@ def books_and_documents(paths: Iterable[Path]) -> tuple[dict[Path, list[Path] | 
         else:
             raise Refusal(f"{path.name} is neither a script nor a document ({', '.join(sorted(_suffixes()))})")
     return books, documents
-
-
-def stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
-    """The date and size of each file that a check of the paths may read."""
-    found = {}
-    for folder in {find_root(path) or (path if path.is_dir() else path.parent) for path in paths}:
-        for file in _files_under(folder):
-            if file.suffix in (".py", ".csv", ".chalk", *_suffixes()):
-                with suppress(OSError):  # an editor is replacing it
-                    found[file] = ((stat := file.stat()).st_mtime_ns, stat.st_size)
-    return found
 
 
 def _documents(files: Iterable[Path]) -> list[Path]:
