@@ -20,6 +20,7 @@ from .layout import relative
 from .memory import judge
 from .premises import judge_by
 from .report import Chain, Standing, Step
+from .rounding import despite_rounding
 from .witness import witness
 
 ACCEPTED = {
@@ -132,6 +133,7 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
     if fault := legibility.confusion(claim, *line.assumptions):
         return Verdict(Status.INVALID, fault), ()
     verdict, named = judge_by(claim, line.assumptions, line.by)
+    verdict = despite_rounding(verdict, claim, (*line.assumptions, *named))
     if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *line.assumptions, *named)):
         remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"
         verdict = replace(verdict, remarks=(*verdict.remarks, remark))

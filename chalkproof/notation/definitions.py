@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from .expr import Expr, NotationError, lift
+from .floats import plain_reading
 from .scope import substitute
 from .shapes import describe, shape
-from .tree import Named, Symbol
+from .tree import Named, Number, Symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,3 +35,16 @@ class Definition:
 
     def __getitem__(self, key: Any) -> Named:
         return self(*(key if isinstance(key, tuple) else (key,)))
+
+
+@dataclass(frozen=True)
+class Rounded(Definition):
+    """A float with no plain reading. It can be evaluated, but no verdict may rest on its last digits."""
+
+
+def from_float(value: float) -> Expr:
+    if (plain := plain_reading(value)) is not None:
+        return Number(plain)
+    digits = repr(abs(float(value)))
+    rounded = Rounded(digits, (), Number(Fraction(digits)))()
+    return rounded if value > 0 else -rounded

@@ -194,9 +194,9 @@ def lift(value: Any) -> Expr:
     if isinstance(value, Rational):
         return tree.Number(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, float) and isfinite(value):
-        # Python has already divided 1/3, so take the plain fraction that gives this very float.
-        plain = Fraction(value).limit_denominator(10**4)
-        return tree.Number(plain if float(plain) == value else Fraction(str(value)))
+        from .definitions import from_float
+
+        return from_float(value)
     from .from_sympy import from_sympy
 
     return from_sympy(value)

@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import ClassVar
 
 from . import tree as t
+from .definitions import Rounded
 from .expr import Expr, NotationError, Unsupported
 from .functions import Function
 from .scope import free_symbols
@@ -144,6 +145,8 @@ class Printer(ABC):
 
     def term(self, expr: Expr) -> Printed:
         match expr:
+            case t.Named(Rounded(), value=value):
+                return self(value)
             case t.Symbol() | t.Indexed() | t.Named():
                 return self.name(expr)
             case t.Number(value):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from typing import Any, Literal
 
@@ -28,7 +29,8 @@ __all__ = [
 
 
 def Rational(numerator: Any, denominator: Any = 1) -> Expr:
-    top, bottom = lift(numerator), lift(denominator)
+    """An exact fraction. Digits in quotes, as in Rational("0.1"), never pass through a float."""
+    top, bottom = (lift(Fraction(part) if isinstance(part, str) else part) for part in (numerator, denominator))
     if isinstance(top, t.Number) and isinstance(bottom, t.Number) and bottom.value:
         return t.Number(top.value / bottom.value)
     return top / bottom
