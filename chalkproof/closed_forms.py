@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from . import refuter
+from .core.work import OutOfBudget, working
 from .kernel import claim as kernel
 from .kernel.analysis import Infinite
 from .kernel.lowering import Lowering
 from .kernel.raising import raised
-from .kernel.work import OutOfBudget, working
 from .notation import tree as t
 from .notation.expr import Expr, Unsupported
 from .notation.shapes import SCALAR, is_infinite, shape

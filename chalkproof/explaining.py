@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from .kernel.formulas import Every, Literal
+from .core.formulas import Every, Literal
+from .core.work import working
 from .kernel.goal import Goal
 from .kernel.raising import raised
-from .kernel.work import working
 from .notation.expr import Expr
 
 MAX_LEFTOVER = 12  # terms; more than this helps nobody

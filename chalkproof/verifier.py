@@ -10,11 +10,11 @@ from functools import cache
 from typing import Any
 
 from . import closed_forms, refuter
+from .core.work import OutOfBudget, working
 from .explaining import leftover, method
 from .kernel import claim as kernel
 from .kernel.goal import Goal
 from .kernel.integrals import Divergent
-from .kernel.work import OutOfBudget, working
 from .notation import tree as t
 from .notation.conventions import make_explicit
 from .notation.expr import Expr, NotationError, Unsupported, lift

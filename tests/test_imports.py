@@ -12,12 +12,13 @@ ROOT = Path(chalkproof.__file__).parent
 MAY_IMPORT = {
     "notation": set(),
     "verdict": {"notation"},
-    "kernel": {"notation"},
-    "search": {"notation", "kernel"},
+    "core": {"notation", "kernel"},
+    "kernel": {"notation", "core"},
+    "search": {"notation", "core", "kernel"},
     "refuter": {"notation", "verdict"},
-    "explaining": {"notation", "kernel"},
-    "closed_forms": {"notation", "kernel", "search", "refuter"},
-    "verifier": {"notation", "verdict", "kernel", "search", "refuter", "explaining", "closed_forms"},
+    "explaining": {"notation", "core", "kernel"},
+    "closed_forms": {"notation", "core", "kernel", "search", "refuter"},
+    "verifier": {"notation", "verdict", "core", "kernel", "search", "refuter", "explaining", "closed_forms"},
 }
 
 
@@ -49,6 +50,6 @@ def test_checking_needs_no_rendering(part):
     assert "render" not in parts_imported(part)
 
 
-@pytest.mark.parametrize("part", ["kernel", "refuter"])
+@pytest.mark.parametrize("part", ["core", "kernel", "refuter"])
 def test_sympy_is_not_a_judge(part):
     assert not [name for name in imports(part) if name.split(".")[0] == "sympy" or "_sympy" in name]

@@ -5,17 +5,19 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..core import rewrite, signs
+from ..core.derivative import derivative
+from ..core.formulas import FALSE, TRUE, All, Every, Formula, Given, Literal, every, mentions, polys
+from ..core.masks import ANY, NIL, NONNEGATIVE, POSITIVE
+from ..core.terms import ZERO, Name, Poly, exposed, fresh
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.scope import base_of, free_symbols, substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
-from . import integrals, limits, rewrite, series, signs
-from .derivative import derivative, heals, interior, is_smooth
-from .formulas import FALSE, TRUE, All, Every, Formula, Given, Literal, every, mentions, polys
-from .masks import ANY, NIL, NONNEGATIVE, POSITIVE
+from . import integrals, limits, series
 from .obligations import Obligation
 from .raising import raised
-from .terms import ZERO, Name, Poly, exposed, fresh
+from .smoothness import heals, interior, is_smooth
 
 if TYPE_CHECKING:
     from .lowering import Lowering

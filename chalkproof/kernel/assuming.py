@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from . import equations, matrices, rewrite, signs
-from .clauses import Clause
-from .factoring import factor, oriented
-from .formulas import (
+from ..core import matrices, rewrite, signs
+from ..core.factoring import factor, oriented
+from ..core.formulas import (
     FALSE,
     All,
     Definite,
@@ -24,9 +23,11 @@ from .formulas import (
     free_names,
     negate,
 )
-from .masks import ANY, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
-from .terms import Name, Poly, fresh
-from .work import current, spend
+from ..core.masks import ANY, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from ..core.terms import Name, Poly, fresh
+from ..core.work import current, spend
+from . import equations
+from .clauses import Clause
 
 if TYPE_CHECKING:
     from .facts import Facts

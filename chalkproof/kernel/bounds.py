@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from . import signs, table
-from .enclosure import enclose
-from .factoring import oriented
-from .formulas import Literal, conjuncts
+from ..core import signs
+from ..core.enclosure import enclose
+from ..core.factoring import oriented
+from ..core.formulas import Literal, conjuncts
+from ..core.masks import ANY, DECIDED, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, flipped
+from ..core.terms import Monomial, Poly, Rational
+from . import table
 from .linear import Row, possible_signs, rows_of
-from .masks import ANY, DECIDED, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, flipped
-from .terms import Monomial, Poly, Rational
 
 if TYPE_CHECKING:
     from .facts import Facts

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..core import rewrite
+from ..core.formulas import FALSE, All, Formula, Given
+from ..core.memory import Memory
+from ..core.work import current
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols, walk
 from ..notation.shapes import shape
-from . import rewrite
 from .facts import Facts
-from .formulas import FALSE, All, Formula, Given
 from .goal import Goal
 from .lowering import Lowering
-from .memory import Memory
-from .work import current
 
 # Works on goals of which one is enough. It is also told what they stand for, and the conditions so far.
 Search = Callable[[list[Goal], Expr, tuple[Expr, ...]], None]

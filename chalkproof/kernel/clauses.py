@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ..core.formulas import All, Either, Every, Formula, Given, Literal, free_names, polys
+from ..core.memory import Topics
+from ..core.terms import Atom, Name, descend
 from ..notation.expr import lazy
-from .formulas import All, Either, Every, Formula, Given, Literal, free_names, polys
 from .matching import topics_of
-from .memory import Topics
-from .terms import Atom, Name, descend
 
 UNSETTLED = {"abs", "pos", "zero", "recip", "power", "prod"}  # the kinds that a new sign can simplify
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..core import rewrite
+from ..core.formulas import every
+from ..core.terms import Poly, fresh
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.scope import free_symbols, substitute
 from ..notation.scope import fresh as fresh_symbol
 from ..notation.shapes import SCALAR, ShapeError, shape, size, subscript
-from . import rewrite
-from .formulas import every
-from .terms import Poly, fresh
 
 if TYPE_CHECKING:
     from .lowering import Lowering

@@ -6,13 +6,14 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from . import assuming, rewrite, signs
+from ..core import rewrite, signs
+from ..core.formulas import Literal
+from ..core.masks import ANY, POSITIVE
+from ..core.memory import EVERYTHING
+from ..core.terms import SWITCHES, Atom, Name, Poly, descend
+from . import assuming
 from .clauses import Clause
-from .formulas import Literal
-from .masks import ANY, POSITIVE
 from .matching import Values, solve
-from .memory import EVERYTHING
-from .terms import SWITCHES, Atom, Name, Poly, descend
 
 if TYPE_CHECKING:
     from .facts import Facts

@@ -7,14 +7,28 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from . import assuming, matrices, rewrite, signs
+from ..core import matrices, rewrite, signs
+from ..core.formulas import (
+    All,
+    Definite,
+    Either,
+    Every,
+    Formula,
+    Given,
+    Literal,
+    Whole,
+    conjuncts,
+    free_names,
+    negate,
+    polys,
+)
+from ..core.masks import ANY
+from ..core.memory import EVERYTHING, Memory
+from ..core.terms import Atom, Name, Poly
+from ..core.work import current, spend
+from . import assuming
 from .clauses import Clause
-from .formulas import All, Definite, Either, Every, Formula, Given, Literal, Whole, conjuncts, free_names, negate, polys
-from .masks import ANY
 from .matching import Values, guesses, topics_of
-from .memory import EVERYTHING, Memory
-from .terms import Atom, Name, Poly
-from .work import current, spend
 
 MAX_INSTANCE = 3  # terms
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from . import rewrite, rules
+from ..core import rewrite
+from ..core.formulas import Formula, free_names
+from . import rules
 from .facts import Facts
-from .formulas import Formula, free_names
 from .known import need
 
 

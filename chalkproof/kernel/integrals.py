@@ -8,14 +8,16 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from ..core import algebra, binders, rewrite, signs
+from ..core.derivative import derivative
+from ..core.formulas import All, Formula, Literal
+from ..core.masks import NIL, NONNEGATIVE, POSITIVE
+from ..core.terms import ONE, PI, SWITCHES, ZERO, Name, Poly, add, collect, exposed, fresh, is_natural, term
+from ..core.work import current
 from ..notation.expr import Unsupported
 from ..notation.functions import GAMMA
-from . import algebra, binders, limits, rewrite, signs
-from .derivative import derivative, is_smooth
-from .formulas import All, Formula, Literal
-from .masks import NIL, NONNEGATIVE, POSITIVE
-from .terms import ONE, PI, SWITCHES, ZERO, Name, Poly, add, collect, exposed, fresh, is_natural, term
-from .work import current
+from . import limits
+from .smoothness import is_smooth
 
 if TYPE_CHECKING:
     from .facts import Facts

@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ..core import algebra, matrices, rewrite, signs, sums
+from ..core.formulas import Definite, Either, Formula, Literal, every
+from ..core.masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number, of_product, of_sum
+from ..core.terms import ZERO, Name, Poly, Rational, add, fresh, multiply
 from ..notation.functions import Function
-from . import algebra, matrices, rewrite, signs, sums, table
-from .formulas import Definite, Either, Formula, Literal, every
-from .masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number, of_product, of_sum
+from . import table
 from .matching import Values
-from .terms import ZERO, Name, Poly, Rational, add, fresh, multiply
 
 if TYPE_CHECKING:
     from .clauses import Clause

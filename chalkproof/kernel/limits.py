@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..core import algebra, rewrite, signs, sums
+from ..core.derivative import derivative
+from ..core.factoring import over_one_denominator
+from ..core.formulas import All, Either, Every, Formula, Literal, mentions
+from ..core.masks import ANY, DECIDED, NEGATIVE, NIL, POSITIVE, flipped, of_number, of_power
+from ..core.terms import ONE, ZERO, Atom, Name, Poly, Rational, add, collect, fresh, multiply, term
 from ..notation.tree import INFINITY
-from . import algebra, rewrite, signs, sums, table
-from .derivative import derivative, is_smooth
-from .factoring import over_one_denominator
-from .formulas import All, Either, Every, Formula, Literal, mentions
-from .masks import ANY, DECIDED, NEGATIVE, NIL, POSITIVE, flipped, of_number, of_power
-from .terms import ONE, ZERO, Atom, Name, Poly, Rational, add, collect, fresh, multiply, term
+from . import table
+from .smoothness import is_smooth
 
 if TYPE_CHECKING:
     from .facts import Facts

@@ -6,10 +6,10 @@ from collections import Counter
 from math import gcd, lcm
 from typing import Any
 
-from .factoring import primitive
-from .masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from .terms import Poly
-from .work import spend
+from ..core.factoring import primitive
+from ..core.masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from ..core.terms import Poly
+from ..core.work import spend
 
 Row = tuple[dict[Any, Any], bool]  # with integer coefficients: nonnegative or, with True, positive
 MAX_ROWS = 120  # dropping rows only loses precision

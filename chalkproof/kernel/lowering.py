@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
+from ..core import algebra, matrices, rewrite, signs, sums
+from ..core.formulas import Either, Formula, Literal, Whole
+from ..core.masks import ANY, DECLARED, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
+from ..core.terms import ONE, PI, ZERO, Name, Poly, constant, fresh, is_natural, standard
+from ..core.work import current, spend
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.functions import ABS, EXP, LOG
 from ..notation.meaning import meaning
 from ..notation.scope import free_symbols, substitute
 from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, size
-from . import algebra, analysis, entrywise, matrices, reductions, rewrite, signs, statements, sums, table
+from . import analysis, entrywise, reductions, statements, table
 from .facts import Facts
-from .formulas import Either, Formula, Literal, Whole
-from .masks import ANY, DECLARED, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
 from .obligations import Obligation, Scope
-from .terms import ONE, PI, ZERO, Name, Poly, constant, fresh, is_natural, standard
-from .work import current, spend
 
 BRACKET = Name("bracket")
 Axes = tuple[Name | None, Name | None]

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import Any
 
-from .memory import Topics
-from .terms import ZERO, Atom, Monomial, Name, Poly, coefficient
-from .work import current
+from ..core.memory import Topics
+from ..core.terms import ZERO, Atom, Monomial, Name, Poly, coefficient
+from ..core.work import current
 
 Values = dict[Name, Any]  # a polynomial or, for a matrix or a family, another name
 MAX_GUESSES = 36

@@ -10,14 +10,14 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
+from ..core import rewrite, signs
+from ..core.formulas import FALSE, Every, Formula, Given, Literal
+from ..core.masks import ANY, NIL, NONZERO, POSITIVE, of_power, of_product, of_sum
+from ..core.terms import Name, Poly, add
+from ..core.work import spend
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.scope import free_symbols
-from . import rewrite, signs
-from .formulas import FALSE, Every, Formula, Given, Literal
-from .masks import ANY, NIL, NONZERO, POSITIVE, of_power, of_product, of_sum
-from .terms import Name, Poly, add
-from .work import spend
 
 if TYPE_CHECKING:
     from .facts import Facts

@@ -6,11 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from ..core.terms import Atom, Monomial, Name, Poly, Rational, add, descend
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS, EXP, LOG, SQRT
 from ..notation.shapes import size
-from .terms import Atom, Monomial, Name, Poly, Rational, add, descend
 
 LETTERS = "ijlrspq"
 REDUCTIONS: dict[str, Any] = {"sum": "sum", "prod": "product", "max": "max"}

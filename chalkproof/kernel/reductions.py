@@ -5,14 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..core import algebra, signs, sums
+from ..core.formulas import All, Literal
+from ..core.masks import NONNEGATIVE, POSITIVE
+from ..core.terms import Poly, fresh
 from ..notation import tree as t
 from ..notation.expr import Unsupported
 from ..notation.scope import fresh as fresh_symbol
 from ..notation.scope import substitute
-from . import algebra, series, signs, sums
-from .formulas import All, Literal
-from .masks import NONNEGATIVE, POSITIVE
-from .terms import Poly, fresh
+from . import series
 
 if TYPE_CHECKING:
     from .lowering import Lowering

@@ -8,13 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from . import matrices, rewrite, signs, sums, theorems
-from .assuming import constants
-from .clauses import Clause
-from .derivative import derivative, is_smooth
-from .factoring import over_one_denominator
-from .facts import Facts
-from .formulas import (
+from ..core import matrices, rewrite, signs, sums
+from ..core.derivative import derivative
+from ..core.factoring import over_one_denominator
+from ..core.formulas import (
     FALSE,
     All,
     Definite,
@@ -30,9 +27,14 @@ from .formulas import (
     negate,
     polys,
 )
+from ..core.masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, flipped
+from ..core.terms import Atom, Name, Poly, constant, descend, fresh
+from . import theorems
+from .assuming import constants
+from .clauses import Clause
+from .facts import Facts
 from .known import Known, Refused, need, need_indices
-from .masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, flipped
-from .terms import Atom, Name, Poly, constant, descend, fresh
+from .smoothness import is_smooth
 
 Goals = list[tuple[Facts, Formula]]
 RULES: list[Callable[..., Goals]] = []

@@ -5,13 +5,13 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from ..core import algebra, rewrite, signs
+from ..core.factoring import cancelled
+from ..core.formulas import Literal
+from ..core.masks import NONNEGATIVE, POSITIVE
+from ..core.terms import ONE, ZERO, Name, Poly, add, collect, is_natural, multiply
 from ..notation.expr import Unsupported
 from ..notation.functions import GAMMA
-from . import algebra, rewrite, signs
-from .factoring import cancelled
-from .formulas import Literal
-from .masks import NONNEGATIVE, POSITIVE
-from .terms import ONE, ZERO, Name, Poly, add, collect, is_natural, multiply
 
 if TYPE_CHECKING:
     from .facts import Facts

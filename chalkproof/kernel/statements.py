@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..core import matrices, rewrite, sums
+from ..core.formulas import TRUE, All, Definite, Either, Formula, Given, Literal, Whole, every, negate
+from ..core.masks import DECLARED, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from ..core.terms import ONE, fresh
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.meaning import meaning
 from ..notation.scope import fresh as fresh_symbol
 from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
-from . import analysis, matrices, rewrite, sums
-from .formulas import TRUE, All, Definite, Either, Formula, Given, Literal, Whole, every, negate
-from .masks import DECLARED, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
-from .terms import ONE, fresh
+from . import analysis
 
 if TYPE_CHECKING:
     from .lowering import Lowering

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from ..core import rewrite
+from ..core.terms import PI, Poly
 from ..notation.expr import Expr
 from ..notation.functions import Function
 from ..notation.tree import INFINITY, Symbol
-from . import rewrite
-from .terms import PI, Poly
 
 if TYPE_CHECKING:
+    from ..core.formulas import Formula
     from .facts import Facts
-    from .formulas import Formula
 
 MAX_MULTIPLE = 8
 

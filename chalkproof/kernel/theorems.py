@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from . import algebra, matrices, rewrite, sums
+from ..core import algebra, matrices, rewrite, sums
+from ..core.formulas import All, Definite, Every, Formula, Literal, Some
+from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
+from ..core.matrices import Matrix, axes, delta, determinant, entry, inverse
+from ..core.terms import Atom, Name, Poly, fresh
 from .facts import Facts
-from .formulas import All, Definite, Every, Formula, Literal, Some
 from .known import need, need_indices
-from .masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
-from .matrices import Matrix, axes, delta, determinant, entry, inverse
-from .terms import Atom, Name, Poly, fresh
 
 Theorem = tuple[Formula, Formula]
 THEOREMS: list[Callable[..., Theorem]] = []

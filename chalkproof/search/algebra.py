@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from itertools import combinations, islice, product
 
-from ..kernel import rewrite, rules, signs
-from ..kernel.factoring import factor, over_one_denominator
+from ..core import rewrite, signs
+from ..core.factoring import factor, over_one_denominator
+from ..core.formulas import Formula, Literal, polys
+from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, flipped
+from ..core.terms import Atom, Poly, add, descend
+from ..kernel import rules
 from ..kernel.facts import Facts
-from ..kernel.formulas import Formula, Literal, polys
-from ..kernel.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, flipped
-from ..kernel.terms import Atom, Poly, add, descend
 from .moves import Moves, ground_atoms
 from .relations import Span
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..kernel import algebra, signs
-from ..kernel.derivative import derivative
-from ..kernel.factoring import cancelled, divide
+from ..core import algebra, signs
+from ..core.derivative import derivative
+from ..core.factoring import cancelled, divide
+from ..core.masks import POSITIVE
+from ..core.terms import ONE, ZERO, Atom, Name, Poly, Rational, collect, term
 from ..kernel.facts import Facts
-from ..kernel.masks import POSITIVE
-from ..kernel.terms import ONE, ZERO, Atom, Name, Poly, Rational, collect, term
 from ..notation.functions import ATAN, ERF
 
 MAX_CANDIDATES = 60

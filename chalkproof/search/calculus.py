@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from ..kernel import algebra, matrices, rewrite, rules, signs
-from ..kernel.derivative import derivative
-from ..kernel.factoring import factor
+from ..core import algebra, matrices, rewrite, signs
+from ..core.derivative import derivative
+from ..core.factoring import factor
+from ..core.formulas import All, Literal
+from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
+from ..core.rewrite import Family
+from ..core.sums import total
+from ..core.terms import ONE, ZERO, Atom, Name, Poly, collect, descend, fresh
+from ..kernel import rules
 from ..kernel.facts import Facts
-from ..kernel.formulas import All, Literal
-from ..kernel.masks import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
-from ..kernel.rewrite import Family
-from ..kernel.sums import total
-from ..kernel.terms import ONE, ZERO, Atom, Name, Poly, collect, descend, fresh
 from .moves import Moves, ground_atoms, ground_literals, has_held, is_vector
 from .relations import Span
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..kernel import rewrite, signs, sums
+from ..core import rewrite, signs, sums
+from ..core.terms import Atom, Monomial, Name, Poly, Rational, term
 from ..kernel.facts import Facts
 from ..kernel.matching import Values, guesses
-from ..kernel.terms import Atom, Monomial, Name, Poly, Rational, term
 
 Factors = dict[Atom, Rational]
 

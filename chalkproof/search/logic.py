@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from itertools import islice, product
 
-from ..kernel import known, rewrite, rules, signs
-from ..kernel.clauses import Clause
-from ..kernel.facts import Facts
-from ..kernel.formulas import (
+from ..core import rewrite, signs
+from ..core.formulas import (
     FALSE,
     All,
     Definite,
@@ -21,9 +19,12 @@ from ..kernel.formulas import (
     negate,
     polys,
 )
-from ..kernel.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from ..core.terms import Atom, Name, Poly, add, descend, exposed, fresh
+from ..kernel import known, rules
+from ..kernel.clauses import Clause
+from ..kernel.facts import Facts
 from ..kernel.matching import guesses, topics_of
-from ..kernel.terms import Atom, Name, Poly, add, descend, exposed, fresh
 from .moves import Moves, ground_atoms, ground_literals
 from .relations import alternatives
 

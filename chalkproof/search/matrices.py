@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from itertools import combinations, permutations
 
-from ..kernel import matrices, rewrite, rules, sums, theorems
+from ..core import matrices, rewrite, sums
+from ..core.formulas import Definite, Literal, polys
+from ..core.masks import NONZERO, POSITIVE
+from ..core.matrices import Matrix
+from ..core.terms import Atom, Poly, descend, fresh, partition, term
+from ..kernel import rules, theorems
 from ..kernel.facts import Facts
-from ..kernel.formulas import Definite, Literal, polys
-from ..kernel.masks import NONZERO, POSITIVE
-from ..kernel.matrices import Matrix
-from ..kernel.terms import Atom, Poly, descend, fresh, partition, term
 from .embedding import embeddings, opened
 from .moves import Moves, bulk, ground_atoms, ground_literals
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from ..core.formulas import Literal
+from ..core.terms import Atom, Monomial, Name, Poly, Rational, descend, exposed
 from ..kernel.clauses import Clause
 from ..kernel.facts import Facts
-from ..kernel.formulas import Literal
-from ..kernel.terms import Atom, Monomial, Name, Poly, Rational, descend, exposed
 from ..notation.tree import ONE
 
 Moves = Iterator[tuple[Any, ...]]  # each is a rule of the kernel, followed by its hints

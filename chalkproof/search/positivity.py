@@ -7,13 +7,14 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 
-from ..kernel import known, matrices, rules, sums
+from ..core import matrices, sums
+from ..core.formulas import Literal
+from ..core.masks import NEGATIVE, NIL, NONZERO, POSITIVE
+from ..core.terms import ZERO, Monomial, Name, Poly, descend, term
+from ..kernel import known, rules
 from ..kernel.facts import Facts
-from ..kernel.formulas import Literal
 from ..kernel.known import Known, Refused
-from ..kernel.masks import NEGATIVE, NIL, NONZERO, POSITIVE
 from ..kernel.matching import guesses
-from ..kernel.terms import ZERO, Monomial, Name, Poly, descend, term
 from .embedding import Opened, embeddings, opened
 from .logic import is_in_play
 from .moves import Moves, ground_literals

@@ -7,12 +7,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from ..core.formulas import FALSE, Literal
+from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
+from ..core.work import OutOfBudget, allowance
 from ..kernel import rules
-from ..kernel.formulas import FALSE, Literal
 from ..kernel.goal import Goal
 from ..kernel.known import Refused
-from ..kernel.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
-from ..kernel.work import OutOfBudget, allowance
 from ..notation.expr import Unsupported
 from . import algebra, calculus, logic, matrices, positivity, ranges, relations
 from .moves import Tactic

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 
-from ..kernel import algebra, rewrite, rules, signs, sums
+from ..core import algebra, rewrite, signs, sums
+from ..core.formulas import Every, Literal, polys
+from ..core.masks import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from ..core.sums import Names
+from ..core.terms import ONE, Name, Poly, add, descend, multiply
+from ..kernel import rules
 from ..kernel.facts import Facts
-from ..kernel.formulas import Every, Literal, polys
-from ..kernel.masks import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from ..kernel.sums import Names
-from ..kernel.terms import ONE, Name, Poly, add, descend, multiply
 from .moves import Moves, has_held, is_vector
 
 Choice = Callable[[Names, Poly], list[Names]]

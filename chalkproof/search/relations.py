@@ -8,15 +8,16 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
 
-from ..kernel import algebra, equations, known, matrices, rewrite, rules, signs
-from ..kernel.factoring import primitive
+from ..core import algebra, matrices, rewrite, signs
+from ..core.factoring import primitive
+from ..core.formulas import Either, Formula, Literal, polys
+from ..core.masks import NEGATIVE, NIL, POSITIVE
+from ..core.sums import Names
+from ..core.terms import ONE, ZERO, Atom, Monomial, Name, Poly, descend, exposed, fresh, term
+from ..kernel import equations, known, rules
 from ..kernel.facts import Facts
-from ..kernel.formulas import Either, Formula, Literal, polys
 from ..kernel.known import Known, Refused
-from ..kernel.masks import NEGATIVE, NIL, POSITIVE
 from ..kernel.matching import Values, guesses
-from ..kernel.sums import Names
-from ..kernel.terms import ONE, ZERO, Atom, Monomial, Name, Poly, descend, exposed, fresh, term
 from ..notation.functions import FUNCTIONS
 from .embedding import Opened, embeddings, opened
 from .moves import Moves, bulk

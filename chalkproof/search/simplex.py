@@ -8,8 +8,8 @@ from typing import Any
 
 from flint import fmpq
 
-from ..kernel.terms import Rational
-from ..kernel.work import spend
+from ..core.terms import Rational
+from ..core.work import spend
 
 Vector = Mapping[Any, Rational]
 _RIGHT = -1  # the key of a row's right-hand side

@@ -9,14 +9,15 @@ from fractions import Fraction
 from itertools import combinations, islice, permutations, product
 from typing import Any
 
-from ..kernel import algebra, known, rewrite, signs, sums
+from ..core import algebra, rewrite, signs, sums
+from ..core.formulas import Definite
+from ..core.masks import NEGATIVE, NIL, POSITIVE
+from ..core.sums import Names
+from ..core.terms import Atom, Monomial, Name, Poly, Rational, fresh, partition, term
+from ..kernel import known
 from ..kernel.clauses import Clause
 from ..kernel.facts import Facts
-from ..kernel.formulas import Definite
 from ..kernel.known import Known, Refused
-from ..kernel.masks import NEGATIVE, NIL, POSITIVE
-from ..kernel.sums import Names
-from ..kernel.terms import Atom, Monomial, Name, Poly, Rational, fresh, partition, term
 from .embedding import Opened, embeddings, opened
 from .moves import bulk, ground_literals
 

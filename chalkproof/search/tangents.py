@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 
-from ..kernel import algebra, known, signs, sums
-from ..kernel.factoring import primitive
+from ..core import algebra, signs, sums
+from ..core.factoring import primitive
+from ..core.masks import NEGATIVE, NONZERO, POSITIVE
+from ..core.terms import ONE, ZERO, Atom, Poly, add, term
+from ..kernel import known
 from ..kernel.facts import Facts
 from ..kernel.known import Known
-from ..kernel.masks import NEGATIVE, NONZERO, POSITIVE
-from ..kernel.terms import ONE, ZERO, Atom, Poly, add, term
 
 MAX_TANGENTS = 40
 

@@ -16,12 +16,12 @@ from generator import Terms, is_well_shaped
 from kernel_vocabulary import eq, t
 
 from chalkproof import verifier
-from chalkproof.kernel import signs
+from chalkproof.core import signs
+from chalkproof.core.work import OutOfBudget, working
 from chalkproof.kernel.claim import assumed
 from chalkproof.kernel.lowering import Lowering
 from chalkproof.kernel.raising import raised
 from chalkproof.kernel.statements import SIGNS
-from chalkproof.kernel.work import OutOfBudget, working
 from chalkproof.notation.expr import NotationError, Unsupported
 from chalkproof.refuter.cases import cases
 from chalkproof.refuter.draws import GENERIC, SIMPLE, STYLES

@@ -5,16 +5,16 @@ from fractions import Fraction
 import pytest
 from kernel_vocabulary import *
 
+from chalkproof.core.formulas import FALSE, Literal
+from chalkproof.core.masks import NEGATIVE, NIL, NONNEGATIVE, POSITIVE
+from chalkproof.core.rewrite import Family
+from chalkproof.core.terms import ONE, ZERO, Atom, Poly, fresh
+from chalkproof.core.work import working
 from chalkproof.kernel import known, rules, theorems
 from chalkproof.kernel.claim import assumed
-from chalkproof.kernel.formulas import FALSE, Literal
 from chalkproof.kernel.goal import Goal
 from chalkproof.kernel.known import Refused
 from chalkproof.kernel.lowering import Lowering, name_of
-from chalkproof.kernel.masks import NEGATIVE, NIL, NONNEGATIVE, POSITIVE
-from chalkproof.kernel.rewrite import Family
-from chalkproof.kernel.terms import ONE, ZERO, Atom, Poly, fresh
-from chalkproof.kernel.work import working
 from chalkproof.notation.functions import ABS, EXP
 from chalkproof.search.prover import Prover
 

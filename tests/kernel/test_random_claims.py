@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from soundness import Trials
 
-from chalkproof.kernel import algebra
+from chalkproof.core import algebra
 from chalkproof.kernel.obligations import Scope
 from chalkproof.verifier import GOAL_BUDGET
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from . import algebra, binders, equations, rewrite, signs, sums
+from ..kernel import equations
+from . import algebra, binders, rewrite, signs, sums
 from .factoring import content, divide, primitive
 from .formulas import Every, Formula, Literal
 from .masks import NIL, NONNEGATIVE, POSITIVE
 from .terms import ONE, Atom, Kind, Name, Poly, add, constant, descend, fresh, partition, term
 
 if TYPE_CHECKING:
-    from .facts import Facts
+    from ..kernel.facts import Facts
 
 Matrix = tuple[tuple[Name, Name], Poly]
 MAX_COFACTORS, MAX_POWER = 4, 12

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from flint import fmpz
 
+from ..kernel import equations, table
 from ..notation.definitions import Definition
 from ..notation.expr import Unsupported
 from ..notation.functions import DIGAMMA, GAMMA, Function
-from . import equations, signs, sums, table
+from . import signs, sums
 from .factoring import content, divide, factor, oriented, primitive
 from .formulas import All, Either, Formula, Given, Literal, negate
 from .masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
@@ -35,7 +36,7 @@ from .terms import (
 from .work import current
 
 if TYPE_CHECKING:
-    from .facts import Facts
+    from ..kernel.facts import Facts
 
 MAX_SHIFT = 3  # how large a constant is worked out of an exponent, a comparison of integers or an argument of gamma
 MAX_FACTORIAL = 200

@@ -8,11 +8,12 @@ from itertools import combinations
 from math import comb
 from typing import TYPE_CHECKING
 
-from . import algebra, binders, equations, rewrite, signs
+from ..kernel import equations
+from ..kernel.matching import solve
+from . import algebra, binders, rewrite, signs
 from .factoring import content, divide, factor, primitive
 from .formulas import All, Literal
 from .masks import NEGATIVE, NONNEGATIVE, POSITIVE
-from .matching import solve
 from .terms import (
     ZERO,
     Atom,
@@ -32,7 +33,7 @@ from .terms import (
 from .work import current, spend
 
 if TYPE_CHECKING:
-    from .facts import Facts
+    from ..kernel.facts import Facts
 
 Names = tuple[Name, ...]
 MAX_WRITTEN_OUT = 12

@@ -13,7 +13,7 @@ from .terms import ONE, Atom, Name, Poly, Rational, add, fresh, is_natural, mult
 from .work import spend
 
 if TYPE_CHECKING:
-    from .facts import Facts
+    from ..kernel.facts import Facts
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from . import algebra, bounds
+from ..kernel import bounds
+from . import algebra
 from .enclosure import enclose
 from .factoring import factor, oriented, primitive
 from .formulas import Literal, Whole
@@ -28,7 +29,7 @@ from .terms import ONE, Atom, Monomial, Poly, Rational, is_natural, multiply
 from .work import spend
 
 if TYPE_CHECKING:
-    from .facts import Facts
+    from ..kernel.facts import Facts
 
 MAX_TERMS = 6
 

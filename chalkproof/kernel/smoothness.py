@@ -1,4 +1,4 @@
-"""Formal derivatives, and the tests for where they are true ones."""
+"""The tests for where a formal derivative is the true one."""
 
 from __future__ import annotations
 
@@ -6,93 +6,18 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ..notation.expr import Unsupported
-from . import algebra, binders, matrices, rewrite, signs, sums, table
-from .factoring import oriented
-from .formulas import FALSE, All, Either, Every, Formula, Given, Literal, every, mentions, negate
-from .masks import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number
-from .terms import ONE, SWITCHES, ZERO, Atom, Name, Poly, add, descend, exposed, fresh, is_natural, multiply
+from ..core import matrices, rewrite, signs, sums
+from ..core.derivative import derivative
+from ..core.factoring import oriented
+from ..core.formulas import FALSE, All, Either, Every, Formula, Given, Literal, every, mentions, negate
+from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number
+from ..core.terms import ONE, SWITCHES, Atom, Name, Poly, descend, exposed, is_natural
+from . import table
 
 if TYPE_CHECKING:
     from .facts import Facts
 
 MAX_SWITCHES = 4
-
-
-def derivative(facts: Facts, poly: Poly, name: Name, place: tuple[Poly, ...] = ()) -> Poly:
-    """By name[place]. An indicator counts as constant, and |u| has the slope sign(u)."""
-    done: dict[Atom, Poly] = {}
-
-    def of_poly(poly: Poly) -> Poly:
-        parts = []
-        for monomial, weight in poly.terms.items() if name in poly.free else ():
-            for position, (atom, exponent) in enumerate(monomial):
-                if name not in atom.free:
-                    continue
-                if atom not in done:
-                    done[atom] = of_atom(atom)
-                others = Poly({monomial[:position] + monomial[position + 1 :]: weight * exponent})
-                if atom.kind == "exp":
-                    parts.append(Poly({monomial: weight * exponent}) * of_poly(atom.args[0]))
-                elif done[atom]:
-                    inner = atom.args[0] if atom.kind == "base" else atom.value
-                    parts.append(others * algebra.power(facts, inner, exponent - 1) * done[atom])
-        return add(parts)
-
-    def of_atom(atom: Atom) -> Poly:
-        if atom.bound:
-            return of_binder(atom)
-        slopes = [] if atom.kind in ("exp", "pos", "zero", "alt") else [of_poly(arg) for arg in atom.args]
-        match atom.kind:
-            case "var" if atom.head == name:
-                return multiply(matrices.delta(facts, a, b) for a, b in zip(atom.args, place, strict=True))
-            case "fn":
-                return add(_partial(facts, atom, k) * slope for k, slope in enumerate(slopes) if slope)
-            case "log":
-                return slopes[0] * algebra.reciprocal(facts, atom.args[0])
-            case "base" | "held":
-                return slopes[0]
-            case "recip":
-                return -slopes[0] * atom.value**2
-            case "abs":
-                above, below = (algebra.indicator(facts, Literal(atom.args[0], side)) for side in (POSITIVE, NEGATIVE))
-                return slopes[0] * (above - below)
-            case "power":
-                base, exponent = atom.args
-                by_base = slopes[0] * exponent * algebra.general_power(facts, base, exponent - 1)
-                return by_base + slopes[1] * atom.value * algebra.log(facts, base)
-        return ZERO
-
-    def of_binder(atom: Atom) -> Poly:
-        if atom.kind == "max":
-            raise Unsupported("the derivative of a minimum or maximum over an index")
-        names, body = rewrite.opened(facts, atom)
-        slope = of_poly(body)
-        if atom.kind == "sum":
-            return sums.total(facts, names, slope)
-        if atom.kind == "prod":
-            other = fresh(size=names[0].size)
-            same = matrices.delta(facts, other.value, names[0].value)
-            rest = same + (1 - same) * rewrite.substitute(facts, body, {names[0]: other})
-            if signs.is_nonzero(facts, body):
-                return atom.value * sums.total(facts, names, slope * algebra.reciprocal(facts, body))
-            return sums.total(facts, names, slope * sums.product(facts, other, rest))
-        if atom.kind == "integral":
-            ends = (of_poly(end) * rewrite.substitute(facts, body, {names[0]: end}) for end in atom.args)
-            return binders.integral(facts, names[0], slope, *atom.args) - next(ends) + next(ends)
-        matrix, (left, right) = matrices.of(atom), (index.value for index in names)
-        if atom.kind == "det":
-            return atom.value * sums.total(facts, names, slope * matrices.inverse(facts, matrix, right, left))
-        if atom.kind == "inv":
-            first = matrices.inverse(facts, matrix, atom.args[0], left)
-            return -sums.total(facts, names, first * slope * matrices.inverse(facts, matrix, right, atom.args[1]))
-        row, column, exponent = atom.args
-        before = fresh(size=exponent)
-        first = matrices.power(facts, matrix, row, left, before.value)
-        last = matrices.power(facts, matrix, right, column, exponent - 1 - before.value)
-        return sums.total(facts, (*names, before), first * slope * last)
-
-    return of_poly(poly)
 
 
 def is_smooth(facts: Facts, poly: Poly, name: Name, at: rewrite.Value | None = None) -> bool:
@@ -142,13 +67,6 @@ def heals(facts: Facts, poly: Poly, name: Name, place: tuple[Poly, ...]) -> Form
             agree = Literal(branch - piece, NIL), Literal(derivative(facts, branch, name, place) - slope, NIL)
             conditions.append(every(names, Given(All(region), All(agree))))
     return All(tuple(conditions))
-
-
-def _partial(facts: Facts, atom: Atom, position: int) -> Poly:
-    row = atom.head.source
-    if row.slope is not None:
-        return table.value(facts, row.slope, *atom.args)
-    return algebra.apply(facts, row, atom.args, tuple(k + (at == position) for at, k in enumerate(atom.orders)))
 
 
 def _conditions(facts: Facts, poly: Poly, name: Name) -> Iterator[Formula]:

@@ -12,7 +12,7 @@ from .terms import ZERO, Atom, Monomial, Name, Poly, Rational, add, partition, s
 from .work import spend
 
 if TYPE_CHECKING:
-    from .facts import Facts
+    from ..kernel.facts import Facts
 
 Colours = dict[Name, int]
 

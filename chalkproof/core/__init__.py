@@ -1,0 +1,1 @@
+"""Terms, their normal form, and the rules that make theorems."""
