@@ -38,7 +38,7 @@ def main() -> None:
 @click.argument("paths", nargs=-1, type=EXISTING)
 @click.option("-k", "--only", multiple=True, metavar="NAME", help="Check one item, by its name or its ledger id.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every step, and how it was read.")
-@click.option("--strict", is_flag=True, help="Fail on any step of a document that is not proved.")
+@click.option("--strict", is_flag=True, help="Fail unless all the mathematics is read and proved.")
 @click.option("--experiments/--no-experiments", default=None, help="By default they run for a whole book, or by name.")
 @click.option("--seed", type=click.IntRange(min=0), help="Run the experiments with this seed.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
@@ -50,7 +50,7 @@ def check(paths: tuple[Path, ...], watch: bool, **options: Any) -> None:
     from .book.targets import Refusal
 
     try:
-        command = Check(paths or (_root(Path.cwd()),), **options)
+        command = Check(paths or (_root(Path.cwd()),), book_only=not paths, **options)
         sys.exit(watching.watch(command) if watch else command.run())
     except Refusal as refusal:
         raise Unusable(str(refusal)) from None

@@ -1,37 +1,79 @@
-"""Collects a book's chapters as tests. A project with no derivations/ folder pays for a look at each path alone."""
+"""Collects a book's files as tests. A project with no derivations/ folder pays for a look at each path alone."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Generator
+from fnmatch import fnmatch
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
-from .book.layout import FOLDER, LEDGER, is_chapter
+from .book.layout import FOLDER, absolute, holds_tests, walk
+
+if TYPE_CHECKING:
+    from .book.discovery import Contents
+
+CONTENTS = pytest.StashKey[dict[Path, "Contents | None"]]()
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if (root := _book_of(file_path)) is None:
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """A book's folder may be called dist or build, which pytest would pass over."""
+    is_passed_over = any(fnmatch(collection_path.name, pattern) for pattern in config.getini("norecursedirs"))
+    if is_passed_over and (contents := _contents(collection_path, config)):
+        folder = absolute(collection_path)
+        if any(folder in path.parents for path in (*contents.scripts, *contents.documents)):
+            return False
+    return None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    """A script that also holds ordinary tests is collected both ways."""
+    found = yield
+    if (contents := _contents(file_path, parent.config)) is None:
+        return found
+    from .book.collectors import collector_of
+
+    if (kind := collector_of(absolute(file_path), contents, parent.session.isinitpath(file_path))) is None:
+        return found
+    others = [each for each in found if type(each) is not pytest.Module or holds_tests(file_path)]
+    return [kind.from_parent(parent, path=file_path, contents=contents), *others]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(
+    collector: pytest.Collector,
+) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+    report = yield
+    is_folder = isinstance(collector, pytest.Directory) and collector.path.name == FOLDER
+    if is_folder and report.passed and (contents := _contents(collector.path, collector.config)):
+        from .book.collectors import BookFolder
+
+        report.result.append(BookFolder.from_parent(collector, name="book", contents=contents))
+    return report
+
+
+def _contents(path: Path, config: pytest.Config) -> Contents | None:
+    """Of the book whose derivations/ holds the path."""
+    root = next((folder.parent for folder in (path, *path.parents) if folder.name == FOLDER), None)
+    if root is None:
         return None
-    if file_path.suffix == ".py" and parent.session.isinitpath(file_path):
-        return None  # pytest makes a module of a file that is named outright, through the hook below
-    return _collector(file_path, root, parent)
+    books = config.stash.setdefault(CONTENTS, {})
+    if root not in books:
+        books[root] = None
+        if _is_book(root):
+            from .book.discovery import book_contents
+
+            books[root] = book_contents(root.resolve())
+    return books[root]
 
 
-def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    root = _book_of(module_path)
-    return _collector(module_path, root, parent) if root else None
-
-
-def _book_of(path: Path) -> Path | None:
-    """The root, for a chapter or a ledger. Other projects have derivations/ too: a book also names chalkproof."""
-    root = next((folder.parent for folder in path.parents if folder.name == FOLDER), None)
-    if root is None or not (is_chapter(path, root) or path == root / LEDGER):
-        return None
-    clues = (path, root / "mkdocs.yml", *(root / FOLDER).glob("*.py"))
-    return root if any(clue.is_file() and b"chalkproof" in clue.read_bytes() for clue in clues) else None
-
-
-def _collector(path: Path, root: Path, parent: pytest.Collector) -> pytest.Collector:
-    from .book.collectors import ChapterFile, LedgerFile
-
-    return (LedgerFile if path.suffix == ".csv" else ChapterFile).from_parent(parent, path=path, root=root)
+def _is_book(root: Path) -> bool:
+    """Other projects have derivations/ too: a book also names chalkproof."""
+    scripts = (path for path in walk(root / FOLDER, lambda error: None) if path.suffix.lower() == ".py")
+    clues = (clue for clue in (root / "mkdocs.yml", *scripts) if os.access(clue, os.R_OK))
+    return any(b"chalkproof" in clue.read_bytes() for clue in clues)

@@ -6,20 +6,23 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any
 
+from .outcome import Outcome
 from .report import Derivation, Experiment, Item, Report, Step, Tie
 
 
-def as_json(reports: Iterable[tuple[Report, Callable[[str], str]]]) -> dict[str, Any]:
-    """Each report comes with the function that names its files."""
-    data: dict[str, Any] = {"ok": True, "steps": [], "uncovered": [], "items": [], "problems": [], "notes": []}
-    for report, locate in reports:
-        data["ok"] &= report.ok
+def as_json(outcome: Outcome, locator: Callable[[Report], Callable[[str], str]]) -> dict[str, Any]:
+    """`locator` gives the function that names a report's files."""
+    data: dict[str, Any] = {"ok": outcome.exit_status == 0, "outcome": outcome.name}
+    data |= {key: [] for key in ("steps", "uncovered", "items", "problems", "notes", "unread")}
+    for report in outcome.reports:
+        locate = locator(report)
         data["steps"] += ({"file": locate(step.file), **_step(item, step)} for item, step in report.steps())
         data["uncovered"] += (row.id for row in report.uncovered)
-        listed = (item for item in report.items.values() if item.kind != "prose" and (item.title or item.source))
+        listed = (item for item in report.every_item if item.kind != "prose" and (item.title or item.source))
         data["items"] += ({"file": locate(item.file), **_item(item)} for item in listed)
         data["problems"] += ({**asdict(problem), "file": locate(problem.file)} for problem in report.problems)
-        data["notes"] += ({"file": locate(c.file), "message": note} for c in report.chapters for note in c.notes)
+        data["notes"] += ({"file": locate(c.file), "message": note} for c in report.files for note in c.notes)
+        data["unread"] += ({"file": locate(each.file), "message": each.cause} for each in report.omissions)
     return data
 
 

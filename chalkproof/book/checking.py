@@ -9,9 +9,11 @@ from pathlib import Path
 from ..notation.functions import FUNCTIONS
 from ..script.entries import Entry, title_and_prose
 from ..script.exhibits import TieEntry
+from .discovery import book_contents, is_page
+from .documents import read_chapter
 from .errors import line_in, problem_from
 from .items import Items
-from .layout import chapter_files, reading_order, relative, slug_of
+from .layout import absolute, reading_order, relative, slug_of
 from .ledger import cover, read_ledger
 from .loading import Importer, Script
 from .memory import runs_of
@@ -51,8 +53,6 @@ class Book:
         return tuple(found or undecorated(script.source, file))
 
     def document(self, path: Path, strict: bool = False) -> Chapter:
-        from .documents import read_chapter
-
         return read_chapter(path, self.root, self.root, slug_of(path, self.root), strict)
 
     def chapter(self, script: Script, entries: Collection[Entry]) -> Chapter:
@@ -79,15 +79,15 @@ def check_book(
     remember: bool = False,
     progress: Progress | None = None,
 ) -> Report:
-    """Check every chapter, or `files`; with `only`, just the items of those names, ids or ledger ids.
+    """Check the whole book, or these files and folders; with `only`, just the items of those names, ids or ledger ids.
 
     The results that the chosen ones rest on are checked and reported too. Scripts, and code that they import from
     the book's root, are loaded afresh if they have changed. Nothing that they raise escapes.
     To `remember` is to do all the work in this process, so that a later check in it redoes only what has changed.
     """
     book, whole = Book(root, experiments, seed, remember), files is None and not only
-    paths = chapter_files(book.root) if files is None else [path.resolve() for path in files]
-    asked = [book.script(path) for path in paths if path.suffix == ".py"]
+    contents = book_contents(book.root, None if files is None else map(absolute, files))
+    asked = [book.script(path) for path in contents.scripts]
     asked = book.scripts if files is None else asked
     chosen = [entry for script in asked for entry in script.sheet.entries]
     chosen = [entry for entry in chosen if not only or {entry.name, entry.id, *entry.covers} & {*only}]
@@ -103,14 +103,19 @@ def check_book(
     entries |= dict.fromkeys(entry for script in asked for entry in script.sheet.entries if not only)
     chapters = [book.chapter(script, entries) for script in book.scripts]
     chapters = [chapter for chapter in chapters if chapter.items or chapter.problems]
-    chapters += [book.document(path, strict) for path in paths if path.suffix == ".md" and not only]
-    chapters.sort(key=lambda chapter: reading_order(Path(chapter.file)))
-    rows, problems = read_ledger(book.root)
+    paths = [] if only else contents.documents
+    read = run_all([partial(book.document, path, strict) for path in paths], FUNCTIONS.values(), not remember, progress)
+    pages = [chapter for path, chapter in zip(paths, read, strict=True) if is_page(path, book.root)]
+    documents = [chapter for path, chapter in zip(paths, read, strict=True) if not is_page(path, book.root)]
+    chapters = sorted([*chapters, *pages], key=lambda chapter: reading_order(Path(chapter.file)))
+    rows, problems = read_ledger(contents.ledger, book.root)
     ledger, strays = cover(
         rows, (e for script in book.scripts for e in script.sheet.entries if e in entries), book.root
     )
-    faults = (*problems, *([] if problems else strays), *_same_names(chapters))
-    return Report(book.root, tuple(chapters), tuple(ledger) if whole else (), faults)
+    clashes = same_pages((chapter.slug, chapter.file) for chapter in chapters)
+    faults = (*contents.problems, *(problems or strays), *clashes)
+    omissions = () if only else tuple(contents.omissions)
+    return Report(book.root, tuple(chapters), tuple(ledger) if whole else (), faults, tuple(documents), omissions)
 
 
 def _beneath(entry: Entry) -> list[Entry]:
@@ -120,8 +125,9 @@ def _beneath(entry: Entry) -> list[Entry]:
         return []
 
 
-def _same_names(chapters: list[Chapter]) -> Iterable[Problem]:
-    first: dict[str, Chapter] = {}
-    for chapter in chapters:
-        if (other := first.setdefault(chapter.slug, chapter)) is not chapter:
-            yield Problem(chapter.file, 1, f"this and {other.file} would both be the page {chapter.slug}: rename one")
+def same_pages(pages: Iterable[tuple[str, str]]) -> Iterable[Problem]:
+    """The clashes among chapters, each given as its slug and its file."""
+    first: dict[str, str] = {}
+    for slug, file in pages:
+        if (other := first.setdefault(slug, file)) != file:
+            yield Problem(file, 1, f"this and {other} would both be the page {slug}: rename one")

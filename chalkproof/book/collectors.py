@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -14,11 +15,13 @@ from ..script.definitions import AssumptionEntry
 from ..script.entries import Entry
 from ..script.exhibits import ExperimentEntry, FigureEntry, TieEntry
 from ..script.results import Result
-from .checking import Book
+from .checking import Book, same_pages
+from .discovery import Contents, is_document, is_page
 from .errors import problem_from
-from .layout import chapter_files
+from .layout import absolute, is_script, relative, slug_of
 from .ledger import cover, read_ledger
-from .report import Figure, Problem
+from .outcome import Outcome
+from .report import Figure, Problem, Report
 from .terminal import Printer
 
 BOOKS = pytest.StashKey[dict[Path, Book]]()
@@ -46,10 +49,10 @@ class Check(pytest.Item):
         return self.path, self.line - 1, self.name
 
 
-class BookFile(pytest.File):
-    def __init__(self, *, root: Path, **options: Any) -> None:
+class BookNode(pytest.Collector):
+    def __init__(self, *, contents: Contents, **options: Any) -> None:
         super().__init__(**options)
-        self.root = root.resolve()
+        self.contents, self.root = contents, contents.root
         self.printer = Printer(lambda file: os.path.relpath(self.root / file, self.config.invocation_params.dir))
 
     @property
@@ -64,12 +67,9 @@ class BookFile(pytest.File):
         return Check.from_parent(self, name=name, failures=failures, line=line)
 
 
-class ChapterFile(BookFile):
+class ScriptFile(BookNode, pytest.File):
     def collect(self) -> Iterator[Check]:
-        if self.path.suffix == ".md":
-            yield self.check("steps", self._document)
-            return
-        script = self.book.script(self.path.resolve())
+        script = self.book.script(absolute(self.path))
         if problems := self.book.problems(script):
             # A failing test, since an error in collection would stop the other chapters from running.
             yield self.check("script", partial(self.printer.failures, (), problems), problems[-1].line)
@@ -79,10 +79,6 @@ class ChapterFile(BookFile):
                 test = self.check(entry.name, partial(self._entry, entry), entry.line)
                 test.extra_keyword_matches.update(entry.covers)
                 yield test
-
-    def _document(self) -> list[str]:
-        chapter = self.book.document(self.path.resolve())
-        return self.printer.failures(chapter.items, chapter.problems)
 
     def _entry(self, entry: Entry) -> list[str]:
         item = self.book.items[entry]
@@ -99,15 +95,47 @@ class ChapterFile(BookFile):
         return []
 
 
-class LedgerFile(BookFile):
+class DocumentFile(BookNode, pytest.File):
+    def collect(self) -> Iterator[Check]:
+        yield self.check("steps", partial(_document_failures, self, absolute(self.path)))
+
+
+class BookFolder(BookNode):
+    """What belongs to no one file of derivations/."""
+
+    def collect(self) -> Iterator[Check]:
+        contents = self.contents
+        pages = [*contents.scripts, *(path for path in contents.documents if is_page(path, self.root))]
+        slugs = Counter(slug_of(path, self.root) for path in pages)
+        pages = [path for path in pages if slugs[slug_of(path, self.root)] > 1]
+        pages = [path for path in pages if path.suffix != ".py" or self.book.script(path).sheet.entries]
+        clashes = same_pages((slug_of(path, self.root), relative(path, self.root)) for path in pages)
+        if problems := [*contents.problems, *clashes]:
+            yield self.check("problems", partial(self.printer.failures, (), problems))
+        for path in contents.documents:
+            if absolute(self.path) not in path.parents:  # one that a chapter includes
+                yield self.check(relative(path, self.root), partial(_document_failures, self, path))
+        for omission in contents.omissions:
+            yield self.check(omission.file, partial(pytest.skip, f"not read: {omission.file}: {omission.cause}"))
+
+
+def _document_failures(node: BookNode, path: Path) -> list[str]:
+    """A document without a mistake passes only if it was checked in full."""
+    document = node.book.document(path)
+    outcome = Outcome([Report(node.root, documents=(document,))])
+    if outcome.name not in ("passed", "failed"):
+        pytest.skip(" ".join([f"{document.file}:", node.printer.outcome(outcome), *document.notes]))
+    return node.printer.failures(document.items, document.problems)
+
+
+class LedgerFile(BookNode, pytest.File):
     def collect(self) -> Iterator[Check]:
         yield self.check("coverage", self._coverage)
 
     def _coverage(self) -> list[str]:
-        for path in chapter_files(self.root):
-            if path.suffix == ".py":
-                self.book.script(path)
-        rows, problems = read_ledger(self.root)
+        for path in self.contents.scripts:
+            self.book.script(path)
+        rows, problems = read_ledger(self.contents.ledger, self.root)
         results = [entry for script in self.book.scripts for entry in script.sheet.entries if isinstance(entry, Result)]
         for result in results:
             result.record  # noqa: B018  (a body may declare more)
@@ -115,3 +143,12 @@ class LedgerFile(BookFile):
         rows, strays = cover(rows, entries, self.root)
         uncovered = (self.printer.row(row) for row in rows if not row.items)
         return [*self.printer.failures((), problems or strays), *uncovered]
+
+
+def collector_of(path: Path, contents: Contents, is_named: bool) -> type[BookNode] | None:
+    """A file that is named outright is checked whatever it is called, as `chalkproof check` does."""
+    if path in contents.scripts or (is_named and path.suffix == ".py" and is_script(path)):
+        return ScriptFile
+    if path in contents.documents or (is_named and is_document(path)):
+        return DocumentFile
+    return LedgerFile if path == contents.ledger else None

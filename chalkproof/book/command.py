@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -17,10 +17,14 @@ import click
 from ..notation.functions import FUNCTIONS
 from .as_json import as_json
 from .checking import check_book
+from .discovery import Contents, beside_book, book_contents
+from .documents import read_chapter
+from .layout import FOLDER
+from .outcome import Outcome
 from .parallel import run_all
 from .report import Experiment, Report, Standing
-from .targets import Refusal, books_and_documents
-from .terminal import Printer, summary
+from .targets import Refusal, books_and_folders
+from .terminal import Printer
 
 
 @dataclass
@@ -32,6 +36,7 @@ class Check:
     experiments: bool | None = None
     seed: int | None = None
     as_json: bool = False
+    book_only: bool = False  # no path was typed, so the one here stands for the book and not for its folder
 
     def run(self, fork: bool = True) -> int:
         try:
@@ -39,23 +44,23 @@ class Check:
                 reports = list(self._reports(fork))
         except BrokenExecutor as error:
             raise Refusal(str(error)) from None
-        items = [item for report in reports for item in report.items.values()]
+        outcome = Outcome(reports, self.strict)
+        items, status = outcome.items, outcome.exit_status
         known = {name for item in items for name in (item.name, item.id, *item.covers)}
         if not any(report.problems for report in reports):
             if unknown := [name for name in self.only if name not in known]:
                 raise Refusal(f"nothing here is called {unknown[0]}")
-            if not any(report.chapters or report.ledger for report in reports):
-                raise Refusal(f"there is nothing to check in {', '.join(map(str, self.paths))}")
-        status = max(report.exit_status for report in reports)
+            if not any(report.files or report.ledger for report in reports):
+                unread = (line for report in reports for line in Printer(_locator(report)).omissions(report.omissions))
+                raise Refusal("\n".join([f"there is nothing to check in {', '.join(map(str, self.paths))}", *unread]))
         if self.as_json:
-            click.echo(json.dumps(as_json((report, _locator(report.root)) for report in reports), indent=1))
+            click.echo(json.dumps(as_json(outcome, _locator), indent=1))
             return status
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"  # click strips it from a pipe
         for report in reports:
-            for block in Printer(_locator(report.root), colour).report(report, self.verbose):
+            for block in Printer(_locator(report), colour).report(report, self.verbose):
                 click.echo(block)
-        verdict = Printer(colour=colour).paint("Failed" if status else "Passed", "red" if status else "green", True)
-        click.echo(f"\n{verdict}: {summary(items)}.")
+        click.echo("\n" + Printer(colour=colour).outcome(outcome))
         if any(isinstance(item, Experiment) and item.standing == Standing.UNCHECKED for item in items):
             click.echo("Add --experiments to run those too.")
         if not self.verbose and any(step.ok and step.skipped for report in reports for _, step in report.steps()):
@@ -63,10 +68,12 @@ class Check:
         return status
 
     def _reports(self, fork: bool) -> Iterator[Report]:
-        books, documents = books_and_documents(self.paths)
+        paths = [path / FOLDER for path in self.paths] if self.book_only else self.paths
+        books, folders = books_and_folders(paths)
+        read: set[Path] = set()
         for root, chapters in books.items():
             wanted = chapters is None or bool(self.only) or self.seed is not None
-            yield check_book(
+            report = check_book(
                 root,
                 chapters,
                 only=self.only,
@@ -76,16 +83,28 @@ class Check:
                 remember=not fork,
                 progress=_progress,
             )
-        if documents and not self.only:
-            from .documents import read_chapter
+            if self.book_only and not self.only:
+                report = replace(report, omissions=(*report.omissions, *beside_book(book_contents(root))))
+            read.update(root / file.file for file in report.files)
+            yield report
+        if not self.only:
+            yield from self._folder_reports(folders, read, fork)
 
-            jobs = [partial(read_chapter, path, top, top, path.stem, self.strict) for path, top in documents.items()]
-            read = run_all(jobs, FUNCTIONS.values(), fork, _progress)
-            yield from (Report(top, (chapter,)) for top, chapter in zip(documents.values(), read, strict=True))
+    def _folder_reports(self, folders: list[Contents], read: set[Path], fork: bool) -> Iterator[Report]:
+        """One for each document that is not yet read, and one for what each folder leaves out."""
+        widest_last = sorted(folders, key=lambda folder: -len(folder.root.parts))  # it finds the most macros
+        tops = {path: folder.root for folder in (*folders, *widest_last) for path in folder.documents}
+        tops = {path: top for path, top in tops.items() if path not in read}
+        jobs = [partial(read_chapter, path, top, top, path.stem, self.strict) for path, top in tops.items()]
+        for top, document in zip(tops.values(), run_all(jobs, FUNCTIONS.values(), fork, _progress), strict=True):
+            yield Report(top, documents=(document,))
+        for folder in folders:
+            yield Report(folder.root, ledger_problems=tuple(folder.problems), omissions=tuple(folder.omissions))
 
 
-def _locator(root: Path) -> Callable[[str], str]:
+def _locator(report: Report) -> Callable[[str], str]:
     """Names a file so that an editor started here can open it."""
+    root = report.root
 
     def locate(file: str) -> str:
         path = root / file

@@ -2,31 +2,97 @@
 
 from __future__ import annotations
 
+import ast
+import os
 import re
+import stat
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]  # Chalkproof itself, which may lie inside a book
 FOLDER = "derivations"
 LEDGER = f"{FOLDER}/ledger.csv"
+FOREIGN = ("node_modules", "site-packages", "__pycache__")  # folders that hold nobody's notes
+DECLARATIONS = re.compile(r"(\w+\.)?(derivation|erratum|experiment|figure|define|assumption|theorem|typo|tie|cite)")
+
+
+def absolute(path: Path) -> Path:
+    """With links followed, except in derivations/: what is linked there belongs to the book."""
+    typed = Path.cwd() / path
+    for folder in (typed, *typed.parents):
+        if folder.name == FOLDER and ".." not in typed.relative_to(folder).parts:
+            return folder.parent.resolve() / typed.relative_to(folder.parent)
+    return path.resolve()
 
 
 def find_root(path: Path) -> Path | None:
     """The nearest folder at or above the path that holds derivations/."""
-    path = path.resolve()
-    return next((folder for folder in (path, *path.parents) if (folder / FOLDER).is_dir()), None)
+    path = absolute(path)
+    return next((folder for folder in (path, *path.parents) if os.path.isdir(folder / FOLDER)), None)
 
 
-def is_chapter(path: Path, root: Path) -> bool:
-    """Whether the file is run, or read, without anything importing it."""
-    if path.suffix not in (".py", ".md") or not path.is_relative_to(root / FOLDER):
-        return False
-    hidden = any(part.startswith(("_", ".")) for part in path.relative_to(root).parts)
-    return not hidden and not re.fullmatch(r"conftest\.py|test_.*\.py|README\.md", path.name)
+def walk(
+    top: Path, on_error: Callable[[OSError], object], is_entered: Callable[[Path], bool] = lambda folder: True
+) -> Iterator[Path]:
+    """Every file that is not hidden. Links are followed, and no folder is entered twice."""
+    seen, pending = set(), [top]
+    while pending:
+        folder = pending.pop()
+        if (real := folder.resolve()) in seen:
+            continue
+        seen.add(real)
+        try:
+            paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+        except OSError as error:
+            on_error(error)
+            continue
+        for path in paths:
+            try:
+                mode = path.stat().st_mode
+            except OSError as error:  # such as a link to nothing
+                on_error(error)
+                continue
+            if stat.S_ISREG(mode):
+                yield path
+            elif stat.S_ISDIR(mode) and path.name not in FOREIGN and is_entered(path):
+                is_detour = path.is_symlink() and real.is_relative_to(path.resolve())
+                if not is_detour:  # a folder goes by its own name before that of a link to it
+                    pending.insert(0 if path.is_symlink() else len(pending), path)
 
 
-def chapter_files(root: Path) -> list[Path]:
-    return sorted((path for path in (root / FOLDER).rglob("*.*") if is_chapter(path, root)), key=reading_order)
+def is_script(path: Path) -> bool:
+    """Whether a Python file is Chalkproof's to run. A name such as test_error.py does not make it pytest's."""
+    if not re.fullmatch(r"test_.*|.*_test", path.stem):
+        return path.stem != "conftest"
+    return not holds_tests(path) or any(map(_declares, _parsed(path).body))
+
+
+def holds_tests(path: Path) -> bool:
+    """Whether it has a function for pytest to call: one named as a test, that it neither declares nor uses."""
+    nodes = list(ast.walk(_parsed(path)))
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    functions = (node for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
+    return any(node.name.startswith("test") and node.name not in used and not _declares(node) for node in functions)
+
+
+def _declares(statement: ast.stmt) -> bool:
+    """Whether a statement at the top of a file puts something on a page."""
+    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        calls = [each.func if isinstance(each, ast.Call) else each for each in statement.decorator_list]
+        takes_recorder = [node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)] == ["d"]
+        if takes_recorder and not calls:  # its decorator was forgotten, which the check reports
+            return True
+    else:
+        calls = [node.func for node in ast.walk(statement) if isinstance(node, ast.Call)]
+    return any(DECLARATIONS.fullmatch(ast.unparse(call)) for call in calls)
+
+
+def _parsed(path: Path) -> ast.Module:
+    try:
+        return ast.parse(path.read_bytes())
+    except (OSError, SyntaxError, ValueError, RecursionError):  # running it will say why
+        return ast.Module([], [])
 
 
 def reading_order(path: Path) -> list[list[str | int]]:

@@ -16,9 +16,9 @@ from types import CodeType, ModuleType
 
 from ..script.entries import Sheet, writing_on
 from . import reads
-from .layout import FOLDER, slug_of
+from .layout import FOLDER, is_script, slug_of
 
-NOT_OURS = re.compile(r"^chalkproof\b|\b(test_\w+|conftest)$")  # pytest has its own loader for tests
+NOT_OURS = re.compile(rf"^chalkproof\b|^(?!{FOLDER}\.).*\b(test_\w+|conftest)$")  # pytest has its own loader for tests
 
 
 @dataclass
@@ -122,6 +122,8 @@ class Importer:
             return None
         spec = PathFinder.find_spec(name, path or [str(self.root)])
         if spec and isinstance(spec.loader, SourceFileLoader):
+            if top == FOLDER and not is_script(Path(spec.loader.path)):
+                return None
             spec.loader = _Loader(name, spec.loader.path, self)
         elif spec and spec.loader is None and not path:
             # A folder without __init__.py yields to an installed package, unless it is the book itself.

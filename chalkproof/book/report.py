@@ -45,6 +45,15 @@ class Problem:
     unusable: bool = True
 
 
+@dataclass(frozen=True)
+class Omission:
+    """A file or folder that was not read. A gap is one that was asked for, and may hold mathematics."""
+
+    file: str
+    cause: str
+    is_gap: bool = True
+
+
 @dataclass(frozen=True, kw_only=True)
 class Step:
     """One line of a chain. A line with no `verdict` opens a chain, is only quoted, or was `skipped`."""
@@ -236,7 +245,7 @@ class Chapter:
     source: str = ""
     items: tuple[Item, ...] = ()  # in source order
     problems: tuple[Problem, ...] = ()  # those outside any item, such as a script that raises
-    notes: tuple[str, ...] = ()  # about a document as a whole
+    notes: tuple[str, ...] = ()  # on the mathematics in a document that was not read
 
 
 @dataclass(frozen=True)
@@ -247,6 +256,7 @@ class Row:
     place: str
     title: str
     kind: str  # prove, define, run, cite, erratum or figure
+    file: str
     line: int
     items: tuple[str, ...] = ()
 
@@ -260,10 +270,20 @@ class Report:
     chapters: tuple[Chapter, ...] = ()
     ledger: tuple[Row, ...] = ()  # empty if there is none, or if only a part of the book was checked
     ledger_problems: tuple[Problem, ...] = ()  # and any others of the book as a whole
+    documents: tuple[Chapter, ...] = ()  # those that are checked, but are no pages of the site
+    omissions: tuple[Omission, ...] = ()
+
+    @property
+    def files(self) -> tuple[Chapter, ...]:
+        return (*self.chapters, *self.documents)
+
+    @property
+    def every_item(self) -> list[Item]:
+        return [item for file in self.files for item in file.items]
 
     @cached_property
     def items(self) -> dict[str, Item]:
-        """Every item by its id, in the book's order."""
+        """Every item of the chapters by its id, in the book's order."""
         return {item.id: item for chapter in self.chapters for item in chapter.items}
 
     def all(self, kind: type[Kind]) -> list[Kind]:
@@ -271,7 +291,7 @@ class Report:
         return [item for item in self.items.values() if type(item) is kind]
 
     def steps(self) -> Iterator[tuple[Derivation, Step]]:
-        return ((item, step) for item in self.items.values() if isinstance(item, Derivation) for step in item.steps)
+        return ((item, step) for item in self.every_item if isinstance(item, Derivation) for step in item.steps)
 
     def used_by(self, item: Item) -> list[Item]:
         return self._users.get(item.id, [])
@@ -290,7 +310,7 @@ class Report:
     @property
     def problems(self) -> list[Problem]:
         """Every problem, wherever it arose, once."""
-        holders: list[Chapter | Item] = [*self.chapters, *self.items.values()]
+        holders: list[Chapter | Item] = [*self.files, *self.every_item]
         return list(dict.fromkeys([*(p for holder in holders for p in holder.problems), *self.ledger_problems]))
 
     @property
@@ -302,7 +322,7 @@ class Report:
         """0 if all is well, 1 if something fails, 2 if some input could not be used."""
         if any(problem.unusable for problem in self.problems):
             return 2
-        return int(bool(self.problems or self.uncovered) or not all(item.ok for item in self.items.values()))
+        return int(bool(self.problems or self.uncovered) or not all(item.ok for item in self.every_item))
 
     @property
     def ok(self) -> bool:

@@ -10,10 +10,13 @@ from textwrap import shorten
 from click import style
 
 from ..notation import tree as t
-from .layout import LEDGER
-from .report import Derivation, Experiment, Item, Problem, Report, Row, Standing, Step, Tie
+from .outcome import Outcome
+from .report import Derivation, Experiment, Item, Omission, Problem, Report, Row, Standing, Step, Tie
 
 COLOURS = {"proved": "green", "tested": "yellow", "cited": "yellow", "skipped": "yellow", "conditional": "yellow"}
+SIGNS = {"passed": "ok  ", "partly checked": "part", "nothing checked": "none", "failed": "FAIL"}
+OUTCOME_COLOURS = {"passed": "green", "partly checked": "yellow", "nothing checked": "yellow", "failed": "red"}
+MAX_NAMED = 8  # files left out for one cause, unless every step is shown
 MAX_FORMULA = 600  # characters
 MAX_LEFTOVER = 240  # a longer one is a thicket of indices, and suggests no line
 
@@ -36,7 +39,7 @@ class Printer:
         return self.head(problem.file, problem.line, "error" if problem.unusable else "failed", problem.message)
 
     def row(self, row: Row) -> str:
-        return self.head(LEDGER, row.line, "uncovered", f"nothing covers {row.id} ({row.kind}): {row.title}")
+        return self.head(row.file, row.line, "uncovered", f"nothing covers {row.id} ({row.kind}): {row.title}")
 
     def step(self, item: Item, step: Step) -> str:
         reason = step.verdict.reason if step.verdict else step.skipped
@@ -57,12 +60,14 @@ class Printer:
 
     def report(self, report: Report, every_step: bool = False) -> Iterator[str]:
         """A line for each chapter, then a block for each thing that fails or is worth a remark."""
-        for chapter in report.chapters:
+        for chapter in report.files:
             well = not chapter.problems and all(item.ok and item.standing != Standing.BLOCKED for item in chapter.items)
-            sign = self.paint("ok  ", "green") if well else self.paint("FAIL", "red", bold=True)
+            name = Outcome([Report(report.root, (chapter,))]).name if well else "failed"
+            sign = self.paint(SIGNS[name], OUTCOME_COLOURS[name], bold=not well)
             stopped = chapter.problems or any(item.problems for item in chapter.items if isinstance(item, Derivation))
             yield f"{sign} {self.locate(chapter.file)}: {summary(chapter.items)}{'; an error' if stopped else ''}"
             yield from (f"     {note}" for note in chapter.notes)
+        yield from self.omissions(report.omissions, every_step)
         for item, step in report.steps():
             if every_step or not step.ok:
                 yield "\n" + self.step(item, step)
@@ -74,6 +79,24 @@ class Printer:
                 yield self.head(item.file, item.line, "note", words, "cyan")
         yield from ("\n" + self.problem(problem) for problem in report.problems)
         yield from map(self.row, report.uncovered)
+
+    def omissions(self, omissions: Iterable[Omission], every_file: bool = False) -> Iterator[str]:
+        by_cause: dict[str, list[str]] = {}
+        for omission in omissions:
+            by_cause.setdefault(omission.cause, []).append(self.locate(omission.file))
+        for cause, files in by_cause.items():
+            named = files if every_file else files[:MAX_NAMED]
+            others = f" and {len(files) - len(named)} more" * (named != files)
+            yield f"{self.paint('not read:', 'yellow')} {', '.join(named)}{others}: {cause}"
+
+    def outcome(self, outcome: Outcome) -> str:
+        """The last word, with how much was checked and how much was not."""
+        words = summary(outcome.items)
+        if count := len(outcome.unread):
+            words += f"; mathematics in {count} file{'s' * (count != 1)} was not read"
+        if outcome.strict and outcome.is_empty:
+            words += "; nothing was checked"
+        return f"{self.paint(outcome.name.capitalize(), OUTCOME_COLOURS[outcome.name], bold=True)}: {words}."
 
 
 def _details(step: Step) -> Iterator[tuple[str, str]]:
@@ -138,4 +161,11 @@ def _counted(noun: str, outcomes: Counter[str]) -> str:
 def failures(report: Report) -> str:
     """All that fails, and nothing else."""
     printer = Printer()
-    return "\n\n".join([*printer.failures(report.items.values(), report.problems), *map(printer.row, report.uncovered)])
+    return "\n\n".join([*printer.failures(report.every_item, report.problems), *map(printer.row, report.uncovered)])
+
+
+def extent(report: Report) -> Iterator[str]:
+    """How much of a book without a mistake was checked, and what was not."""
+    yield from (f"{file.file}: {note}" for file in report.files for note in file.notes)
+    yield from Printer().omissions(report.omissions)
+    yield Printer().outcome(Outcome([report]))

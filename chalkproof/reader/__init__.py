@@ -21,9 +21,24 @@ from .document import SKIPPED, SUFFIXES, Document, DocumentError, Step
 if TYPE_CHECKING:
     from .checking import check_document
     from .script_lines import read_line
+    from .text.surroundings import included_documents
 
-__all__ = ["SKIPPED", "SUFFIXES", "Document", "DocumentError", "Step", "check_document", "read_line"]
-_ON_FIRST_USE = {"check_document": ".checking", "read_line": ".script_lines"}  # so that a book of scripts starts fast
+__all__ = [
+    "SKIPPED",
+    "SUFFIXES",
+    "Document",
+    "DocumentError",
+    "Step",
+    "check_document",
+    "included_documents",
+    "read_line",
+]
+# So that a book of scripts starts fast.
+_ON_FIRST_USE = {
+    "check_document": ".checking",
+    "included_documents": ".text.surroundings",
+    "read_line": ".script_lines",
+}
 
 
 def __getattr__(name: str) -> Any:

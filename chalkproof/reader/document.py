@@ -8,7 +8,7 @@ from pathlib import Path
 from ..notation.expr import Expr
 from ..verdict import Status, Verdict
 
-SUFFIXES = frozenset({".md", ".qmd", ".txt", ".tex", ".ipynb"})
+SUFFIXES = frozenset({".md", ".markdown", ".qmd", ".rmd", ".txt", ".tex", ".ipynb"})
 SKIPPED = "skipped"
 
 
@@ -51,4 +51,4 @@ class Document:
     title: str
     text: str
     steps: tuple[Step, ...]
-    notes: tuple[str, ...] = ()  # about the whole document, such as formulas that have no delimiters
+    notes: tuple[str, ...] = ()  # on mathematics that was not read, such as formulas that have no delimiters

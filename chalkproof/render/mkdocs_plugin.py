@@ -51,6 +51,8 @@ class Plugin(BasePlugin):
         report = check_book(self._root, remember=self._serving)
         if not report.ok:
             self._fail(terminal.failures(report), report.exit_status)
+        if not self._serving:
+            print(*terminal.extent(report), sep="\n")
         self.site = generate(report, config.site_name, remember=self._serving)
         if problems := self.site.problems:
             words = "\n".join(map(terminal.Printer().problem, problems))

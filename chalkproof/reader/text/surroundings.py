@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from .. import limits
+from ..document import SUFFIXES
 from .macros import Macro, find_macros
 from .sources import Source, is_inside, read_text
 
 INCLUDE = re.compile(r"\\(?:input|include|usepackage)\s*\{([^{}\n]+)\}|\{\{< include ([^\s>]+) >\}\}")
+PART = re.compile(
+    r"\\(?:input|include|subfile)\s*\{([^{}\n]+)\}|\\input +([\w./-]+)|\\(?:sub)?import\*?\{([^{}\n]*)\}\{([^{}\n]+)\}"
+    r"|\{\{< include ([^\s>]+) >\}\}|```\{include\} +(\S+)|\bchild ?= ?[\"']([^\"'\n]+)"
+)
 MACRO_FILE = re.compile(
     r".*\.(tex|sty|cls)|(_|.*(macro|preamble|header|math|command|def|notation|latex)).*\.(q?md|html)", re.I
 )
@@ -32,6 +38,21 @@ def shared_macros(source: Source, root: Path) -> dict[str, Macro]:
     for text in _included(source, root):
         macros |= macros_in(text)
     return macros
+
+
+def included_documents(path: Path, root: Path) -> list[Path]:
+    """Those inside the root whose text is a part of this document."""
+    return [file for file in parts_of(path, _text_of(path, root), root) if is_inside(file, root)]
+
+
+def parts_of(path: Path, text: str, root: Path) -> Iterator[Path]:
+    """The documents that a text includes. LaTeX names them from the main file, which may be in a folder above."""
+    folders = [folder for folder in path.parents if is_inside(folder, root)]
+    for groups in PART.findall(re.sub(r"(?<!\\)%.*", "", text)):
+        name = "/".join(group.strip() for group in groups if group)
+        files = (folder / (name + suffix) for folder in folders for suffix in (".tex", ""))
+        if found := next((file for file in files if file.suffix.lower() in SUFFIXES and os.path.isfile(file)), None):
+            yield found.resolve()
 
 
 @lru_cache(maxsize=256)
