@@ -12,15 +12,15 @@ from .context.knowledge import Knowledge
 from .context.roles import study
 from .document import Document, Step
 from .judging.outcomes import Outcome, judge_link
-from .syntax.chains import EQUALS, Link, Side
+from .syntax.chains import EQUALS, Chain, Link, Side, letters_of
 from .syntax.cutting import find_chains
 from .syntax.quoting import Quoter
-from .text.formulas import Formula, formula_at, read_formulas, undelimited
+from .text.formulas import Formula, formula_at, read_formulas
 from .text.markup import Markup, strip_markup
 from .text.sources import Source, load
 from .text.surroundings import declarations_beside, macros_in, shared_macros
+from .text.unread import notes_on_unread
 
-UNDELIMITED = 3  # LaTeX commands in the prose before the document gets a note
 SKIP = re.compile(r"\s*skip\b", re.I)
 
 
@@ -33,14 +33,10 @@ def check_document(path: Path, root: Path) -> Document:
         macros |= macros_in(beside.text)
         declared += read_formulas(beside, Markup(beside.text), macros, pinned=True)
     formulas = read_formulas(source, markup, macros)
-    knowledge, links = study(find_chains([*declared, *formulas]))
-    steps = _Checker(source, markup, formulas, knowledge).steps(links)
-    notes = []
-    if len(bare := undelimited(markup, formulas)) >= UNDELIMITED:
-        notes.append(
-            f"LaTeX stands in the text without delimiters, first on {source.describe(bare[0])}, "
-            r"and was not checked: put each formula between $…$ or \(…\)"
-        )
+    chains = find_chains([*declared, *formulas])
+    knowledge, links = study(chains)
+    steps = _Checker(source, markup, formulas, knowledge).steps(chains, links)
+    notes = notes_on_unread(source, markup, formulas, root)
     return Document(path, markup.title or path.stem, source.text, steps, tuple(notes))
 
 
@@ -52,11 +48,12 @@ class _Checker:
         skips = (end for start, end in markup.directives if SKIP.match(source.text, start, end))
         self.waived = {formula_at(self.formulas, end) + 1 for end in skips}
 
-    def steps(self, links: list[Link]) -> tuple[Step, ...]:
-        unread = [formula for formula in self.formulas if formula.problem and not formula.pinned]
+    def steps(self, chains: list[Chain], links: list[Link]) -> tuple[Step, ...]:
+        unread = [(chain.formula, cause) for chain in chains if (cause := chain.formula.problem or chain.buried)]
         steps = [
-            Step(*self.source.locate(each.span.start), each.span.end, each.span.latex, cause=each.problem)
-            for each in unread
+            Step(*self.source.locate(each.span.start), each.span.end, each.span.latex, cause=cause)
+            for each, cause in unread
+            if not each.pinned
         ]
         for _, group in groupby(links, key=lambda link: link.chain):
             steps += self.chain_steps(list(group))
@@ -77,9 +74,10 @@ class _Checker:
             outcome = self.once(outcome)
             sound = (sound or left) if outcome.is_mistake and link.relation in EQUALS else None
             if link.relation in EQUALS and not outcome.holds and not outcome.is_mistake:
-                if not link.is_restatement or (left.node and left.node.kind == "sup"):  # P² = P defines nothing
+                is_square = bool(left.node and left.node.kind == "sup")
+                if not link.is_restatement or is_square:  # P² = P defines nothing
                     self.knowledge.leave_unsettled(link, link.chain.place.position)
-                if link.is_restatement:
+                if link.is_restatement and not (is_square and letters_of(left) & letters_of(link.sides[1])):
                     continue
             yield self.step(link, left, outcome)
 

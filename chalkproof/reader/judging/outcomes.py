@@ -45,6 +45,8 @@ def judge_link(knowledge: Knowledge, link: Link, left: Side) -> Outcome:
         return Outcome(cause="an approximation")
     if left.node is None or right.node is None:
         return Outcome(cause=left.problem or right.problem)
+    if left.lost or right.lost:
+        return Outcome(cause=left.lost or right.lost)
     readings = Readings(knowledge, link.chain, left.node, "=" if link.relation in EQUALS else link.relation, right.node)
     refuted: list[Reading] = []
     unsettled: list[Outcome] = []

@@ -11,7 +11,7 @@ from ..limits import Unreadable
 from ..text.formulas import Formula
 from ..text.tokens import Token
 from ..text.vocabulary import CONSTANTS, INDEX_LETTERS
-from .brackets import with_depth
+from .brackets import CLOSERS, OPENERS, with_depth
 from .nodes import TWO, Node, equation, is_round
 from .parser import parse
 from .usage import expectation, usage
@@ -32,6 +32,7 @@ class Side:
     tokens: list[Token] = field(default_factory=list)
     remark: str = ""  # words beside it, inside the formula
     may_go_on: bool = False  # something follows that could be more of it
+    lost: str = ""  # why the tokens may not be all that was written
 
     @lazy
     def _parsed(self) -> Node | str:
@@ -68,6 +69,16 @@ class Chain:
         """The sides that could be parsed."""
         return [side.node for side in self.sides if side.node]
 
+    @property
+    def buried(self) -> str:
+        """Why a chain that seems to be only a mention has an equation in it that was not found, if it has."""
+        tokens = self.sides[0].tokens
+        if self.relations or not any(token.kind == "REL" and token.text == "=" for token in tokens):
+            return ""
+        if sum((token.kind in OPENERS) - (token.kind in CLOSERS) for token in tokens) > 0:
+            return "a bracket is not closed"
+        return "the equations stand inside a brace or a table" if tokens[0].kind == "BEGIN" else ""
+
     def extend(self, tokens: Sequence[Token]) -> None:
         for token, depth in with_depth(tokens):
             if token.kind != "REL" or depth:
@@ -75,6 +86,9 @@ class Chain:
             elif self.sides[-1].tokens or not self.relations:
                 self.relations.append(token)
                 self.sides.append(Side())
+            elif token.text != self.relations[-1].text:  # the same one may end a row and start the next
+                for side in self.sides[-2:]:
+                    side.lost = f"two relations stand together: {self.relations[-1].text} and {token.text}"
 
 
 @dataclass(frozen=True)
@@ -109,7 +123,9 @@ class Link:
         """Whether it gives a formula for a name, and so would be a definition if the name had none."""
         head = head_of(self.sides[0].node)
         is_name = head is not None and head[0].kind != "run" and not head[0].text.endswith("'")
-        return is_name and self.number == 0 and not self.is_inference
+        left, right = self.nodes
+        is_worked_on = left and right and left.kind == "sup" and left in right.walk()  # as in x² = x² + 1 - 1
+        return is_name and self.number == 0 and not self.is_inference and not is_worked_on
 
     @property
     def is_calculation(self) -> bool:

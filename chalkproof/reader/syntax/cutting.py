@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from ..text import phrases
 from ..text.formulas import Formula
 from ..text.spans import BLANK_LINE
-from ..text.tokens import Token
+from ..text.tokens import Token, spell
+from ..text.vocabulary import END_MARKS
 from .brackets import next_kind, pair_bars, with_depth
-from .chains import Chain, Place
+from .chains import Chain, Place, Side
 
 SEPARATORS = ("ROW", "AMP", "GAP", "COMMA", "STOP", "ARROW")
 JOINING = ("+", "-", r"\cdot", r"\times", "/")
@@ -21,6 +22,7 @@ def find_chains(formulas: Sequence[Formula]) -> list[Chain]:
     cutter = _Cutter()
     for formula in formulas:
         cutter.read(formula)
+    cutter.mark_fragments()
     _place(cutter.chains)
     return cutter.chains
 
@@ -71,6 +73,23 @@ def _is_label(segment: Sequence[Token]) -> bool:
     )
 
 
+def _is_layout(breaks: Sequence[Token], before: Sequence[Token], after: Sequence[Token]) -> bool:
+    """Whether a term could run on across the separators: space, a dot as in a.b, or a colon as in 6 : 2."""
+    if [token.text for token in breaks] == [":"]:
+        return bool(before) and "NUMBER" in (before[-1].kind, after[0].kind)
+    return [token.kind for token in breaks] == ["STOP"] or all(token.kind in ("ROW", "AMP", "GAP") for token in breaks)
+
+
+def _is_fragment(chain: Chain) -> bool:
+    """Whether it is mathematics without a relation, and no label, remark or mark at the end of a proof."""
+    tokens = chain.sides[0].tokens
+    if chain.relations or any(token.kind == "TEXT" or token.text in END_MARKS for token in tokens):
+        return False
+    if any(token.kind == "UNKNOWN" for token in tokens) or [token.kind for token in tokens] == ["NUMBER"]:
+        return True
+    return not _is_label(tokens) and not any(re.match(r"\\mathrm\{..+\}", token.text) for token in tokens)
+
+
 class _Cutter:
     def __init__(self) -> None:
         self.chains: list[Chain] = []
@@ -79,6 +98,7 @@ class _Cutter:
         self.main_end = 0  # the offset at which it ends so far
         self.is_main_alone = False  # whether it starts a line
         self.is_beside = False  # whether the formula stands right after the last, on its line
+        self.cuts: list[tuple[Chain, Side, Chain]] = []  # where only layout parts a chain's side from the next chain
 
     def read(self, formula: Formula) -> None:
         tokens = pair_bars(formula.tokens)
@@ -107,13 +127,24 @@ class _Cutter:
                 chain.sides[-1].remark += lead[-CONTEXT:]
                 self.current = chain
             else:
-                self.start(Chain(formula, lead), kinds, segment)
+                chain = Chain(formula, lead)
+                if self.current and number and _is_layout(breaks, self.current.sides[-1].tokens, segment):
+                    self.cuts.append((self.current, self.current.sides[-1], chain))
+                self.start(chain, kinds, segment)
             if self.current is self.main:
                 self.main_end = formula.span.end
                 self.is_main_alone = formula.span.display or bool(re.search(r"\n\W*\Z", formula.before[-80:]))
             lead = ""
         if formula.problem:
             self.chains.append(Chain(formula, lead))
+
+    def mark_fragments(self) -> None:
+        """A stretch that is part of no relation may be part of the side next to it, which then was not read whole."""
+        for before, side, after in self.cuts:
+            if before.relations and _is_fragment(after):
+                side.lost = f"“{spell(after.sides[0].tokens)[:40]}” may be more of this side"
+            if after.relations and _is_fragment(before) and not before.lead.endswith("for"):
+                after.sides[0].lost = f"“{spell(side.tokens)[:40]}” may be more of this side"
 
     def continued(self, kinds: set[str], segment: list[Token], breaks: list[Token]) -> Chain | None:
         """The chain that this segment goes on with, if any."""

@@ -19,7 +19,6 @@ from .sources import Source
 from .spans import Span, find_spans
 from .tokens import Token, lone_letters, tokenize
 
-BARE_LATEX = re.compile(r"\\(?:d?frac|sum|prod|int|sqrt|partial|nabla|theta|alpha|beta|lambda|sigma)(?![a-z])")
 LOOKS_TRANSPOSED = re.compile(r"(BOLD:\S+|NAME:[A-Z])( SUB:_ LBRACE:\{ \S+ RBRACE:\})? PRIME:' (BOLD:|\1)")
 
 
@@ -41,11 +40,11 @@ class Formula:
 def read_formulas(source: Source, markup: Markup, shared: Mapping[str, Macro], pinned: bool = False) -> list[Formula]:
     """Each macro means what it was last defined to or, before any definition, what it will first be defined to."""
     definitions = list(find_macros(markup.visible))
-    text = _without(markup.visible, [(start, end) for start, end, _, _ in definitions])
+    text = without(markup.visible, [(start, end) for start, end, _, _ in definitions])
     definitions.reverse()
     macros = dict(shared) | {name: macro for _, _, name, macro in definitions}
     spans = list(_spans(source, text))
-    lone = lone_letters(" ".join([*(span.latex for span in spans), *(macro.body for macro in macros.values())]))
+    lone = lone_letters(" ".join([*(span.latex for span in spans), *(macro.body or "" for macro in macros.values())]))
     edges = [0, *(edge for span in spans for edge in (span.start, span.end)), len(text)]
     prose = (text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     formulas = []
@@ -68,19 +67,12 @@ def read_formulas(source: Source, markup: Markup, shared: Mapping[str, Macro], p
     return formulas
 
 
-def undelimited(markup: Markup, formulas: Sequence[Formula]) -> list[int]:
-    """The offsets of the LaTeX commands that stand in the prose."""
-    taken = [(formula.span.start, formula.span.end) for formula in formulas]
-    definitions = [(start, end) for start, end, _, _ in find_macros(markup.visible)]
-    return [match.start() for match in BARE_LATEX.finditer(_without(_without(markup.visible, definitions), taken))]
-
-
 def formula_at(formulas: Sequence[Formula], offset: int) -> int:
     """The number of the last formula that starts at or before the offset."""
     return bisect_right(formulas, offset, key=lambda formula: formula.span.start) - 1
 
 
-def _without(text: str, stretches: list[tuple[int, int]]) -> str:
+def without(text: str, stretches: list[tuple[int, int]]) -> str:
     parts, position = [], 0
     for start, end in stretches:
         parts += [text[position:start], blank(text[start:end])]
@@ -91,7 +83,7 @@ def _without(text: str, stretches: list[tuple[int, int]]) -> str:
 def _spans(source: Source, text: str) -> Iterator[Span]:
     """Delimited maths, and the bare letter in a Chinese phrase such as A为对称阵."""
     delimited = [span for start, end in source.pages() for span in find_spans(text, start, end)]
-    prose = _without(text, [(span.start, span.end) for span in delimited])
+    prose = without(text, [(span.start, span.end) for span in delimited])
     bare = (
         Span(match.start(), match.end(), match.start(), match[0], False)
         for match in phrases.CHINESE_SUBJECT.finditer(prose)

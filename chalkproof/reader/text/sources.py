@@ -18,6 +18,7 @@ class Source:
     path: Path
     text: str
     cells: tuple[tuple[int, int], ...] = ()  # where each Markdown cell of a notebook starts, and its number
+    unread_cells: tuple[int, ...] = ()  # the other cells that are typeset, and hold maths
 
     @lazy
     def _line_starts(self) -> list[int]:
@@ -84,6 +85,12 @@ def _notebook(path: Path, text: str) -> Source:
             for number, cell in enumerate(notebook.cells, 1)
             if cell.cell_type == "markdown"
         ]
+        unread = tuple(
+            number
+            for number, cell in enumerate(notebook.cells, 1)
+            if re.search(r"\$|\\[(\[]|\\begin", cell.source)
+            and (cell.cell_type == "raw" or re.match(r"\s*%%(latex|markdown)", cell.source))
+        )
     except (ValueError, TypeError, AttributeError, KeyError, RecursionError, nbformat.ValidationError) as error:
         line = getattr(error.__cause__, "lineno", 1)
         raise DocumentError(f"{path}:{line}: not a Jupyter notebook ({error.__cause__ or error})") from None
@@ -91,4 +98,4 @@ def _notebook(path: Path, text: str) -> Source:
     for number, page in pages:
         cells.append((offset, number))
         offset += len(page)
-    return Source(path, "".join(page for _, page in pages), tuple(cells))
+    return Source(path, "".join(page for _, page in pages), tuple(cells), unread)

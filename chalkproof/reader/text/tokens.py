@@ -150,6 +150,8 @@ class _Tokenizer:
         elif text in words.SPACES:
             self.spaces(at)
         elif text.isspace() or text in words.IGNORED:
+            if text == r"\smash" and self.peek() == "[":
+                self.until("]")
             if text in (r"\left", r"\right") and self.peek() == ".":
                 self.next()
         elif text.isascii() and text.isalpha():
@@ -170,6 +172,8 @@ class _Tokenizer:
             self.out += [Token("BINARY", "root", at), *_braced(self.inner(self.argument()), at), *_braced(degree, at)]
         elif text in words.TOKENS:
             self.emit(*words.TOKENS[text], at)
+            if text[1:] in words.FUNCTIONS and self.match(r"\[-?\w\] *[({]"):  # in the physics package, a power
+                self.emit("UNKNOWN", f"{text}[…]", at)
             if text == "\\\\" and self.match(r"\[-?[\d.]+[a-z]{2}\]"):
                 self.until("]")
         elif text.startswith("\\"):
@@ -247,8 +251,14 @@ class _Tokenizer:
     def command(self, name: str, at: int) -> None:
         if name in words.DROPPED_WITH_ARGUMENT or name == r"\hspace":
             self.take(r"\*")
+            if self.peek() == "[":
+                self.until("]")
             self.argument()
             self.out += [Token("GAP", r"\quad", at)] * (name == r"\hspace")
+        elif name in words.REFERENCES:
+            self.argument()
+            if self.peek() in ("+", "-", "=", "^") or (self.out and self.out[-1].kind in ("SIGN", "OP", "NUMBER")):
+                self.emit("UNKNOWN", name, at)  # it stands for the formula that it refers to
         elif name in (r"\over", r"\choose"):
             above, self.out = self.out, [Token("BINARY", words.TWO_ARGUMENTS[name], self.items[0].at)]
             self.out += _braced(above, at) + _braced(self.rest(), at)
@@ -270,12 +280,27 @@ class _Tokenizer:
         elif name in (r"\stackrel", r"\overset", r"\underset"):
             self.stacked(self.argument(), self.inner(self.argument()), at)
         elif name in (r"\begin", r"\end"):
-            self.environment(name, _source(self.argument()).rstrip("*"), at)
+            self.environment(name, re.sub(r"(?<!matrix)\*$", "", _source(self.argument())), at)
         elif name == r"\not" and self.peek() == "=":
             self.next()
             self.emit("REL", "!=", at)
         else:
-            self.emit("UNKNOWN", name, at)
+            self.unknown(name, at)
+
+    def unknown(self, name: str, at: int) -> None:
+        """The groups that follow may be its arguments, so no part of them is read without it."""
+        self.emit("UNKNOWN", name, at)
+        while self.peek() == "{":
+            self.qualified(name, self.inner(self.next()))
+
+    def qualified(self, unknown: str, tokens: list[Token]) -> None:
+        """However these are cut into sides, each one keeps what is unknown."""
+        for token in tokens:
+            self.out += [token, Token("UNKNOWN", unknown, token.at)]
+
+    def is_end_of(self, environment: str) -> bool:
+        command, *name = self.items[self.position : self.position + 2]
+        return command.text == r"\end" and "".join(map(_source, name)).rstrip("*") == environment.rstrip("*")
 
     def bold(self, tokens: list[Token]) -> None:
         depth = 0
@@ -319,6 +344,16 @@ class _Tokenizer:
         if command == r"\end":
             self.emit(*(("END", name) if self.tables and self.tables.pop() else ("GAP", "")), at)
             return
+        if name not in words.LAYOUTS | words.TABLES:
+            self.emit("UNKNOWN", f"the environment {name}", at)
+            start = self.position
+            while self.position < len(self.items) and not self.is_end_of(name):
+                self.position += 1
+            self.qualified(f"the environment {name}", self.inner(*self.items[start : self.position]))
+            self.position = min(self.position + 2, len(self.items))
+            return
+        if self.match(r"\[[tbc]\]") and (name.endswith("ed") or name in ("array", "alignedat")):
+            self.until("]")
         if name in ("array", "alignat", "alignedat"):
             self.argument()
         bracket = self.out[-1].text if self.out and self.out[-1].kind in ("OPEN", "BAR") else ""

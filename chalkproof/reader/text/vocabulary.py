@@ -88,7 +88,9 @@ IGNORED = commands(
     "Large LARGE huge tiny normalsize footnotesize scriptsize hline , ! thinspace allowbreak "
     "xspace qedhere mathstrut strut smash cancel bcancel underline lefteqn mathclap displaybreak protect"
 ) | {"\\\n", "\\\t", "$", "\u200b"}
-DROPPED_WITH_ARGUMENT = commands("label tag color textcolor phantom hphantom vphantom vspace textcircled eqref ref")
+DROPPED_WITH_ARGUMENT = commands("label tag color textcolor phantom hphantom vphantom vspace")
+REFERENCES = commands("textcircled eqref ref")
+END_MARKS = commands("square blacksquare Box qed checkmark") | {"∎", "□", "✓"}
 BOLD = commands("mathbf boldsymbol bm pmb vec overrightarrow bold textbf mathbfit symbf")
 ALPHABETS = {
     **dict.fromkeys(commands("mathbb Bbb mathbbm mathds"), r"\mathbb"),
@@ -107,6 +109,8 @@ TWO_ARGUMENTS = {
     **dict.fromkeys(commands("binom dbinom tbinom choose"), "binom"),
 }
 TABLES = {"matrix", "bmatrix", "pmatrix", "Bmatrix", "vmatrix", "smallmatrix", "cases", "dcases"}
+_LAYOUTS = "equation align aligned alignat alignedat flalign gather gathered multline multlined eqnarray displaymath"
+LAYOUTS = set(f"{_LAYOUTS} split array subequations".split())
 
 # A subscript made of these is an index. Any other is a label, and part of the name.
 INDEX_LETTERS = frozenset("ijklmnstrpqdcNMKT") | {r"\ell", r"\tau", r"\iota"}

@@ -1,0 +1,168 @@
+"""A line is judged as it was written, or not at all, and mathematics that was not read gets a note."""
+
+import json
+
+import pytest
+
+WRONG = "(a+b)^2 = a^2 + ab + b^2"
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "$$\n%s\n%s\n$$",
+        "\\[\n%s\n  %s\n\\]",
+        "So $%s\n%s$ holds.",
+        "\\begin{align}\n%s \\\\\n%s\n\\end{align}",
+        "> $$\n> %s\n> %s\n> $$",
+        "> > $$\n> > %s\n> > %s\n> > $$",
+        "> A remark.\n$$\n%s\n%s\n$$",
+        "- An item.\n\n  $$\n  %s\n  %s\n  $$",
+        "- > $$\n  > %s\n  > %s\n  > $$",
+        "> ```math\n> %s\n> %s\n> ```",
+    ],
+)
+def test_a_line_of_a_formula_may_start_with_a_greater_than_sign(check, frame):
+    steps = check(frame % ("(t+2)^2 = t^2 + 4t + 4", "> -3")).steps
+    assert [(step.status, step.claim.op) for step in steps] == [("proved", "="), ("proved", ">")]
+    assert check(frame % ("(t+2)^2 = t^2 + 4t + 7", "> -3")).steps[0].status == "refuted"
+
+
+def test_a_square_is_not_defined_by_itself(statuses):
+    assert statuses("$$t^2 = t^2 + 3 > 0$$") == ["refuted", "proved"]
+
+
+def test_a_line_of_a_fence_may_start_with_a_colon(statuses):
+    assert statuses("```math\ny\n:= 2t\n```\n\n$$y + y = 4t$$") == ["proved"]
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "wrong"),
+    [
+        (r"\dv{t} t^4", "4t^3", "1"),
+        (r"\dv{t}(t^4 + t)", "4t^3 + 1", "4t^3"),
+        (r"\dv{(t^4)}{t}", "4t^3", "t^3"),
+        (r"\dv*{(t^4)}{t}", "4t^3", "t^3"),
+        (r"\dv[2]{t} t^4", "12t^2", "4t^3"),
+        (r"\dv[2]{(t^4)}{t}", "12t^2", "4t^3"),
+        (r"\pdv{s} s^2 t", "2st", "t"),
+        (r"\pdv{(s^2 t^2)}{s}{t}", "4st", "2st^3"),
+        (r"\abs*{-2t}", r"2\abs{t}", r"-2\abs{t}"),
+        (r"\int_0^1 2t \dd{t}", "1", "2"),
+    ],
+)
+def test_the_forms_of_the_physics_package(statuses, left, right, wrong):
+    assert statuses(rf"\[ {left} = {right} \]", "a.tex") == ["proved"]
+    assert statuses(rf"\[ {left} = {wrong} \]", "a.tex") in (["refuted"], ["skipped"])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"\dv t t^3 = t^3",
+        r"\norm[1]{t} = \norm[2]{t}",
+        r"\abs{t}{2} = 2\abs{t}",
+        r"\E{t + 1} = \E{t} + 1",
+        r"\sin[2](t) = t \sin(2)",
+        r"\begin{Vmatrix} t \end{Vmatrix} = t",
+        r"\begin{mine} t + t = 2t \end{mine}",
+        r"\negate{s, t + t = 2t}",
+        r"\negate{1 = t + t = 2t = 3}",
+        r"\negate \quad t + t = 2t",
+        r"t + t = 2t \quad \oplus 1",
+        r"t + t = 2t \\ \mp 1",
+        r"3 + 4 = 2 \quad \pmod{5}",
+        r"t + t = 2t \\ \quad (t + 1)",
+        r"(t + 1) \\ (t + t) = 2t",
+        r"2 \quad (t + t) = 2t",
+        r"s . (t + t) = 2t . u",
+        r"6 : 2 + 1 = 3",
+        r"t + t => 2t",
+        r"(t + 1 = t + 2",
+        r"\begin{cases} t + t = 3t \\ s + s = 2s \end{cases}",
+        r"P^2 = P",
+        r"t + t =< 2t",
+        r"\eqref{a} + t + t = 2t",
+    ],
+)
+def test_a_line_that_was_not_read_whole_has_no_verdict(statuses, line):
+    assert set(statuses(rf"\[ {line} \]", "a.tex")) == {"skipped"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"t + t = 2t \quad (3)",
+        r"t + t = 2t \quad \square",
+        r"t + t = 2t \quad \text{by } \eqref{a}",
+        r"t + t = 2t \quad (\text{doubling})",
+        r"t + t = \\ = 2t",
+        r"\forall t \quad t + t = 2t",
+        r"\begin{aligned}[t] 2s + 2s &= 4s \end{aligned}",
+        r"\color[rgb]{1,0,0} t + t = 2t",
+    ],
+)
+def test_labels_and_layout_take_nothing_from_a_line(statuses, line):
+    assert statuses(rf"\[ {line} \]", "a.tex") == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        r"\NewDocumentCommand{\abs}{m}{2 #1}",
+        r"\DeclareRobustCommand{\abs}[1]{2 #1}",
+        r"\def\abs#1;{2 #1}",
+        r"\edef\abs{\other}",
+        r"\let\abs\other",
+        r"\DeclarePairedDelimiter{\abs}{\lfloor}{\rfloor}",
+    ],
+)
+def test_a_familiar_name_with_a_definition_that_is_not_understood(statuses, definition):
+    assert statuses(definition + r" \[ \abs{-t} = \abs{t} \]", "a.tex") == ["skipped"]
+
+
+def test_aliases_and_paired_delimiters(statuses):
+    preamble = r"\let\cos\sin \DeclarePairedDelimiter\size{\lvert}{\rvert}"
+    lines = r"\[ \cos(0) + 1 = 1 \] and \[ \size*{-t} = \size[\big]{t} \]"
+    assert statuses(preamble + lines, "a.tex") == ["proved", "proved"]
+
+
+def test_a_percent_sign_in_an_address_starts_no_comment(statuses):
+    assert statuses(rf"See \href{{a%20b.pdf}}{{this}}: ${WRONG}$.", "a.tex") == ["refuted"]
+
+
+def cells(kind, source):
+    cell = {"cell_type": kind, "metadata": {}, "source": source}
+    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.tex", rf"\begin{{dmath}} {WRONG} \end{{dmath}}"),
+        ("a.tex", "\\newcommand{\\beq}{\\begin{equation}}\n\\beq\n(a+b)^2\n= 2ab\n\\eeq"),
+        ("a.tex", rf"\ensuremath{{{WRONG}}}"),
+        ("a.md", f"A $3 pen, and ${WRONG}$ too."),
+        ("a.md", f"$$\n{WRONG}\n\nand the display is never closed."),
+        ("a.md", f"```{{note}}\n${WRONG}$\n```"),
+        ("a.md", f"So {{math}}`{WRONG}`."),
+        ("a.txt", "so 2 + 2 = 5"),
+        ("a.ipynb", cells("raw", f"$${WRONG}$$")),
+        ("a.ipynb", cells("code", f"%%markdown\n${WRONG}$")),
+    ],
+)
+def test_mathematics_that_is_not_read_gets_a_note(check, name, text):
+    (note,) = check(text, name).notes
+    assert "not checked" in note
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.tex", r"\includegraphics[width=0.5\textwidth - 2pt]{a+b} \hypersetup{title=C+D}"),
+        ("a.md", "[A search](find?q=a+b), <img width=3 alt='a + b'>, `x = a + b`.\n\nTitle\n====="),
+        ("a.Rmd", "```{r}\nx = df$a + df$b\n```"),
+    ],
+)
+def test_options_addresses_and_code_get_none(check, name, text):
+    assert check(text, name).notes == ()
