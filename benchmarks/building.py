@@ -43,7 +43,6 @@ def checking(document: str) -> Iterator[Timing]:
 def publishing() -> Iterator[Timing]:
     with copy_of_book() as root:
         yield "`build`, cold", timed("-m", "chalkproof", "build", cwd=root), 50
-        yield "`build`, with its figures kept", timed("-m", "chalkproof", "build", cwd=root), None
         yield "from a save until `serve` shows it, median", median(saves(root)), 4
 
 

@@ -16,7 +16,6 @@ from .items import Items
 from .layout import absolute, reading_order, relative, slug_of
 from .ledger import cover, read_ledger
 from .loading import Importer, Script
-from .memory import runs_of
 from .parallel import Progress, run_all
 from .report import Chapter, Problem, Report
 from .source import undecorated
@@ -27,11 +26,9 @@ from .uses import in_order, uses
 class Book:
     """The scripts of a book, run as they are asked for. Making one sets aside the book loaded before."""
 
-    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None, remember: bool = False) -> None:
+    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None) -> None:
         self.root = root.resolve()
-        self.items = Items(self.root, experiments, seed, runs_of(self.root) if remember else None)
-        if self.items.runs:
-            self.items.runs.begin()
+        self.items = Items(self.root, experiments, seed)
         self.importer = Importer(self.root)
 
     def script(self, path: Path) -> Script:
@@ -76,16 +73,14 @@ def check_book(
     experiments: bool = True,
     seed: int | None = None,
     strict: bool = False,
-    remember: bool = False,
     progress: Progress | None = None,
 ) -> Report:
     """Check the whole book, or these files and folders; with `only`, just the items of those names, ids or ledger ids.
 
     The results that the chosen ones rest on are checked and reported too. Scripts, and code that they import from
-    the book's root, are loaded afresh if they have changed. Nothing that they raise escapes.
-    To `remember` is to do all the work in this process, so that a later check in it redoes only what has changed.
+    the book's root, are loaded afresh. Nothing that they raise escapes.
     """
-    book, whole = Book(root, experiments, seed, remember), files is None and not only
+    book, whole = Book(root, experiments, seed), files is None and not only
     contents = book_contents(book.root, None if files is None else map(absolute, files))
     asked = [book.script(path) for path in contents.scripts]
     asked = book.scripts if files is None else asked
@@ -96,7 +91,7 @@ def check_book(
     work = [entry for entry in entries if book.items.takes_work(entry)]
     declared = [entry for script in book.scripts for entry in script.sheet.entries]
     shared = [*FUNCTIONS.values(), *declared, *(getattr(entry, "function", entry) for entry in declared)]
-    outcomes = run_all([partial(book.items.work, entry) for entry in work], shared, not remember, progress)
+    outcomes = run_all([partial(book.items.work, entry) for entry in work], shared, progress)
     book.items.outcomes.update(zip(work, outcomes, strict=True))
 
     # A derivation's body may have declared more, such as a definition of its own.
@@ -104,7 +99,7 @@ def check_book(
     chapters = [book.chapter(script, entries) for script in book.scripts]
     chapters = [chapter for chapter in chapters if chapter.items or chapter.problems]
     paths = [] if only else contents.documents
-    read = run_all([partial(book.document, path, strict) for path in paths], FUNCTIONS.values(), not remember, progress)
+    read = run_all([partial(book.document, path, strict) for path in paths], FUNCTIONS.values(), progress)
     pages = [chapter for path, chapter in zip(paths, read, strict=True) if is_page(path, book.root)]
     documents = [chapter for path, chapter in zip(paths, read, strict=True) if not is_page(path, book.root)]
     chapters = sorted([*chapters, *pages], key=lambda chapter: reading_order(Path(chapter.file)))

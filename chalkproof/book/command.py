@@ -38,10 +38,10 @@ class Check:
     as_json: bool = False
     book_only: bool = False  # no path was typed, so the one here stands for the book and not for its folder
 
-    def run(self, fork: bool = True) -> int:
+    def run(self) -> int:
         try:
             with redirect_stdout(sys.stderr):  # a script's own prints must not get into the JSON
-                reports = list(self._reports(fork))
+                reports = list(self._reports())
         except BrokenExecutor as error:
             raise Refusal(str(error)) from None
         outcome = Outcome(reports, self.strict)
@@ -67,7 +67,7 @@ class Check:
             click.echo("Add --verbose to see how each step was read, and why some were skipped.")
         return status
 
-    def _reports(self, fork: bool) -> Iterator[Report]:
+    def _reports(self) -> Iterator[Report]:
         paths = [path / FOLDER for path in self.paths] if self.book_only else self.paths
         books, folders = books_and_folders(paths)
         read: set[Path] = set()
@@ -80,7 +80,6 @@ class Check:
                 experiments=wanted if self.experiments is None else self.experiments,
                 seed=self.seed,
                 strict=self.strict,
-                remember=not fork,
                 progress=_progress,
             )
             if self.book_only and not self.only:
@@ -88,15 +87,15 @@ class Check:
             read.update(root / file.file for file in report.files)
             yield report
         if not self.only:
-            yield from self._folder_reports(folders, read, fork)
+            yield from self._folder_reports(folders, read)
 
-    def _folder_reports(self, folders: list[Contents], read: set[Path], fork: bool) -> Iterator[Report]:
+    def _folder_reports(self, folders: list[Contents], read: set[Path]) -> Iterator[Report]:
         """One for each document that is not yet read, and one for what each folder leaves out."""
         widest_last = sorted(folders, key=lambda folder: -len(folder.root.parts))  # it finds the most macros
         tops = {path: folder.root for folder in (*folders, *widest_last) for path in folder.documents}
         tops = {path: top for path, top in tops.items() if path not in read}
         jobs = [partial(read_chapter, path, top, top, path.stem, self.strict) for path, top in tops.items()]
-        for top, document in zip(tops.values(), run_all(jobs, FUNCTIONS.values(), fork, _progress), strict=True):
+        for top, document in zip(tops.values(), run_all(jobs, FUNCTIONS.values(), _progress), strict=True):
             yield Report(top, documents=(document,))
         for folder in folders:
             yield Report(folder.root, ledger_problems=tuple(folder.problems), omissions=tuple(folder.omissions))

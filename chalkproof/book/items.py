@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import linecache
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +22,10 @@ from . import report as r
 from .errors import problem_from
 from .experiments import run_experiment
 from .layout import relative
-from .memory import Runs
 from .report import Standing
 from .source import statement_at
 from .steps import conclusion_fault, judge_chains
-from .ties import describe_tie, inputs_of, run_tie
+from .ties import describe_tie, run_tie
 from .uses import formulas, own_functions, uses
 
 Outcome = dict[str, Any]  # the fields of an item that take work to find
@@ -36,8 +34,8 @@ Outcome = dict[str, Any]  # the fields of an item that take work to find
 class Items:
     """Each entry's item, made on first use. `outcomes` may be filled beforehand, by other processes."""
 
-    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None, runs: Runs | None = None) -> None:
-        self.root, self.experiments, self.seed, self.runs = root, experiments, seed, runs
+    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None) -> None:
+        self.root, self.experiments, self.seed = root, experiments, seed
         self.outcomes: dict[Entry, Outcome] = {}
         self._made: dict[Entry, r.Item] = {}
 
@@ -50,10 +48,9 @@ class Items:
             if isinstance(entry, Result):
                 return {"chains": judge_chains(entry, self.root)}
             if isinstance(entry, TieEntry):
-                return self._run(partial(run_tie, entry), inputs_of(entry))
+                return {**run_tie(entry), "standing": Standing.TESTED}
             assert isinstance(entry, ExperimentEntry)
-            seed = self._seed(entry)
-            return self._run(partial(run_experiment, entry, seed), (entry.body, entry.prose, seed))
+            return {**run_experiment(entry, self._seed(entry)), "standing": Standing.TESTED}
         except (Exception, SystemExit) as error:
             return self._failure(entry, error)
 
@@ -64,9 +61,6 @@ class Items:
             except Exception as error:  # the author's own code, such as a function's derivative, runs here too
                 self._made[entry] = r.Prose(**self._heading(entry), **self._failure(entry, error))
         return self._made[entry]
-
-    def _run(self, run: Callable[[], Outcome], inputs: object) -> Outcome:
-        return {**(self.runs.outcome(run, inputs) if self.runs else run()), "standing": Standing.TESTED}
 
     def _failure(self, entry: Entry, error: BaseException) -> Outcome:
         return {"problems": (problem_from(error, self.root, entry.file, entry.line),), "standing": Standing.FAILED}
@@ -104,7 +98,7 @@ class Items:
                 return r.Assumption(**fields, statements=entry.statements())
             case FigureEntry():
                 slider = r.Slider(entry.label, entry.values, entry.default) if entry.values else None
-                fields |= {"caption": entry.caption, "alt": entry.alt, "recipe": entry.recipe}
+                fields |= {"caption": entry.caption, "alt": entry.alt}
                 return r.Figure(**fields, draw=entry.draw, slider=slider, panels=entry.panels)
             case ExperimentEntry():
                 return r.Experiment(**fields, seed=self._seed(entry))

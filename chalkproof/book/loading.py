@@ -7,7 +7,6 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec
@@ -15,10 +14,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from ..script.entries import Sheet, writing_on
-from . import reads
 from .layout import FOLDER, is_script, slug_of
 
 NOT_OURS = re.compile(rf"^chalkproof\b|^(?!{FOLDER}\.).*\b(test_\w+|conftest)$")  # pytest has its own loader for tests
+_INSTALLED = re.compile(r"(site|dist)-packages")
 
 
 @dataclass
@@ -32,28 +31,25 @@ class Script:
     error: BaseException | None = None
 
 
-@lru_cache(maxsize=256)
-def _compiled(source: bytes, path: str) -> CodeType:
-    return compile(source, path, "exec", dont_inherit=True, optimize=0)  # experiments need their asserts
-
-
-class _Loader(SourceFileLoader):
+class _SourceLoader(SourceFileLoader):
     """Never uses bytecode: flipping a sign keeps a file's size and, within a second, its recorded time."""
+
+    def get_code(self, name: str) -> CodeType:
+        source = self.get_data(self.path)
+        return compile(source, self.path, "exec", dont_inherit=True, optimize=0)  # experiments need their asserts
+
+
+class _Loader(_SourceLoader):
+    """For a module in the book's root."""
 
     def __init__(self, name: str, path: str, importer: Importer) -> None:
         super().__init__(name, path)
         self.importer = importer
 
-    def get_code(self, name: str) -> CodeType:
-        self.importer.sources[name] = (Path(self.path), source := self.get_data(self.path))
-        return _compiled(source, self.path)
-
     def exec_module(self, module: ModuleType) -> None:
+        self.importer.loaded.add(module.__name__.partition(".")[0])
         if not module.__name__.startswith(f"{FOLDER}.") or self.is_package(module.__name__):
-            before = self.importer.declarations()
-            with reads.noting(self.importer.data):
-                super().exec_module(module)
-            self.importer.reusable &= self.importer.declarations() == before
+            super().exec_module(module)
             return
         path = Path(self.path)
         if (earlier := self.importer.scripts.get(path)) and earlier.error:
@@ -77,22 +73,11 @@ class Importer:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.scripts: dict[Path, Script] = {}
-        self.sources: dict[str, tuple[Path, bytes]] = {}
-        self.data: reads.Stamps = {}  # files that the code beside the chapters read as it was imported
-        self.reusable = True  # that code is not, once it has declared something on a chapter's page
+        self.loaded: set[str] = set()  # the top-level names that were found in the root
         self._modules: dict[str, ModuleType] = {}  # while another is active
-        for earlier in _retire():
-            libraries = {name: source for name, source in earlier.sources.items() if name.partition(".")[0] != FOLDER}
-            same = earlier.reusable and earlier.root == root and reads.unchanged(earlier.data)
-            if same and all(_unchanged(*source) for source in libraries.values()):
-                self.sources, self.data = libraries, earlier.data
-                self._modules = {name: module for name, module in earlier._modules.items() if name in libraries}
         invalidate_caches()
         linecache.checkcache()
         self.activate()
-
-    def declarations(self) -> int:
-        return sum(len(script.sheet.entries) for script in self.scripts.values())
 
     def activate(self) -> None:
         if self not in sys.meta_path:
@@ -118,11 +103,23 @@ class Importer:
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         top = name.partition(".")[0]
-        if NOT_OURS.search(name) or top in sys.stdlib_module_names or (path and top not in (FOLDER, *self.sources)):
+        if NOT_OURS.search(name) or top in sys.stdlib_module_names:
             return None
+        may_be_own = not path or top in (FOLDER, *self.loaded)
+        return (self._in_root(name, path) if may_be_own else None) or self._outside(name, path)
+
+    def _outside(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        """Where Python would find it, but from its source unless it is an installed library."""
+        later = [finder for finder in sys.meta_path[sys.meta_path.index(self) + 1 :] if hasattr(finder, "find_spec")]
+        spec = next(filter(None, (finder.find_spec(name, path) for finder in later)), None)
+        if spec and type(spec.loader) is SourceFileLoader and not _INSTALLED.search(spec.loader.path):
+            spec.loader = _SourceLoader(name, spec.loader.path)
+        return spec
+
+    def _in_root(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path or [str(self.root)])
         if spec and isinstance(spec.loader, SourceFileLoader):
-            if top == FOLDER and not is_script(Path(spec.loader.path)):
+            if name.startswith(f"{FOLDER}.") and not is_script(Path(spec.loader.path)):
                 return None
             spec.loader = _Loader(name, spec.loader.path, self)
         elif spec and spec.loader is None and not path:
@@ -130,7 +127,7 @@ class Importer:
             if name != FOLDER and PathFinder.find_spec(name) not in (None, spec):
                 return None
             spec.submodule_search_locations = [str(self.root / name)]
-            self.sources[name] = (self.root / name, b"")
+            self.loaded.add(name)
         return spec
 
     def _forget_namesakes(self) -> None:
@@ -143,17 +140,11 @@ class Importer:
         _forget(names - sys.stdlib_module_names)
 
 
-def _unchanged(path: Path, source: bytes) -> bool:
-    return path.is_dir() or (path.is_file() and path.read_bytes() == source)
-
-
-def _retire() -> list[Importer]:
+def _retire() -> None:
     """Take out the active importer, if there is one, with all that it loaded."""
-    active = [finder for finder in sys.meta_path if isinstance(finder, Importer)]
-    for importer in active:
+    for importer in [finder for finder in sys.meta_path if isinstance(finder, Importer)]:
         sys.meta_path.remove(importer)
-        importer._modules = _forget({name.partition(".")[0] for name in importer.sources})
-    return active
+        importer._modules = _forget(importer.loaded)
 
 
 def _forget(packages: set[str]) -> dict[str, ModuleType]:

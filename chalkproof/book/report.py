@@ -209,7 +209,6 @@ class Figure(Item):
     caption: str
     alt: str
     draw: Callable[[Any, Any], None] = field(compare=False)
-    recipe: Callable[[], object] = field(compare=False)  # the author's function and options, for a cache to hash
     slider: Slider | None = None
     panels: tuple[int, int] = (1, 1)  # rows and columns of axes, for choosing a size
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ..notation import tree as t
@@ -55,13 +55,6 @@ def target_of(tie: TieEntry) -> Target:
 def tied_to(tie: TieEntry) -> list[Entry]:
     target = target_of(tie)
     return list(dict.fromkeys([*([target.result] if target.result else []), *named_in([target.formula])]))
-
-
-def inputs_of(tie: TieEntry) -> object:
-    """All that `run_tie` depends on: what the result says, but not how it was derived."""
-    target = target_of(tie)
-    names = [name_of(function) for function in (tie.function, tie.derivative_of) if function]
-    return replace(tie, target=None, of=None, assuming=()), replace(target, result=None), names
 
 
 def describe_tie(tie: TieEntry) -> dict[str, Any]:

@@ -2,51 +2,44 @@
 
 from __future__ import annotations
 
-import os
-import time
-from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 import click
 
+from . import reads
 from .command import Check
-from .layout import find_root
+from .layout import FOLDER, find_root
+from .rounds import Crash, Rounds
+from .signals import interrupted_by_termination
 from .targets import Refusal
-
-POLL_SECONDS = 0.2
-FOREIGN = ("build", "node_modules", "site-packages", "__pycache__")
 
 
 def watch(check: Check) -> int:
-    """Until Ctrl-C. One process does the work, so that it remembers its verdicts."""
-    status, seen = 0, None
-    try:
+    """Until Ctrl-C. Returns the status of the last check that ended."""
+    status, roots = 1, [root for path in check.paths if (root := find_root(path))]
+    rounds = Rounds()
+    with suppress(KeyboardInterrupt), interrupted_by_termination(), closing(rounds):
         while True:
-            if (now := stamps(check.paths)) != seen:
-                seen = now
-                click.clear()
-                try:
-                    status = check.run(fork=False)
-                except Refusal as refusal:
-                    status = 2
-                    click.echo(f"Error: {refusal}", err=True)
-                click.echo("Watching for changes. Ctrl-C stops.", err=True)
-            time.sleep(POLL_SECONDS)
-    except KeyboardInterrupt:
-        return status
+            outcome = rounds.run(partial(_check, check, roots))
+            status = 2 if isinstance(outcome, Crash) else outcome
+            if isinstance(outcome, Crash):
+                click.echo(f"Error: {outcome.message}", err=True)
+                click.secho("Failed: the check was not finished.", fg="red", bold=True, err=check.as_json)
+            click.echo("Watching for changes. Ctrl-C stops.", err=True)
+            rounds.wait()
+    return status
 
 
-def stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
-    """The date and size of each file that a check of the paths may read."""
-    from ..reader import SUFFIXES
-
-    found = {}
-    for folder in {find_root(path) or (path if path.is_dir() else path.parent) for path in paths}:
-        for place, folders, files in os.walk(folder):
-            folders[:] = [name for name in folders if not name.startswith(".") and name not in FOREIGN]
-            for file in (Path(place, name) for name in files if not name.startswith(".")):
-                if file.suffix in (".py", ".csv", ".chalk", *SUFFIXES):
-                    with suppress(OSError):  # an editor is replacing it
-                        found[file] = ((stat := file.stat()).st_mtime_ns, stat.st_size)
-    return found
+def _check(check: Check, roots: list[Path]) -> int | Crash:
+    click.clear()
+    reads.probe_all(root / "data" for root in roots)
+    # A book without its chapters would pass as a folder of documents.
+    needed = [*check.paths, *(root / FOLDER for root in roots if root in map(Path.resolve, check.paths))]
+    if missing := [path for path in needed if not path.exists()]:
+        return Crash(f"{missing[0]} does not exist")
+    try:
+        return check.run()
+    except Refusal as refusal:
+        return Crash(str(refusal))

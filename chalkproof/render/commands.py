@@ -11,9 +11,10 @@ from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
 
-from ..book.layout import FOLDER
+from mkdocs.exceptions import MkDocsException
 
-_NEWS = ("Serving on", "built in", "chalkproof:")  # all that is worth showing of what MkDocs says while it serves
+from ..book.signals import interrupted_by_termination
+from . import configuration
 
 
 def build(root: Path) -> int:
@@ -47,40 +48,17 @@ def serve(root: Path, port: int = 8000) -> int:
 
 
 def _with_mkdocs(root: Path, run: Callable[..., None], level: int) -> int:
-    os.environ["NO_MKDOCS_2_WARNING"] = "1"  # Material's notice to those who choose their builder themselves
+    os.environ.update(configuration.ENVIRONMENT)
     from mkdocs.config import load_config
-    from mkdocs.exceptions import ConfigurationError, MkDocsException
 
     from .mkdocs_plugin import Failed
 
-    handler, log = logging.StreamHandler(), logging.getLogger("mkdocs")
-    handler.addFilter(lambda record: record.levelno > logging.INFO or any(map(record.getMessage().__contains__, _NEWS)))
-    log.addHandler(handler)
-    log.setLevel(level)
     try:
-        with tempfile.TemporaryDirectory() as empty:
-            options = _options(root.resolve(), empty)
-            if "chalkproof" not in load_config(**options).plugins:
-                raise ConfigurationError(f"{root / 'mkdocs.yml'}: error: `plugins` must list chalkproof")
+        with interrupted_by_termination(), configuration.logging_news(level), tempfile.TemporaryDirectory() as empty:
+            options = configuration.options(root.resolve() / "mkdocs.yml", empty)
+            configuration.plugin_of(load_config(**options))
             run(**options)
     except (MkDocsException, OSError, BrokenExecutor) as error:
         print(error.message if isinstance(error, MkDocsException) else f"error: {error}", file=sys.stderr)
         return error.exit_code if isinstance(error, Failed) else 2
-    finally:
-        log.removeHandler(handler)
     return 0
-
-
-def _options(root: Path, empty: str) -> dict[str, Any]:
-    """The book's mkdocs.yml or, if it has none, what one would say."""
-    if (root / "mkdocs.yml").exists():
-        return {"config_file": str(root / "mkdocs.yml")}
-    return {
-        "config_file": os.devnull,
-        "config_file_path": str(root / FOLDER),  # MkDocs takes its parent for the root, and watches it
-        "site_name": root.name,
-        "docs_dir": "site" if (root / "site").is_dir() else empty,
-        "site_dir": "build/site",
-        "theme": "material",
-        "plugins": ["chalkproof"],
-    }

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import html
 import re
-from functools import lru_cache
 
 from markupsafe import Markup
 
+from ..memo import memoised
 from . import katex
 
 _SHORT = 20  # signs in a formula that is never broken across lines
@@ -59,7 +59,7 @@ class Inserts:
         return Markup('<code class="cp-untypeset" title="{}">{}</code>').format(str(error), tex)
 
 
-@lru_cache(maxsize=50_000)
+@memoised
 def _inline(tex: str) -> tuple[str, str]:
     """The markup, and the words that stand for it."""
     markup, words = katex.typeset(tex), katex.as_text(tex)

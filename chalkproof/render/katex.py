@@ -5,9 +5,10 @@ from __future__ import annotations
 import html
 import threading
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 from xml.etree.ElementTree import Element, fromstring
+
+from ..memo import memoised
 
 _RENDER = r"""(tex, displayMode) => {
     const macros = {"\\label": "\\@firstoftwo{}{#1}", "\\mbox": "\\text{#1}"};
@@ -32,7 +33,7 @@ class TexError(Exception):
     """TeX that KaTeX cannot typeset."""
 
 
-@lru_cache(maxsize=50_000)
+@memoised
 def typeset(tex: str, display: bool = False) -> str:
     """HTML for the eye with MathML for screen readers. KaTeX escapes all text and makes no links."""
     markup = _renderer()(tex.replace(r"\mathbb{1}", _ONE), display)
@@ -46,7 +47,7 @@ def as_text(tex: str) -> str:
     return _flatten(_mathml(typeset(tex))).strip()
 
 
-@lru_cache(maxsize=50_000)
+@memoised
 def width(tex: str) -> float:
     """A rough width in ems, to choose a layout by."""
     return _width(_mathml(typeset(r"\displaystyle " + tex)))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate, pairwise
 from statistics import fmean
+
+from ..memo import memoised
 
 BOX_WIDTH, BOX_HEIGHT = 148, 46
 ROW_HEIGHT, MARGIN = 26, 240  # of a list with arcs
@@ -36,7 +37,7 @@ def arcs(count: int, edges: Iterable[Edge]) -> Drawing:
     return Drawing(MARGIN, count * ROW_HEIGHT, tuple((MARGIN, row * ROW_HEIGHT) for row in range(count)), tuple(paths))
 
 
-@lru_cache(maxsize=4096)
+@memoised
 def layers(count: int, edges: tuple[Edge, ...]) -> Drawing:
     """Rows of boxes, each below all that it uses. An edge that other edges imply is left out."""
     kept = essential(count, edges)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import takewhile
 from textwrap import dedent
 
@@ -11,10 +10,12 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from ..memo import memoised
+
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(wrapcode=True)
 
 
-@lru_cache(maxsize=10_000)
+@memoised
 def listing(source: str) -> Markup:
     return Markup(highlight(dedent(source), _LEXER, _FORMATTER).replace('<span class="w"> </span>', " "))
 

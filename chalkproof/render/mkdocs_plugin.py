@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from markupsafe import Markup
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
@@ -17,14 +18,19 @@ from mkdocs.utils import CountHandler
 from ..book import terminal
 from ..book.checking import check_book
 from ..book.layout import FOLDER
-from . import rebuilding, settings
+from . import configuration, rebuilding, settings
 from .pages import generate
+from .preview import Preview
 from .staging import Stage
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
 log = get_plugin_logger("chalkproof")
+_BANNER = Markup(
+    '<div class="cp-problem cp-failed"><p class="cp-label">This book fails, and would not be built</p>'
+    '<pre style="max-height: 12em; overflow: auto; white-space: pre-wrap" tabindex="0">{}</pre></div>'
+)
 
 
 class Failed(Abort):
@@ -34,35 +40,45 @@ class Failed(Abort):
 
 
 class Plugin(BasePlugin):
-    _serving = False
+    """A server's own process runs none of the book: its build is empty, and a `Preview` fills the site in rounds."""
+
+    is_round = False
+    _is_server = False
     _stage: Stage | None = None
+    _preview: Preview | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self._serving = command == "serve"
+        self._is_server = command == "serve" and not self.is_round
 
     def on_config(self, config: MkDocsConfig) -> None:
         settings.apply(config)
         self._root = Path(config.config_file_path).resolve().parent
         if not (self._root / FOLDER).is_dir():
-            raise Failed(f"{self._root} has no {FOLDER}/ folder beside mkdocs.yml", 2)
+            raise Failed(f"{self._root} has no {FOLDER}/ folder", 2)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        if self._is_server:
+            return
         settings.add_plugins(config)
-        report = check_book(self._root, remember=self._serving)
+        self._faults: list[str] = []
+        report = check_book(self._root)
         if not report.ok:
             self._fail(terminal.failures(report), report.exit_status)
-        if not self._serving:
+        if not self.is_round:
             print(*terminal.extent(report), sep="\n")
-        self.site = generate(report, config.site_name, remember=self._serving)
+        self.site = generate(report, config.site_name)
         if problems := self.site.problems:
             words = "\n".join(map(terminal.Printer().problem, problems))
             self._fail(words, 2 if any(problem.unusable for problem in problems) else 1)
-        if not self._serving:
+        if not self.is_round:
             self._stage, self._warnings = Stage(Path(config.site_dir)), CountHandler(level=logging.WARNING)
             logging.getLogger("mkdocs").addHandler(self._warnings)
             config.site_dir = str(self._stage.folder)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        if self._is_server:
+            config.nav = None
+            return Files([])
         self._own = {file.src_uri for file in files.documentation_pages()}
         has_home = any(file.dest_uri == "index.html" for file in files)
         for path, page in self.site.pages.items():
@@ -72,7 +88,7 @@ class Plugin(BasePlugin):
         return files
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, **_: Any) -> str:
-        if self._serving and settings.has_plain_markdown(config):
+        if self.is_round and settings.has_plain_markdown(config):
             page.render = partial(rebuilding.render_if_changed, page)  # type: ignore[method-assign]
         if (path := page.file.src_uri) not in self._own and path in self.site.pages:
             return markdown
@@ -90,11 +106,16 @@ class Plugin(BasePlugin):
             self._fail("\n".join(f"{page.file.src_uri}: error: {fault}" for fault in inserts.faults), 2)
         return html
 
+    @event_priority(-200)  # after the search has read the page
+    def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> None:
+        if self._faults:
+            page.content = str(_BANNER.format("\n\n".join(self._faults))) + (page.content or "")
+
     def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
         return self.site.pages[page.file.src_uri].inserts.restore(output)
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
-        for path, content in self.site.files.items():
+        for path, content in () if self._is_server else self.site.files.items():
             files.append(File.generated(config, path, content=content))
 
     @event_priority(-200)  # after every other plugin has written its files
@@ -103,27 +124,35 @@ class Plugin(BasePlugin):
             if not (config.strict and self._warnings.get_counts()):  # MkDocs looks at these only afterwards
                 self._stage.publish()
             config.site_dir = str(self._stage.target)
-        self.on_shutdown()
+        self._close_stage()
+        if self._is_server:
+            self._start_preview(config).refresh()
 
     def on_build_error(self, *, error: Exception) -> None:
-        self.on_shutdown()
+        self._close_stage()
 
     def on_shutdown(self) -> None:
+        self._close_stage()
+        if self._preview:
+            self._preview.close()
+            self._preview = None
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, **_: Any) -> None:
+        (self._preview or self._start_preview(config)).take_over(server)  # `mkdocs serve --clean` began with a build
+
+    def _start_preview(self, config: MkDocsConfig) -> Preview:
+        self._preview = Preview(configuration.file_of(config), Path(config.site_dir), config.site_url)
+        return self._preview
+
+    def _close_stage(self) -> None:
         if self._stage:
             logging.getLogger("mkdocs").removeHandler(self._warnings)
             self._stage.discard()
             self._stage = None
 
-    def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
-        """Watches the scripts, and the code beside them that they may import."""
-        server.build_delay, server.observer._timeout = 0.02, 0.05  # MkDocs would wait 0.1 s, and look every 0.5 s
-        for path in sorted(self._root.iterdir()):
-            is_package = path.is_dir() and path.name.isidentifier() and any(path.glob("*.py"))
-            if is_package or path.name in (FOLDER, "data") or path.suffix == ".py":
-                server.watch(str(path))
-
     def _fail(self, message: str, status: int) -> None:
-        """A server goes on, and its pages show what is wrong."""
-        if not self._serving:
+        """A server goes on, and every page says what is wrong."""
+        if not self.is_round:
             raise Failed(message, status)
         log.info(f"the book has faults:\n{message}")
+        self._faults.append(message)

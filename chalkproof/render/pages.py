@@ -50,8 +50,7 @@ class Site:
         return list(dict.fromkeys([*undrawn, *(problem for page in self.pages.values() for problem in page.problems)]))
 
 
-def generate(report: r.Report, name: str, remember: bool = False) -> Site:
-    """To `remember` is to write every page in this process, so that a later site finds its formulas typeset."""
+def generate(report: r.Report, name: str) -> Site:
     site = Site(report, draw_figures(report))
     plan: dict[str, dict[str, Any]] = {"index.md": {"template": "index.md", "name": name}}
     for number, chapter in enumerate(report.chapters, 1):
@@ -62,5 +61,5 @@ def generate(report: r.Report, name: str, remember: bool = False) -> Site:
         if is_wanted:
             plan[f"reference/{page}.md"] = {"template": f"{page}.md"}
     jobs = [partial(site.write, path, **context) for path, context in plan.items()]
-    site.pages = dict(zip(plan, run_all(jobs, fork=not remember), strict=True))
+    site.pages = dict(zip(plan, run_all(jobs), strict=True))
     return site

@@ -10,6 +10,7 @@ from markdown import Markdown
 from markdown.treeprocessors import Treeprocessor
 from markupsafe import Markup, escape
 
+from ..memo import memoised
 from .inserts import Inserts
 
 _CODE_OR_MATHS = re.compile(r"`([^`]+)`|(?<!\\)\$(?!\s)((?:\\.|[^$`\\])+?)(?<!\s)\$(?!\d)")
@@ -35,7 +36,7 @@ def paragraphs(text: str, inserts: Inserts) -> Markup:
     return Markup(inserts.take_maths(_html(text)))
 
 
-@lru_cache(maxsize=10_000)
+@memoised
 def _html(text: str) -> str:
     text = _COMMENT.sub(lambda found: "" if found[2] else found[0], text)
     # Markdown sees a display only between blank lines, which few people leave.

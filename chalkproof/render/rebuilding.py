@@ -6,25 +6,17 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from jinja2 import BytecodeCache, Environment, FileSystemLoader
-from jinja2.bccache import Bucket
+from jinja2 import Environment, FileSystemLoader
 from material.plugins.search.plugin import SearchPlugin
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
 
+from ..memo import recall
+from .templating import bytecode_cache
+
 _RENDERED = ("content", "toc", "_title_from_render", "present_anchor_ids")  # what `Page.render` sets
-
-
-class _Compiled(BytecodeCache, dict[str, bytes]):
-    """The theme's templates. Jinja checks them against their source."""
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.bytecode_from_string(self.get(bucket.key, b""))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self[bucket.key] = bucket.bytecode_to_string()
 
 
 class _Loader(FileSystemLoader):
@@ -40,41 +32,34 @@ class _Loader(FileSystemLoader):
                 yield from (os.path.relpath(os.path.join(place, name), top).replace(os.sep, "/") for name in files)
 
 
-_compiled = _Compiled()
-# For each page, what it was last made from, and what came of that.
-_rendered: dict[str, tuple[object, dict[str, Any]]] = {}
-_indexed: dict[str, tuple[object, list[Any], str]] = {}
-
-
 def theme_environment(theme: Theme) -> Environment:
     """Stands in for `Theme.get_env`."""
     environment = Theme.get_env(theme)
-    environment.loader, environment.bytecode_cache = _Loader(theme.dirs), _compiled
+    environment.loader, environment.bytecode_cache = _Loader(theme.dirs), bytecode_cache()
     return environment
 
 
 def render_if_changed(page: Page, config: MkDocsConfig, files: Files) -> None:
     """Stands in for `Page.render`, where no Markdown extension reads anything but the page."""
-    path = page.file.src_uri
-    sources = (
-        page.markdown,
-        [(file.src_uri, file.url) for file in files],
-        config.markdown_extensions,
-        config.mdx_configs,
-    )
-    if path not in _rendered or _rendered[path][0] != sources:
+
+    def render() -> dict[str, Any]:
         Page.render(page, config, files)
-        _rendered[path] = sources, {name: getattr(page, name) for name in _RENDERED}
-    vars(page).update(_rendered[path][1])
+        return {name: getattr(page, name) for name in _RENDERED}
+
+    addresses = "\0".join(f"{file.src_uri}\0{file.url}" for file in files)
+    sources = page.file.src_uri, page.markdown, addresses, config.markdown_extensions, config.mdx_configs
+    vars(page).update(recall(("page", sources), render))
 
 
 class Search(SearchPlugin):
     """Reads a page again only if it has changed."""
 
     def on_page_context(self, context: Any, *, page: Page, **others: Any) -> None:
-        sources = page.content, page.title, dict(page.meta), dict(self.config)
         entries, start = self.search_index.entries, len(self.search_index.entries)
-        if page.url not in _indexed or _indexed[page.url][0] != sources:
-            super().on_page_context(context, page=page, **others)
-            _indexed[page.url] = sources, entries[start:], page.content or ""
-        _, entries[start:], page.content = _indexed[page.url]
+
+        def index() -> tuple[list[Any], str | None]:
+            SearchPlugin.on_page_context(self, context, page=page, **others)
+            return entries[start:], page.content
+
+        sources = page.url, str(page.content), str(page.title), dict(page.meta), dict(self.config)
+        entries[start:], page.content = recall(("search", sources), index)

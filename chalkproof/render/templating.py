@@ -6,12 +6,18 @@ import math
 import re
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from .. import memo
 from ..book import report
 from ..book.experiments import as_in_print
 from . import chains, graphs, listings, tally
+
+
+def bytecode_cache() -> BytecodeCache | None:
+    """Compiled templates, for later rounds. Jinja checks each against its source."""
+    return FileSystemBytecodeCache(str(memo.folder)) if memo.folder else None
 
 
 @cache
@@ -23,6 +29,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=bytecode_cache(),
     )
     made.globals.update(chains=chains, graphs=graphs, tally=tally, r=report, listing=listings.listing)
     made.tests.update(instance=isinstance, node=graphs.is_node)

@@ -34,9 +34,6 @@ class FigureEntry(Entry):
     panels: tuple[int, int]
     bare: bool
 
-    def recipe(self) -> object:
-        return self.body.function, self.bare
-
     def draw(self, canvas: Any, value: Any = None) -> None:
         self.body(canvas if self.bare else canvas.subplots(*self.panels), *([value] if self.values else []))
 

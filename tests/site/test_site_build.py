@@ -11,6 +11,7 @@ import pytest
 from mkdocs import utils
 
 from chalkproof import render
+from chalkproof.book.checking import check_book
 
 GRADIENT = "d.equals(X.T * X * theta - X.T * y,"
 FLIPPED = "d.equals(X.T * X * theta + X.T * y,"
@@ -112,7 +113,7 @@ def test_a_fault_is_named_and_leaves_the_site(book, edit, capsys, file, old, new
     assert render.build(book) == 2
     assert re.search(message, capsys.readouterr().err)
     assert contents(book / "build/site") == before
-    assert sorted(path.name for path in (book / "build").iterdir()) == [".figures", "site"]
+    assert sorted(path.name for path in (book / "build").iterdir()) == ["site"]
 
 
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
@@ -131,7 +132,7 @@ def test_a_build_that_is_cut_short_leaves_the_site(book, edit, monkeypatch, faul
     except KeyboardInterrupt as stop:
         assert stop is fault
     assert contents(book / "build/site") == before
-    assert sorted(path.name for path in (book / "build").iterdir()) == [".figures", "site"]
+    assert sorted(path.name for path in (book / "build").iterdir()) == ["site"]
 
 
 def test_a_build_drops_old_pages_and_keeps_hidden_files(book):
@@ -148,6 +149,13 @@ def test_scripts_alone_make_a_site(book):
     shutil.rmtree(book / "build/site")
     assert render.build(book) == 0
     assert "book/sigmoid.html" in page(book, "index")
+
+
+def test_a_small_number_reads_as_in_print(tmp_path):
+    (tmp_path / "derivations").mkdir()
+    script = 'from chalkproof import *\n@experiment\ndef tall(rng):\n  "Tall. It is {{h}}."\n  return {"h": 5e-7}'
+    (tmp_path / "derivations/one.py").write_text(script)
+    assert check_book(tmp_path).items["one.tall"].prose.split() == ["It", "is", "5", "×", "10⁻⁷."]
 
 
 def test_the_authors_words_stay_as_typed(tmp_path):

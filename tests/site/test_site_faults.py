@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from chalkproof.render.staging import Stage
+
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="work is forked on Linux, with several cores"
@@ -77,7 +79,26 @@ def test_a_signal_leaves_the_site_and_no_process(book, command, stage, fault):
     assert process.returncode and "Traceback" not in output
     assert ("a worker process died" in output) == (fault == "killed worker")
     assert contents(book / "build/site") == before
-    assert sorted(path.name for path in (book / "build").iterdir()) == [".figures", "site"]
+    assert sorted(path.name for path in (book / "build").iterdir()) == ["site"]
+
+
+@pytest.mark.parametrize(
+    ("program", "fault"), [("chalkproof", signal.SIGTERM), ("mkdocs", signal.SIGTERM), ("chalkproof", signal.SIGKILL)]
+)
+def test_a_build_that_is_stopped_as_it_writes_leaves_no_folder(book, edit, program, fault):
+    before = contents(book / "build/site")
+    (book / "stop.py").write_text(f"import os\ndef on_post_page(output, **_): os.kill(os.getpid(), {int(fault)})")
+    edit(book / "mkdocs.yml", "theme:", "hooks: [stop.py]\ntheme:")
+    done = subprocess.run([sys.executable, "-m", program, "build"], cwd=book, capture_output=True, timeout=120)
+    assert done.returncode and b"Traceback" not in done.stderr
+    assert contents(book / "build/site") == before
+    if fault == signal.SIGKILL:  # the next build clears up, and spares one that is still at work
+        [dead] = (book / "build").glob(".site-*")
+        first, second = Stage(book / "build/site"), Stage(book / "build/site")
+        assert first.folder.exists() and not dead.exists()
+        second.discard()
+        first.discard()
+    assert [path.name for path in (book / "build").iterdir()] == ["site"]
 
 
 def test_a_write_that_the_system_refuses_leaves_the_site(book):
@@ -88,7 +109,7 @@ def test_a_write_that_the_system_refuses_leaves_the_site(book):
         output, _ = process.communicate(timeout=120)
     assert process.returncode == 2 and "File too large" in output and "Traceback" not in output
     assert contents(book / "build/site") == before
-    assert sorted(path.name for path in (book / "build").iterdir()) == [".figures", "site"]
+    assert sorted(path.name for path in (book / "build").iterdir()) == ["site"]
 
 
 def test_windows_line_ends_in_an_ascii_locale_give_the_same_site(book, built):

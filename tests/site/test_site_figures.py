@@ -1,4 +1,9 @@
+import os
+import py_compile
 import re
+import sqlite3
+import sys
+from contextlib import closing
 from textwrap import dedent
 
 import pytest
@@ -9,6 +14,7 @@ from chalkproof.render import figures, plot_style
 FILES = {
     "derivations/plots.py": '''
         """Plots. Some words."""
+        import sqlite3
         from functools import cache
         from pathlib import Path
 
@@ -24,7 +30,9 @@ FILES = {
 
         @cache
         def height():
-            return float((Path(__file__).parents[1] / "height.txt").read_text())
+            root = Path(__file__).parents[1]
+            [tables] = sqlite3.connect(root / "data.db").execute("select count(*) from sqlite_master").fetchone()
+            return float((root / "height.txt").read_text()) + tables + (root / "flag").exists()
 
         def lifted(values):
             return values + SHIFT
@@ -62,74 +70,45 @@ def root(tmp_path):
 
 
 @pytest.fixture
-def draw(root, monkeypatch):
-    """Gives each figure's frames, and the names of those that had to be drawn."""
-    frame = figures._frame
-
-    def run():
-        drawn = set()
-        monkeypatch.setattr(figures, "_frame", lambda figure, *rest: drawn.add(figure.name) or frame(figure, *rest))
-        found = figures.draw_figures(check_book(root))
-        return {name.partition(".")[2]: drawing.frames for name, drawing in found.items()}, drawn
-
-    return run
+def draw(root):
+    """Gives each figure's frames."""
+    return lambda: {name[6:]: drawing.frames for name, drawing in figures.draw_figures(check_book(root)).items()}
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new", "changed"),
-    [
-        ("derivations/plots.py", "Some words.", "Other words,\non two lines.", set()),
-        ("derivations/plots.py", "A caption.", "Another caption.", set()),
-        ("derivations/plots.py", "SHIFT = 1", "SHIFT = 2", {"curve"}),
-        ("derivations/plots.py", "values + SHIFT", "values - SHIFT", {"curve"}),
-        ("derivations/plots.py", "z**2", "z**3", {"curve"}),
-        ("derivations/plots.py", "[1, 2]", "[1, 3]", {"curve"}),
-        ("derivations/plots.py", "size=4", "size=5", {"more_noise"}),
-        ("derivations/plots.py", "default_rng(0)", "default_rng(1)", {"noise", "more_noise"}),
-        ("shapes/bend.py", "+ 3", "- 3", {"curve"}),
-        ("shapes/bend.py", "power=2", "power=3", {"curve"}),
-        ("height.txt", "5", "7", {"noise", "more_noise"}),
-    ],
-)
-def test_an_edit_redraws_just_the_figures_that_it_changes(root, draw, edit, file, old, new, changed):
-    before, _ = draw()
-    edit(root / file, old, new)
-    after, drawn = draw()
-    assert {name for name in after if after[name] != before[name]} == changed == drawn
+def test_figures_follow_all_that_they_read_and_not_one_another(root, draw, edit):
+    drawn = [draw()]
+
+    def changed():
+        drawn.append(draw())
+        return {name for name in drawn[0] if drawn[-1][name] != drawn[-2][name]}
+
+    edit(root / "derivations/plots.py", "rng.normal(size=3)", "rng.normal(size=9)[3:6]")
+    assert changed() == {"noise"}
+    edit(root / "shapes/bend.py", "+ 3", "- 3")
+    assert changed() == {"curve"}
+    (root / "flag").touch()
+    assert changed() == {"noise", "more_noise"}
+    with closing(sqlite3.connect(root / "data.db")) as database:
+        database.execute("create table t (x)")
+    assert changed() == {"noise", "more_noise"}
 
 
-def test_a_figure_does_not_depend_on_which_others_were_drawn(root, draw, edit):
-    before, _ = draw()
-    edit(root / "derivations/plots.py", "size=4", "size=2 + len('ab')")
-    assert draw() == (before, {"more_noise"})
-
-
-def test_a_figure_that_finds_its_code_as_it_runs_is_always_drawn(root, draw, edit):
-    edit(root / "derivations/plots.py", "+ SHIFT", "+ eval('SHIFT')")
-    draw()
-    assert draw()[1] == {"curve"}
-
-
-@pytest.mark.parametrize("late", ["from .late import LIFT", "LIFT = __import__('shapes.late').late.LIFT"])
-def test_an_import_in_a_body_is_followed(root, draw, edit, late):
-    (root / "shapes/late.py").write_text("LIFT = 3")
-    edit(root / "shapes/bend.py", "return values**power + 3", f"{late}; return values**power + LIFT")
-    draw()
-    before, _ = draw()
-    assert not draw()[1]
-    edit(root / "shapes/late.py", "3", "4")
-    assert draw()[0]["curve"] != before["curve"]
-
-
-def test_a_damaged_cache_is_drawn_again(root, draw):
-    before, _ = draw()
-    for file in (root / figures.CACHE).iterdir():
-        file.write_bytes(file.read_bytes()[:100])
-    assert draw() == (before, {"curve", "noise", "more_noise"})
+def test_code_outside_the_book_is_read_from_its_source(root, draw, edit, tmp_path_factory, monkeypatch):
+    library = tmp_path_factory.mktemp("library")
+    bend = (root / "shapes").rename(library / "shapes") / "bend.py"
+    monkeypatch.syspath_prepend(library)
+    py_compile.compile(bend)
+    drawn, status = [], bend.stat()
+    for old, new in (("+ 3", "- 3"), ("- 3", "+ 3")):
+        drawn.append(draw()["curve"])
+        del sys.modules["shapes"], sys.modules["shapes.bend"]  # as in a new process
+        edit(bend, old, new)
+        os.utime(bend, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert drawn[0] != drawn[1]
 
 
 def test_the_dark_drawing_shares_no_colour_with_the_light_one(draw):
-    frames, _ = draw()
+    frames = draw()
     light = frames["noise"][0] + frames["more_noise"][0]
     colours = re.compile(r": (#[0-9a-f]{6})")
     assert {"#000000", "#0072b2"} <= set(colours.findall(light))
