@@ -98,10 +98,13 @@ def _curved_classes(m: int) -> tuple[Array, Array]:
 
 def _least_squares(data: Callable[[int], tuple[Array, Array]], lam: float, task: str, clock: Clock) -> Row:
     X, scores = data(1)
-    y = scores[:, 0] + np.random.default_rng(1).standard_normal(len(X))
+    x, y = X[:, 1:].copy(), scores[:, 0] + np.random.default_rng(1).standard_normal(len(X))
 
     def ridge(solver: str, tol: float) -> Array:
-        return Ridge(lam, solver=solver, tol=tol, fit_intercept=False).fit(X, y).coef_
+        if lam == 0:  # the column of ones does as well as an intercept, and saves centring X
+            return Ridge(0, solver=solver, tol=tol, fit_intercept=False).fit(X, y).coef_
+        model = Ridge(lam, solver=solver, tol=tol).fit(x, y)
+        return np.append(model.intercept_, model.coef_)
 
     solvers: dict[str, Solver] = {name: partial(ridge, name) for name in ("cholesky", "lsqr", "sparse_cg", "svd")}
     if lam == 0:

@@ -11,7 +11,7 @@ import sympy
 
 from chalkproof import *
 from derivations.ch01_least_squares import J, h, xs, ys
-from derivations.notation import X, Y, i, k, lam, m, n, theta
+from derivations.notation import X, Y, i, j, k, lam, m, n, theta
 from numeric import features, linear
 from numeric.errors import RankError
 
@@ -219,11 +219,94 @@ def row_space(d):
     d.equals(X.T * (X * X.T + lam * Identity(m)).I * Y, "push $X^T$ through the inverse")
 
 
-tie(linear.cost, J_ridge(theta), theta, X, Y, lam)
+def as_in_the_notes(function, *arguments):
+    return function(*arguments, penalise_intercept=True)
+
+
+tie(linear.cost, J_ridge(theta), theta, X, Y, lam, call=as_in_the_notes)
 tie(linear.gradient, gradient, theta, X, Y, derivative_of=linear.cost)
-tie(linear.gradient, ridge_gradient, theta, X, Y, lam, derivative_of=linear.cost)
-tie(linear.hessian, ridge_hessian, theta, X, Y, lam, derivative_of=linear.gradient)
-tie(linear.fit, ridge, X, Y, lam)
+tie(linear.gradient, ridge_gradient, theta, X, Y, lam, derivative_of=linear.cost, call=as_in_the_notes)
+tie(linear.hessian, ridge_hessian, theta, X, Y, lam, derivative_of=linear.gradient, call=as_in_the_notes)
+tie(linear.fit, ridge, X, Y, lam, call=as_in_the_notes)
+
+prose(r"""
+## Sparing the intercept
+
+A charge on $\theta_0$ makes the fit depend on where zero is. If the feature is a year, the true intercept is huge, and
+the penalty bends the slope to avoid it. So the code leaves $\theta_0$ out of the penalty, unless it is passed
+`penalise_intercept=True`.
+""")
+
+D = define(
+    "D",
+    diag(stack(indicator(j >= 1), (j, 0, n))),
+    title="The penalised entries",
+    prose=r"$D\theta$ is $\theta$ with $\theta_0$ set to 0.",
+)
+J_spared = define(
+    "J_spared",
+    theta,
+    J(theta) + half * lam * theta.T * D * theta,
+    latex=r"J_D(#1)",
+    title="The ridge cost with a free intercept",
+)
+ones = assumption(
+    for_all(Eq(X[i, 0], 1), (i, 1, m)), title="A column of ones", prose="Every sample has the constant feature."
+)
+
+
+@derivation
+def spared_slopes(d):
+    """The derivatives with a free intercept. They are the same as before, with $D$ in place of $I$."""
+    d.show(Eq(grad(J_spared(theta), theta), (X.T * X + lam * D) * theta - X.T * Y), by=gradient)
+    d.show(Eq(hessian(J_spared(theta), theta), X.T * X + lam * D))
+
+
+@derivation
+def spared_definite(d):
+    r"""$X^T X + \lambda D$ is positive definite too. The penalty misses only $u_0$, which the ones catch."""
+    d.assume(ones)
+    d.start(u.T * (X.T * X + lam * D) * u)
+    split = d.equals(norm(X * u) ** 2 + lam * Sum(u[j] ** 2, (j, 1, n)))
+    why = r"zero needs $u_1 = \dots = u_n = 0$, and then every entry of $Xu$ is $u_0$"
+    d.show(Q.positive_definite(X.T * X + lam * D), why, by=split.for_all(u))
+
+
+c = symbols("c")
+
+
+@derivation
+def centred_quadratic(d):
+    """A quadratic with positive curvature is least at its centre."""
+    d.assume(Q.positive_definite(A))
+    d.show(minimises(u, c + half * (theta - u).T * A * (theta - u), theta, unique=True))
+
+
+spared = define(
+    "spared", (X.T * X + lam * D).I * X.T * Y, latex=r"\hat\theta_D", title="The ridge solution with a free intercept"
+)
+
+
+@derivation
+def spared_ridge(d):
+    """The solution with a free intercept is the one minimiser."""
+    d.assume(ones)
+    away = theta - spared
+    d.start(J_spared(theta))
+    expanded = d.equals(
+        J_spared(spared) + half * away.T * (X.T * X + lam * D) * away,
+        r"expand about $\hat\theta_D$",
+        by=spared_definite,
+    )
+    least = centred_quadratic.at({A: X.T * X + lam * D, u: spared, c: J_spared(spared)})
+    reasons = [expanded.for_all(theta), least, spared_definite]
+    d.show(minimises(spared, J_spared(theta), theta, unique=True), "the last term is positive", by=reasons)
+
+
+tie(linear.cost, J_spared(theta), theta, X, Y, lam)
+tie(linear.gradient, spared_slopes[0], theta, X, Y, lam, derivative_of=linear.cost)
+tie(linear.hessian, spared_slopes[1], theta, X, Y, lam, derivative_of=linear.gradient)
+tie(linear.fit, spared_ridge, X, Y, lam)
 
 prose(r"""
 ## Curves, and overfitting

@@ -11,6 +11,7 @@ import sympy
 
 from chalkproof import *
 from derivations.ch01_least_squares import xs, ys
+from derivations.ch02_normal_equation import D
 from derivations.notation import X, Y, i, j, lam, m, n, s, theta, x, y, z
 from numeric import descent, features, logistic, signed, special, svm
 
@@ -447,12 +448,6 @@ def small_loss(d):
     d.show(ys(j) * f(j) > 0, by=cheap)
 
 
-D = define(
-    "D",
-    diag(stack(indicator(j >= 1), (j, 0, n))),
-    title="Sparing the intercept",
-    prose=r"$D\theta$ is $\theta$ with $\theta_0$ set to 0.",
-)
 penalty = define(
     "penalty",
     theta,

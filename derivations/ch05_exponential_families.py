@@ -11,8 +11,9 @@ import sympy
 
 from chalkproof import *
 from derivations.ch01_least_squares import xs, ys
+from derivations.ch02_normal_equation import D
 from derivations.ch03_gradient_descent import A, semidefinite_form, u
-from derivations.ch04_logistic_regression import D, binary, g, overlapping_classes, penalty, penalty_slopes
+from derivations.ch04_logistic_regression import binary, g, overlapping_classes, penalty, penalty_slopes
 from derivations.notation import X, Y, i, k, lam, m, n, theta, x, y, z
 from numeric import descent, families, glm, linear, logistic, newton
 

@@ -10,7 +10,8 @@ import sympy
 
 from chalkproof import *
 from derivations.ch01_least_squares import xs
-from derivations.ch04_logistic_regression import D, g
+from derivations.ch02_normal_equation import D
+from derivations.ch04_logistic_regression import g
 from derivations.notation import X, i, j, k, l, lam, m, n, s, x
 from numeric import descent, families, features, softmax, special
 

@@ -6,10 +6,13 @@ from numbers import Integral, Real
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import names
+from .conversion import Array, to_floats
 from .errors import DataError
 
-Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
+
+CAST_NAT = -(2.0**63)  # what a missing date becomes when it is cast to a number
 
 
 def floats(name: str, value: ArrayLike) -> Array:
@@ -19,11 +22,7 @@ def floats(name: str, value: ArrayLike) -> Array:
     if hasattr(value, "toarray"):
         raise DataError(f"{name} is a sparse matrix. Pass {name}.toarray().")
     try:
-        if np.iscomplexobj(value):
-            raise TypeError("it holds complex numbers")
-        if isinstance(value, np.ma.MaskedArray):
-            return np.ma.filled(value.astype(float), np.nan)
-        return np.asarray(value, dtype=float)
+        return to_floats(value)
     except (TypeError, ValueError, OverflowError) as error:
         raise DataError(
             f"{name} is not an array of real numbers ({error}). "
@@ -36,9 +35,10 @@ def finite(name: str, value: ArrayLike) -> Array:
     array = floats(name, value)
     flat = array.ravel("K")
     # One dot product clears nearly every array, several times faster than isfinite.
-    if not math.isfinite(np.vdot(flat, flat)) and not np.isfinite(flat).all():
-        place = np.argwhere(~np.isfinite(array))[0].tolist()
-        cause = "NaN" if np.isnan(array[tuple(place)]) else "infinite"
+    if not np.vdot(flat, flat) < CAST_NAT**2 and (wrong := ~np.isfinite(array) | (array == CAST_NAT)).any():
+        place = np.argwhere(wrong)[0].tolist()
+        entry = array[tuple(place)]
+        cause = "NaN" if np.isnan(entry) else "infinite" if np.isinf(entry) else "−2⁶³, a missing date cast to a number"
         raise DataError(f"{name}{place or ''} is {cause}. Drop or fill in the missing and infinite values.")
     return array
 
@@ -72,8 +72,9 @@ def vector(name: str, value: ArrayLike, length: int | None = None, per: str = "r
     return array
 
 
-def points(X: ArrayLike, n: int, name: str = "X") -> Array:
+def points(X: ArrayLike, n: int, name: str = "X", columns: names.Names = ()) -> Array:
     """Where to predict: one point with n features, or a row of them for each point."""
+    names.check(X, columns, name)
     X = finite(name, X)
     if X.ndim not in (1, 2) or X.shape[-1] != n:
         raise DataError(f"{name} has shape {X.shape}, but needs {n} columns. Build it like the X that was fitted.")
@@ -82,8 +83,19 @@ def points(X: ArrayLike, n: int, name: str = "X") -> Array:
 
 def problem(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
     """The arguments of a cost or of its derivatives."""
+    names.check(X, names.fitted(theta))
     X = matrix(X)
     return vector("theta", theta, X.shape[1], "column of X"), X, vector("y", y, len(X))
+
+
+def intercept_first(X: Array, otherwise: str = "") -> None:
+    """For a penalty that spares θ₀."""
+    if (X[:, 0] != X[0, 0]).any():
+        finite("X", X)
+        raise DataError(
+            "X does not start with a column of ones, so lam would spare its first feature instead of the intercept. "
+            f"Pass features.with_intercept(X){otherwise}."
+        )
 
 
 def binary(y: Array, negative: int = 0) -> Array:

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .checks import Array, Indices
-from .conditioning import EPSILON
 from .errors import ConvergenceError
 from .kernels import Kernel, unchecked
+from .precision import EPSILON
 from .quadratic import Quadratic
 
 NEWCOMERS = 400  # samples at a bound that join the working set each round

@@ -22,6 +22,7 @@ class Family:
     natural: Function  # η from the mean: the link
     log_b: Function
     check: Callable[[Array], object] = lambda y: None  # raises if y is outside the support
+    stable_log_density: Callable[[Array, Array], Array] | None = None  # of y and η, if the usual terms would cancel
 
     def T(self, y: ArrayLike) -> Array:
         return checks.finite("y", y)
@@ -33,7 +34,11 @@ class Family:
         """b(y) exp(ηy − a(η))"""
         y, eta = self.T(y), checks.finite("eta", eta)
         self.check(y.ravel())
-        return np.exp(self.log_b(y) + eta * y - self.a(eta))
+        return np.exp(self.log_density(y, eta))
+
+    def log_density(self, y: Array, eta: Array) -> Array:
+        """log b(y) + ηy − a(η), unchecked"""
+        return self.stable_log_density(y, eta) if self.stable_log_density else self.log_b(y) + eta * y - self.a(eta)
 
 
 bernoulli = Family(
@@ -51,6 +56,7 @@ gaussian = Family(  # of variance 1
     variance=lambda eta: np.ones(np.shape(eta)),
     natural=lambda mu: checks.floats("mu", mu),
     log_b=lambda y: -np.square(y) / 2 - np.log(2 * np.pi) / 2,
+    stable_log_density=lambda y, eta: -np.square(y - eta) / 2 - np.log(2 * np.pi) / 2,
 )
 
 

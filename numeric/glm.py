@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, likelihood, linear
+from . import checks, likelihood, linear, names
 from .checks import Array
 from .errors import DataError
 from .families import Family
@@ -30,8 +30,7 @@ class GLM:
         """Σᵢ[a(ηᵢ) − ηᵢyⁱ − log b(yⁱ)] + ½λΣ_{j≥1}θⱼ², where η = Xθ"""
         theta, X, y = checks.problem(theta, X, y)
         self.family.check(y)
-        eta = X @ theta
-        return float(np.sum(self.family.a(eta) - eta * y - self.family.log_b(y)) + lam * theta[1:] @ theta[1:] / 2)
+        return float(-np.sum(self.family.log_density(y, X @ theta)) + lam * theta[1:] @ theta[1:] / 2)
 
     def gradient(self, theta: ArrayLike, X: ArrayLike, y: ArrayLike, lam: float = 0) -> Array:
         """Xᵀ(a′(Xθ) − y) + λθ, without λθ₀"""
@@ -46,14 +45,14 @@ class GLM:
 
     def fit(self, X: ArrayLike, y: ArrayLike, lam: float = 0) -> Array:
         """The θ that minimises the cost."""
-        X = checks.matrix(X)
+        columns, X = names.of(X), checks.matrix(X)
         y = checks.vector("y", y, len(X))
         self.family.check(y)
         with np.errstate(all="ignore"):
             if not np.isfinite(self.family.a(np.zeros(1))).all():
                 raise DataError("The fit starts at η = 0, where a(η) is not finite. Use descent.newton with a start.")
         loss = likelihood.Loss(self._value_and_gradient, self._hessian, coupling=np.eye(1), classifies=False)
-        return likelihood.maximise(loss, X, y, checks.nonnegative("lam", lam))[0]
+        return names.attach(likelihood.maximise(loss, X, y, checks.nonnegative("lam", lam))[0], columns)
 
     def _value_and_gradient(self, Theta: Array, X: Array, y: Array) -> tuple[float, Array]:
         eta = X @ Theta[0]

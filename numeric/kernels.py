@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
+from . import checks, names, precision
 from .checks import Array
 from .errors import DataError
 
@@ -16,6 +16,7 @@ Kernel = Callable[[Array, Array], Array]
 class _Kernel:
     def __call__(self, A: ArrayLike, B: ArrayLike) -> Array:
         """A flat A or B is a single point, so two points give one number."""
+        names.check(B, names.of(A), "B")
         A = checks.finite("A", A)
         A = checks.points(A, A.shape[-1] if A.ndim else 1, "A")
         B = checks.points(B, A.shape[-1], "B")
@@ -95,13 +96,17 @@ def smallest_eigenvalue(M: ArrayLike) -> float:
 
 
 def is_mercer(M: ArrayLike) -> bool:
-    """Whether a Gram matrix is symmetric and positive semidefinite, up to rounding.
+    """Whether a Gram matrix is symmetric and positive semidefinite, up to the rounding of its entries.
 
     False shows that the kernel is not valid. True speaks only for the points that M was built on.
     """
     M = _square(M)
-    rounding = 1e-11 * np.abs(M).max()
-    return bool(np.abs(M - M.T).max() <= rounding and smallest_eigenvalue(M) >= -len(M) * rounding)
+    eps, largest = precision.epsilon(M), np.abs(M).max()
+    rounding = max(1e-11, 2 * eps) * largest
+    # Errors from cancellation have either sign, so they move an eigenvalue by √m times their size, not m times.
+    cancellation = 2 * precision.CANCELLATION * largest if eps > precision.EPSILON else 0
+    symmetric = np.abs(M - M.T).max() <= rounding + cancellation
+    return bool(symmetric and smallest_eigenvalue(M) >= -len(M) * rounding - np.sqrt(len(M)) * cancellation)
 
 
 def _square(M: ArrayLike) -> Array:

@@ -1,6 +1,6 @@
-"""Solve the normal equation (XᵀX + λI)θ = Xᵀy without losing the digits that forming XᵀX would lose.
+"""Solve the normal equation (XᵀX + P)θ = Xᵀy, P diagonal, without losing the digits that forming XᵀX would lose.
 
-The work follows the condition number of XᵀX + λI, taken with a unit diagonal so that units do not matter. When it
+The work follows the condition number of XᵀX + P, taken with a unit diagonal so that units do not matter. When it
 is small, the equation is solved as it stands. Otherwise θ is refined: J is quadratic, so θ − (∇²J)⁻¹∇J is the
 optimum, and a rough Hessian serves as long as ∇J is accurate.
 (Björck, "Numerical Methods for Least Squares Problems": the corrected semi-normal equations.)
@@ -13,8 +13,8 @@ import numpy as np
 
 from . import checks, conditioning, threads
 from .checks import Array
-from .conditioning import EPSILON
 from .errors import DataError
+from .precision import EPSILON
 
 NEEDS_REFINING = 1e3
 NEEDS_EXTRA_DIGITS = 1e6
@@ -22,14 +22,17 @@ SMALL_DATA_CAUTION = 1e3  # where refining costs microseconds, it is done this m
 NARROW, WIDE = 64, 500  # columns
 
 
-def solve(X: Array, y: Array, lam: float) -> Array:
+def solve(X: Array, y: Array, lam: float = 0, spared: int = 0) -> Array:
+    """P is λI, but for its first `spared` entries, which are 0."""
     m, n = X.shape
     if lam == 0:
         conditioning.enough_rows(X)
     elif n > max(WIDE, 2 * m):
-        # θ lies in the span of the m rows, so no n×n matrix is needed.
-        Q, R = np.linalg.qr(checks.finite("X", X).T)
-        return Q @ solve(R.T, y, lam)
+        # The penalised part of θ lies in the span of the m rows, so no n×n matrix is needed.
+        Q, R = np.linalg.qr(checks.finite("X", X)[:, spared:].T)
+        theta = solve(np.column_stack([X[:, :spared], R.T]), y, lam, spared)
+        return np.append(theta[:spared], Q @ theta[spared:])
+    penalties = np.where(np.arange(n) < spared, 0.0, lam)
     blocks = conditioning.blocks(X)
     with (
         np.errstate(over="ignore", invalid="ignore"),
@@ -39,13 +42,13 @@ def solve(X: Array, y: Array, lam: float) -> Array:
         for rows in blocks:
             gram += X[rows].T @ X[rows]
             moments += y[rows] @ X[rows]
-        root, condition = conditioning.inverse_root(X, np.full(n, lam), gram)
+        root, condition = conditioning.inverse_root(X, penalties, gram)
         condition *= SMALL_DATA_CAUTION if len(blocks) == 1 else 1
         theta = root @ (root.T @ moments)
         if condition > NEEDS_EXTRA_DIGITS:
-            theta = _refine(theta, root, condition, _accurate_gradient(X, y, lam))
+            theta = _refine(theta, root, condition, _accurate_gradient(X, y, penalties))
         elif condition > NEEDS_REFINING:
-            gradient = sum(((X[rows] @ theta - y[rows]) @ X[rows] for rows in blocks), lam * theta)
+            gradient = sum(((X[rows] @ theta - y[rows]) @ X[rows] for rows in blocks), penalties * theta)
             theta -= root @ (root.T @ gradient)
     if not np.isfinite(theta).all():
         raise DataError("The fit overflows floating point. Rescale X and y to more moderate units.")
@@ -64,8 +67,8 @@ def _refine(theta: Array, root: Array, condition: float, gradient: Callable[[Arr
         previous = size
 
 
-def _accurate_gradient(X: Array, y: Array, lam: float) -> Callable[[Array], Array]:
-    """θ ↦ Xᵀ(Xθ − y) + λθ, with about six more digits than floats carry.
+def _accurate_gradient(X: Array, y: Array, penalties: Array) -> Callable[[Array], Array]:
+    """θ ↦ Xᵀ(Xθ − y) + Pθ, with about six more digits than floats carry.
 
     Each factor is split into a short head and the rest. The heads multiply and add up with no rounding at all,
     and the other products are too small for their rounding to matter.
@@ -79,7 +82,7 @@ def _accurate_gradient(X: Array, y: Array, lam: float) -> Callable[[Array], Arra
         high, low = _split(scaled, bits)
         residual = (head @ high - y) + (head @ low + tail @ scaled)
         high, low = _split(residual, bits)
-        return (unit * (high @ head) + lam * theta) + unit * (low @ head + residual @ tail)
+        return (unit * (high @ head) + penalties * theta) + unit * (low @ head + residual @ tail)
 
     return gradient
 

@@ -43,12 +43,8 @@ def penalised(theta: Array) -> Array:
 
 def maximise(loss: Loss, X: Array, y: Any, lam: float) -> Array:
     """The Θ that minimises −ℓ plus the penalty. X may still hold a NaN: finding out here saves a pass over it."""
-    if lam > 0 and (X[:, 0] != X[0, 0]).any():
-        checks.finite("X", X)
-        raise DataError(
-            "X does not start with a column of ones, so lam would spare its first feature instead of the intercept. "
-            "Pass features.with_intercept(X)."
-        )
+    if lam > 0:
+        checks.intercept_first(X)
     if lam > 0 and X.shape[1] > 2 * len(X) + 1:
         # The penalised part of θ lies in the span of the m rows, so m features can stand for all n.
         Q, R = np.linalg.qr(checks.finite("X", X)[:, 1:].T)

@@ -20,11 +20,13 @@ def iterate(
     settled: Callable[[Array, Array, Array], bool],
     inverse: Array | None = None,
     reuse: float = 0,
+    slack: Callable[[Array, float], float] = lambda theta, cost: 0,
 ) -> Iterator[Array]:
     """Yield each new θ, until `settled(step, θ, ∇J)`. A step that would raise the cost is shortened.
 
     A Hessian costs far more than a gradient. So while each step is below `reuse` times the one before, the inverse
     in hand (to begin with, `inverse`) is corrected and used again. At reuse = 0 this is plain Newton.
+    `slack(θ, J)` is how far rounding can move J, if that may be more than a few of its last digits.
     """
     cost, gradient = objective(theta)
     if not math.isfinite(cost + gradient.sum()):
@@ -37,7 +39,7 @@ def iterate(
         if settled(step, theta, gradient):
             yield theta + step
             return
-        taken, cost, new_gradient = _search(objective, theta, step, cost, gradient)
+        taken, cost, new_gradient = _search(objective, theta, step, cost, gradient, slack(theta, cost))
         theta, step = theta + taken, None
         yield theta
         change = new_gradient - gradient
@@ -51,7 +53,7 @@ def iterate(
 
 
 def _search(
-    objective: Objective, theta: Array, step: Array, cost: float, gradient: Array
+    objective: Objective, theta: Array, step: Array, cost: float, gradient: Array, slack: float
 ) -> tuple[Array, float, Array]:
     """Halve the step until it lowers the cost. Returns it, with the cost and the gradient where it ends."""
     for _ in range(80):
@@ -60,7 +62,7 @@ def _search(
         slope = step @ gradient
         # Near the optimum the fall is lost in the rounding of the cost, but the slopes still show it.
         if new_cost <= cost + 1e-4 * slope or (
-            new_cost <= cost + 1e-8 * abs(cost) and step @ new_gradient <= -slope / 2
+            new_cost <= cost + 1e-8 * abs(cost) + slack and step @ new_gradient <= -slope / 2
         ):
             return step, new_cost, new_gradient
         step = step / 2

@@ -8,9 +8,10 @@ from functools import cache
 
 import numpy as np
 
+from . import kernels
 from .checks import Array, Indices
-from .conditioning import EPSILON
 from .errors import DataError
+from .precision import EPSILON
 
 
 class Quadratic:
@@ -105,8 +106,12 @@ def _cholesky(M: Array, flat: float) -> Array:
     """M may be singular, so its diagonal is raised, in place, by as little as outweighs the kernel's rounding."""
     from scipy.linalg.lapack import dpotrf
 
-    for ridge in flat * np.array([1, 1e3, 1e6]):
-        M.flat[:: len(M) + 1] += ridge
+    diagonal = M.diagonal().copy()
+    for ridge in flat * 1e3 ** np.arange(6):
+        np.fill_diagonal(M, diagonal)
+        if ridge > 1e7 * flat and not kernels.is_mercer(M):  # only a float32 or float16 kernel can need so much
+            break
+        np.fill_diagonal(M, diagonal + ridge)
         factor, failed = dpotrf(M.T, lower=True, clean=False)
         if not failed:
             return factor

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, likelihood, linear
+from . import checks, likelihood, linear, names
 from .checks import Array, Indices
 from .likelihood import penalised
 from .special import sigmoid, sigmoid_derivative, softplus
@@ -36,10 +36,10 @@ def hessian(theta: ArrayLike, X: ArrayLike, y: ArrayLike, lam: float = 0) -> Arr
 
 def fit(X: ArrayLike, y: ArrayLike, lam: float = 0) -> Array:
     """The θ that minimises the cost."""
-    X = checks.table(X)
+    columns, X = names.of(X), checks.table(X)
     y = checks.binary(checks.vector("y", y, len(X)), negative=-1)
     checks.several_labels(y)
-    return likelihood.maximise(LOSS, X, y, checks.nonnegative("lam", lam))[0]
+    return names.attach(likelihood.maximise(LOSS, X, y, checks.nonnegative("lam", lam))[0], columns)
 
 
 def _value_and_gradient(Theta: Array, X: Array, y: Array) -> tuple[float, Array]:

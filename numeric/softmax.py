@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, likelihood
+from . import checks, likelihood, names
 from .checks import Array, Indices
 from .errors import DataError
 from .likelihood import penalised
@@ -53,10 +53,10 @@ def fit(X: ArrayLike, y: ArrayLike, lam: float = 0) -> Array:
     Adding one vector to every column changes no probability. The shift with the least penalty centres the rows,
     so the search is over the first k − 1 columns, and is charged for Θ less the mean of its columns.
     """
-    X = checks.table(X)
+    columns, X = names.of(X), checks.table(X)
     y = checks.classes(checks.vector("y", y, len(X)))
     Theta = likelihood.maximise(loss(checks.class_count(y)), X, y, checks.nonnegative("lam", lam))
-    return np.column_stack([Theta.T, np.zeros(X.shape[1])])
+    return names.attach(np.column_stack([Theta.T, np.zeros(X.shape[1])]), columns)
 
 
 def origin(X: Array, y: Array) -> Array:
@@ -69,14 +69,15 @@ def loss(k: int) -> likelihood.Loss:
 
 
 def _scores(Theta: ArrayLike, X: ArrayLike) -> Array:
-    Theta = checks.finite("Theta", Theta)
+    columns, Theta = names.fitted(Theta), checks.finite("Theta", Theta)
     if Theta.ndim != 2:
         raise DataError(f"Theta has shape {Theta.shape}, but needs one row a feature and one column a class.")
-    return checks.points(X, len(Theta)) @ Theta
+    return checks.points(X, len(Theta), columns=columns) @ Theta
 
 
 def _problem(Theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
     """Θ, X and the table of 𝟙(yⁱ = s)."""
+    names.check(X, names.fitted(Theta))
     Theta, X = checks.finite("Theta", Theta), checks.matrix(X)
     k = _scores(Theta, X[:1]).shape[1]
     return Theta, X, np.eye(k)[checks.classes(checks.vector("y", y, len(X)), k)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, dual, kernels, threads
+from . import checks, dual, kernels, names, threads
 from .checks import Array, Indices
 from .errors import DataError
 from .kernels import Kernel
@@ -64,11 +64,11 @@ class Machine:
     def decision(self, X: ArrayLike) -> Array:
         """The score θ₀ + Σⱼθⱼfⱼ, for one sample or for each row of X."""
         if self.landmarks is None:
-            theta = checks.vector("theta", self.theta)
-            return theta[0] + checks.points(X, len(theta) - 1) @ theta[1:]
+            columns, theta = names.fitted(self.theta)[1:], checks.vector("theta", self.theta)
+            return theta[0] + checks.points(X, len(theta) - 1, columns=columns) @ theta[1:]
         landmarks = checks.matrix(self.landmarks, "landmarks")
         theta = checks.vector("theta", self.theta, len(landmarks) + 1, "landmark and one for θ₀")
-        X = checks.points(X, landmarks.shape[1])
+        X = checks.points(X, landmarks.shape[1], columns=names.of(self.landmarks))
         return theta[0] + dual.expand(self.kernel, np.atleast_2d(X), landmarks, theta[1:]).reshape(X.shape[:-1])
 
     def predict(self, X: ArrayLike) -> Indices:
@@ -100,7 +100,7 @@ def fit(
     The default kernel is Gaussian, with 2σ² the total variance of X. Every sample meets its optimality condition to
     within `tolerance`, in units of the score: on small data, far more closely. A seed gives a random start.
     """
-    X, C = checks.matrix(X), checks.positive("C", C)
+    columns, X, C = names.of(X), checks.matrix(X), checks.positive("C", C)
     y = checks.binary(checks.vector("y", y, len(X)))
     checks.several_labels(y)
     kernel, s = _valid_kernel(kernel, X), 2 * y - 1
@@ -112,8 +112,9 @@ def fit(
         beta, intercept = dual.solve(X - centre, s, C, kernel, aim, tolerance, start)
     if isinstance(kernel, kernels.linear):
         w = beta @ (X - centre)
-        return Fitted(np.append(intercept - w @ centre, w), alpha=np.abs(beta))
-    return Fitted(np.append(intercept, beta[beta != 0]), X[beta != 0], kernel, alpha=np.abs(beta))
+        return Fitted(names.attach(np.append(intercept - w @ centre, w), (None, *columns)), alpha=np.abs(beta))
+    landmarks = names.attach(X[beta != 0], columns, names.Table)
+    return Fitted(np.append(intercept, beta[beta != 0]), landmarks, kernel, alpha=np.abs(beta))
 
 
 def fit_landmarks(X: ArrayLike, y: ArrayLike, C: float = 1, kernel: Kernel | None = None) -> Fitted:
@@ -121,9 +122,9 @@ def fit_landmarks(X: ArrayLike, y: ArrayLike, C: float = 1, kernel: Kernel | Non
 
     The penalty is ½θᵀθ where `fit` has ½θᵀMθ, so this is another classifier, and any similarity will do.
     """
-    X = checks.matrix(X)
-    kernel = _kernel_or_default(kernel, X)
-    return replace(fit(kernel(X, X), y, C, kernels.linear()), landmarks=X.copy(), kernel=kernel)
+    columns, X = names.of(X), checks.matrix(X)
+    kernel, landmarks = _kernel_or_default(kernel, X), names.attach(X.copy(), columns, names.Table)
+    return replace(fit(kernel(X, X), y, C, kernels.linear()), landmarks=landmarks, kernel=kernel)
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +147,7 @@ def one_against_all(X: ArrayLike, y: ArrayLike, C: float = 1, kernel: Kernel | N
 
 
 def _problem(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
+    names.check(X, names.fitted(theta)[1:])
     X = checks.matrix(X)
     theta = checks.vector("theta", theta, X.shape[1] + 1, "column of X and one for θ₀")
     return theta, X, checks.binary(checks.vector("y", y, len(X)))

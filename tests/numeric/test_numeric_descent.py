@@ -1,6 +1,12 @@
+from functools import partial
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import gammaln
+from sklearn.datasets import load_iris
+from sklearn.linear_model import Ridge
 
 from numeric import descent, families, glm, linear, logistic, signed, softmax
 from numeric.errors import ConvergenceError, DivergenceError, RankError
@@ -108,3 +114,71 @@ def test_separable_classes_never_converge(monkeypatch):
 def test_dependent_columns_are_refused():
     with pytest.raises(RankError):
         descent.newton(linear, X[:, [0, 1, 1]], y)
+
+
+METHODS = [(descent.batch, 1e-6), (descent.newton, 1e-6), (descent.minibatch, 5e-3), (descent.stochastic, 5e-3)]
+TIMESTAMPS = X * [1, 100, 1] + [0, 1.7e9, 0]
+AWKWARD = {
+    "offset in y": (X, y + 1.7e9),
+    "offset in y, no noise": (X, X @ [1.7e9, 1, 2]),
+    "one slope dwarfs the other": (X, y + 1e6 * X[:, 1]),
+    "tiny y": (X, 1e-12 * y),
+    "seconds": (TIMESTAMPS, y),
+    "nanoseconds, and an offset in y": (X * [1, 1e14, 1] + [0, 1.7e18, 0], y - 1.7e9),
+    "start and end times": (with_intercept(1.7e9 + X[:, 1:] @ [[1e6, 1e6], [0, 100]]), y),
+}
+
+
+@pytest.mark.parametrize("model, lam", [(linear, 0), (linear, 1), (glm.GLM(families.gaussian), 0)])
+@pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.parametrize("method, error", METHODS)
+def test_offsets_and_scales_change_no_slope(method, error, case, model, lam):
+    design, targets = AWKWARD[case]
+    centred = design[:, 1:] - design[:, 1:].mean(axis=0)
+    theta, peer = method(model, design, targets, lam=lam).theta, Ridge(lam).fit(centred, targets)
+    assert_allclose(theta[1:], peer.coef_, rtol=error)
+    assert_allclose(design @ theta, peer.predict(centred), rtol=0, atol=error * targets.std())
+
+
+@pytest.mark.parametrize("model, labels", MODELS[1:])
+@pytest.mark.parametrize("method, error", METHODS)
+def test_classifiers_on_timestamps(method, error, model, labels):
+    theta = method(model, TIMESTAMPS, labels).theta
+    theta = theta - theta[:, -1:] if model is softmax else theta
+    assert_allclose(TIMESTAMPS @ theta, X @ model.fit(X, labels), atol=10 * error)
+
+
+@pytest.mark.parametrize("method", [descent.batch, descent.minibatch, descent.newton])
+def test_a_wrong_slope_beside_the_right_offset_is_not_converged(method):
+    limit = {descent.batch: {"alpha": 1e-9, "steps": 1}, descent.minibatch: {"alpha": 1e-9, "epochs": 1}}.get(method)
+    start = linear.fit(X, y + 1.7e9) + [0, 0, 0.01]
+    path = method(linear, X, y + 1.7e9, start=start, **limit or {"steps": 2})
+    assert path.converged == (method is descent.newton)
+
+
+def test_the_ladder_is_not_misled_by_the_rounding_of_an_offset():
+    assert descent.best_rate(descent.ladder(linear, X, y + 1e12, steps=300)) == 0.03
+
+
+def test_the_default_rate_copes_with_steep_and_with_flat_costs():
+    poisson = families.Family(a=np.exp, mean=np.exp, variance=np.exp, natural=np.log, log_b=lambda y: -gammaln(y + 1))
+    model, counts = glm.GLM(poisson), np.round(np.exp(7 + y / 5))
+    assert_allclose(descent.batch(model, X, counts).theta, model.fit(X, counts), rtol=1e-7)
+    x, species = load_iris(return_X_y=True)
+    Theta = descent.minibatch(softmax, with_intercept(x), species, lam=1).theta
+    assert_allclose(Theta - Theta[:, -1:], softmax.fit(with_intercept(x), species, 1), rtol=5e-3, atol=5e-3)
+
+
+@pytest.mark.parametrize("method", [descent.batch, descent.newton])
+def test_a_model_that_centring_would_change(method):
+    parts = "cost", "gradient", "hessian"
+    notes = SimpleNamespace(**{part: partial(getattr(linear, part), penalise_intercept=True) for part in parts})
+    assert_allclose(
+        method(notes, X + [0, 5, 0], y, lam=2).theta, Ridge(2, fit_intercept=False).fit(X + [0, 5, 0], y).coef_
+    )
+    pulled = SimpleNamespace(  # towards θ = 0, whatever lam is
+        **{part: lambda theta, X, y, lam, part=part: getattr(notes, part)(theta, X, y, 2) for part in parts}
+    )
+    assert_allclose(
+        method(pulled, X + [0, 5, 0], y).theta, linear.fit(X + [0, 5, 0], y, 2, penalise_intercept=True), 1e-6
+    )

@@ -27,20 +27,24 @@ def polynomial(low, high, noise):
     return features.polynomial(x, 8), np.exp(x / high) + noise * np.random.default_rng(0).normal(size=30)
 
 
-def exact_least_squares(X, y, lam):
+def exact_least_squares(X, y, penalties):
     X, y = (sympy.Matrix(a).applyfunc(sympy.Rational) for a in (X, y))
-    gram = X.T * X + sympy.Rational(lam) * sympy.eye(X.cols)
+    gram = X.T * X + sympy.diag(*map(sympy.Rational, penalties))
     return np.array(gram.to_DM().to_field().lu_solve((X.T * y).to_DM().to_field()).to_Matrix(), float).ravel()
 
 
-@pytest.mark.parametrize("lam", [0, 2.0**-30])
+@pytest.mark.parametrize("lam, notes", [(0, False), (2.0**-30, False), (2.0**-30, True)])
 @pytest.mark.parametrize(
     "X, y", [shipped(longley), *(polynomial(*ends, noise) for ends in [(0, 1), (1, 2), (0, 100)] for noise in (0, 1))]
 )
-def test_ill_conditioned_data_keep_more_digits_than_lstsq(X, y, lam):
-    n, exact = X.shape[1], exact_least_squares(X, y, lam)
-    lstsq = np.linalg.lstsq(np.vstack([X, np.sqrt(lam) * np.eye(n)]), np.append(y, np.zeros(n)))[0]
-    assert np.abs(linear.fit(X, y, lam) / exact - 1).max() <= min(1e-7, np.abs(lstsq / exact - 1).max())
+def test_ill_conditioned_data_keep_more_digits_than_lstsq(X, y, lam, notes):
+    n = X.shape[1]
+    penalties = lam * np.append(notes, np.ones(n - 1))
+    exact = exact_least_squares(X, y, penalties)
+    lstsq = np.linalg.lstsq(np.vstack([X, np.diag(np.sqrt(penalties))]), np.append(y, np.zeros(n)))[0]
+    assert np.abs(linear.fit(X, y, lam, penalise_intercept=notes) / exact - 1).max() <= min(
+        1e-7, np.abs(lstsq / exact - 1).max()
+    )
 
 
 @pytest.mark.parametrize("offset", [0, 30, 1e5])
@@ -54,14 +58,32 @@ def test_large_least_squares_at_each_level_of_care(offset):
 def test_ridge_on_diabetes(lam):
     x, y = datasets.load_diabetes(return_X_y=True, scaled=False)
     X = with_intercept(x)
-    assert_allclose(linear.fit(X, y, lam), Ridge(lam, fit_intercept=False, solver="svd").fit(X, y).coef_, rtol=1e-9)
+    peer, whole = Ridge(lam, solver="svd").fit(x, y), Ridge(lam, fit_intercept=False, solver="svd").fit(X, y)
+    assert_allclose(linear.fit(X, y, lam), [peer.intercept_, *peer.coef_], rtol=1e-9)
+    assert_allclose(linear.fit(X, y, lam, penalise_intercept=True), whole.coef_, rtol=1e-9)
+
+
+@pytest.mark.parametrize("fit", [linear.fit, glm.GLM(families.gaussian).fit])
+@pytest.mark.parametrize("first, offset", [(1990, 0), (1.7e9, 0), (0, 1.7e9), (1.7e9, 1.7e9)])
+def test_the_slope_of_ridge_does_not_depend_on_where_zero_is(first, offset, fit):
+    x = np.arange(30.0)
+    assert_allclose(fit(with_intercept(first + x), 2 * x + offset, 1)[1], 2 * 2247.5 / 2248.5, rtol=1e-7)
+
+
+@pytest.mark.parametrize("notes", [False, True])
+def test_the_rate_limit_follows_the_penalty(notes):
+    X, y = shipped(spector)
+    largest = np.linalg.eigvalsh(linear.hessian(np.zeros(4), X, y, 1e4, penalise_intercept=notes))[-1]
+    assert_allclose(linear.rate_limit(X, 1e4, penalise_intercept=notes), 2 / largest, rtol=1e-12)
 
 
 @pytest.mark.parametrize("n", [30, 20_000])
 def test_ridge_with_more_features_than_samples(n):
     random = np.random.default_rng(0)
     X, y = random.normal(size=(10, n)), random.normal(size=10)
-    assert_allclose(linear.fit(X, y, 2), X.T @ np.linalg.solve(X @ X.T + 2 * np.eye(10), y), atol=1e-14)
+    expected, peer = X.T @ np.linalg.solve(X @ X.T + 2 * np.eye(10), y), Ridge(2).fit(X + 100, y)
+    assert_allclose(linear.fit(X, y, 2, penalise_intercept=True), expected, atol=1e-14)
+    assert_allclose(linear.fit(with_intercept(X + 100), y, 2), [peer.intercept_, *peer.coef_], rtol=1e-8, atol=1e-12)
 
 
 def test_local_regression():

@@ -128,6 +128,8 @@ def test_separable_classes_need_a_penalty(fit, x, labels, copies):
         (lambda: softmax.fit(X, y / 2), "whole numbers"),
         (lambda: softmax.cost(np.zeros((3, 2)), X, y + 1), "from 0 to 1"),
         (lambda: logistic.fit(X[:, 1:], y, 1), "with_intercept"),
+        (lambda: linear.fit(X[:, 1:], y, 1), "with_intercept.*penalise_intercept=True"),
+        (lambda: numeric.descent.batch(linear, X[:, 1:], y, lam=1), "with_intercept"),
         (lambda: linear.fit(X[:2], y[:2]), "3 columns but only 2 rows"),
         (lambda: linear.fit(X, y, -1), "lam must be"),
         (lambda: linear.fit(X * [1, 1e200, 1], y), "Column 1 .* Rescale"),
