@@ -41,7 +41,7 @@ class Problem:
         self.X, self.centre, self.uncentre = X - X @ shift, np.eye(n) + shift, np.eye(n) - shift
         # In the variables root⁻¹θ the features are orthonormal.
         self.root, self.condition = conditioning.inverse_root(self.X, penalties)
-        self.whiten: Array = np.linalg.inv(self.root)
+        self.whiten = np.linalg.inv(self.root).astype(float)
         self.lengths = norm(self.X, axis=0)
         self.rank = self._rank()
 
@@ -108,7 +108,8 @@ class Problem:
         scores, noise, rounding = self.X @ effective, self._noise(theta, values[-1]), self._rounding(theta)
         rounding += EPSILON * np.sqrt(self.condition) * noise  # that of the gradient
         noise *= 1 if self.size < m else EXACT_STEPS
-        if not norm(step) <= self.tolerance * max(norm(scores - scores.mean(axis=0)), noise) + 2 * rounding:
+        spread = float(norm(scores - scores.mean(axis=0)))
+        if not norm(step) <= self.tolerance * max(spread, noise) + 2 * rounding:
             return False
         root = self.uncentre @ self.root
         # Rounding averages out over the samples, except in the intercept, which is itself held only to its last bit.

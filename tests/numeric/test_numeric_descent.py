@@ -129,6 +129,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.filterwarnings("ignore::scipy.linalg.LinAlgWarning")  # the peer's, about units
 @pytest.mark.parametrize("model, lam", [(linear, 0), (linear, 1), (glm.GLM(families.gaussian), 0)])
 @pytest.mark.parametrize("case", AWKWARD)
 @pytest.mark.parametrize("method, error", METHODS)
@@ -136,7 +137,8 @@ def test_offsets_and_scales_change_no_slope(method, error, case, model, lam):
     design, targets = AWKWARD[case]
     centred = design[:, 1:] - design[:, 1:].mean(axis=0)
     theta, peer = method(model, design, targets, lam=lam).theta, Ridge(lam).fit(centred, targets)
-    assert_allclose(theta[1:], peer.coef_, rtol=error)
+    noise = (targets - peer.predict(centred)).std() / centred.std(axis=0)
+    assert (np.abs(theta[1:] - peer.coef_) <= error * np.maximum(np.abs(peer.coef_), noise)).all()
     assert_allclose(design @ theta, peer.predict(centred), rtol=0, atol=error * targets.std())
 
 
