@@ -104,9 +104,8 @@ def check_book(
     documents = [chapter for path, chapter in zip(paths, read, strict=True) if not is_page(path, book.root)]
     chapters = sorted([*chapters, *pages], key=lambda chapter: reading_order(Path(chapter.file)))
     rows, problems = read_ledger(contents.ledger, book.root)
-    ledger, strays = cover(
-        rows, (e for script in book.scripts for e in script.sheet.entries if e in entries), book.root
-    )
+    covering = (entry for script in book.scripts for entry in script.sheet.entries if entry in entries)
+    ledger, strays = cover(rows, covering if contents.ledger else (), book.root)
     clashes = same_pages((chapter.slug, chapter.file) for chapter in chapters)
     faults = (*contents.problems, *(problems or strays), *clashes)
     omissions = () if only else tuple(contents.omissions)

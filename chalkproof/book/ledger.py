@@ -94,7 +94,7 @@ def cover(rows: list[Row], entries: Iterable[Entry], root: Path) -> tuple[list[R
     """A row lists all that name it, once one of them is of a kind that can cover it."""
     behind: dict[str, list[Entry]] = {row.id: [] for row in rows}
     problems = []
-    for entry in entries if rows else ():
+    for entry in entries:
         for name in entry.covers:
             if name in behind:
                 behind[name].append(entry)

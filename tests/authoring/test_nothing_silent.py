@@ -224,3 +224,8 @@ def test_a_ledger_that_cannot_be_used(book, name, content, line, cause):
     (problem,) = book.check(RIGHT).problems
     assert (problem.file, problem.line) == (f"derivations/{name}", line)
     assert cause in problem.message
+
+
+def test_a_ledger_that_has_lost_its_rows(book):
+    book.write("derivations/ledger.csv", "id,place,title,kind\n")
+    assert [problem.message for problem in book.check(RIGHT).problems] == ["R1 is not in the ledger"]

@@ -28,6 +28,10 @@ def test_a_line_of_a_formula_may_start_with_a_greater_than_sign(check, frame):
     assert check(frame % ("(t+2)^2 = t^2 + 4t + 7", "> -3")).steps[0].status == "refuted"
 
 
+def test_a_line_of_a_formula_may_be_a_greater_than_sign(statuses):
+    assert statuses("$$\nt^2 + 1\n>\n0\n$$") == ["proved"]
+
+
 def test_a_square_is_not_defined_by_itself(statuses):
     assert statuses("$$t^2 = t^2 + 3 > 0$$") == ["refuted", "proved"]
 
@@ -81,6 +85,9 @@ def test_the_forms_of_the_physics_package(statuses, left, right, wrong):
         r"(t + 1 = t + 2",
         r"\begin{cases} t + t = 3t \\ s + s = 2s \end{cases}",
         r"P^2 = P",
+        r"t + t \nleq 2t",
+        r"3 + 4 = 2 \quad (\text{mod } 5)",
+        r"\underline{t} + t = 2t",
         r"t + t =< 2t",
         r"\eqref{a} + t + t = 2t",
     ],
@@ -121,6 +128,15 @@ def test_a_familiar_name_with_a_definition_that_is_not_understood(statuses, defi
     assert statuses(definition + r" \[ \abs{-t} = \abs{t} \]", "a.tex") == ["skipped"]
 
 
+@pytest.mark.parametrize("rest", [" + 1.", " $+ 1$.", " × $s$."])
+def test_a_line_that_goes_on_past_its_delimiter(statuses, rest):
+    assert statuses(f"So $t + t = 2t${rest}") == ["skipped"]
+
+
+def test_a_macro_that_is_only_provided_yields_to_an_earlier_one(statuses):
+    assert statuses(r"\def\two{2} \providecommand{\two}{3} $\two + 1 = 3$", "a.tex") == ["proved"]
+
+
 def test_aliases_and_paired_delimiters(statuses):
     preamble = r"\let\cos\sin \DeclarePairedDelimiter\size{\lvert}{\rvert}"
     lines = r"\[ \cos(0) + 1 = 1 \] and \[ \size*{-t} = \size[\big]{t} \]"
@@ -146,6 +162,8 @@ def cells(kind, source):
         ("a.md", f"$$\n{WRONG}\n\nand the display is never closed."),
         ("a.md", f"```{{note}}\n${WRONG}$\n```"),
         ("a.md", f"So {{math}}`{WRONG}`."),
+        ("a.md", "$(a+b)^2$ = $2ab$"),
+        ("a.md", f"```python\nx = 1\n\n$${WRONG}$$"),
         ("a.txt", "so 2 + 2 = 5"),
         ("a.ipynb", cells("raw", f"$${WRONG}$$")),
         ("a.ipynb", cells("code", f"%%markdown\n${WRONG}$")),

@@ -73,8 +73,13 @@ class Chain:
     def buried(self) -> str:
         """Why a chain that seems to be only a mention has an equation in it that was not found, if it has."""
         tokens = self.sides[0].tokens
-        if self.relations or not any(token.kind == "REL" and token.text == "=" for token in tokens):
+        if self.relations:
             return ""
+        if not any(token.kind == "REL" and token.text == "=" for token in tokens):
+            is_whole = self.formula.span.display and len(tokens) > 2 and tokens[0] == self.formula.tokens[0]
+            has_unknown = any(token.kind == "UNKNOWN" for token in tokens)  # it may be a relation, as ≰ is
+            is_lone = is_whole and has_unknown and all(token.kind != "REL" for token in self.formula.tokens)
+            return self.sides[0].problem if is_lone else ""
         if sum((token.kind in OPENERS) - (token.kind in CLOSERS) for token in tokens) > 0:
             return "a bracket is not closed"
         return "the equations stand inside a brace or a table" if tokens[0].kind == "BEGIN" else ""

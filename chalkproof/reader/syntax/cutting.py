@@ -15,6 +15,7 @@ from .chains import Chain, Place, Side
 
 SEPARATORS = ("ROW", "AMP", "GAP", "COMMA", "STOP", "ARROW")
 JOINING = ("+", "-", r"\cdot", r"\times", "/")
+ARITHMETIC_AFTER = re.compile(r" *[+×] *(?:\d+|[A-Za-z]\b|\Z)")
 CONTEXT = 300  # characters of prose kept on each side of a chain
 
 
@@ -85,7 +86,9 @@ def _is_fragment(chain: Chain) -> bool:
     tokens = chain.sides[0].tokens
     if chain.relations or any(token.kind == "TEXT" or token.text in END_MARKS for token in tokens):
         return False
-    if any(token.kind == "UNKNOWN" for token in tokens) or [token.kind for token in tokens] == ["NUMBER"]:
+    if any(token.kind == "UNKNOWN" or token.text == r"\mathrm{mod}" for token in tokens) or [
+        token.kind for token in tokens
+    ] == ["NUMBER"]:
         return True
     return not _is_label(tokens) and not any(re.match(r"\\mathrm\{..+\}", token.text) for token in tokens)
 
@@ -128,13 +131,16 @@ class _Cutter:
                 self.current = chain
             else:
                 chain = Chain(formula, lead)
-                if self.current and number and _is_layout(breaks, self.current.sides[-1].tokens, segment):
+                is_near = number or (self.is_beside and segment[0].text in JOINING and not formula.before.strip())
+                if self.current and is_near and _is_layout(breaks, self.current.sides[-1].tokens, segment):
                     self.cuts.append((self.current, self.current.sides[-1], chain))
                 self.start(chain, kinds, segment)
             if self.current is self.main:
                 self.main_end = formula.span.end
                 self.is_main_alone = formula.span.display or bool(re.search(r"\n\W*\Z", formula.before[-80:]))
             lead = ""
+        if self.current and (outside := ARITHMETIC_AFTER.match(formula.after)):
+            self.current.sides[-1].lost = f"“{outside[0].strip()}” stands outside the formula, and may be more of it"
         if formula.problem:
             self.chains.append(Chain(formula, lead))
 

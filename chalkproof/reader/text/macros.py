@@ -55,7 +55,7 @@ def _unknown(name: str) -> str:
 
 def find_macros(text: str) -> Iterator[tuple[int, int, str, Macro]]:
     """The start, end, name and meaning of each definition. One that cannot be read leaves its name unknown."""
-    position = 0
+    position, known = 0, dict[str, Macro]()
     redefined = {match["name"] for match in ANY_DEFINER.finditer(text)}
     while match := ANY_DEFINER.search(text, position):
         name, position = match["name"], match.end()
@@ -67,7 +67,9 @@ def find_macros(text: str) -> Iterator[tuple[int, int, str, Macro]]:
             macro = Macro(f"{match['left']} #2{match['right']}", 2, "", has_star=True)
         else:
             macro = Macro(None)
-        yield match.start(), position, name, macro
+        if name not in known or not match[0].lower().startswith(r"\provide"):
+            known[name] = macro
+        yield match.start(), position, name, known[name]
 
 
 def _plain_definition(text: str, start: int) -> tuple[int, Macro] | None:

@@ -21,6 +21,7 @@ HIDDEN_IN_TEX = re.compile(
     re.S,
 )
 TEX_HEADING = re.compile(r"\\(title|chapter|(?:sub)*section)\*?\{([^\n]{0,200})\}")
+SIGN_OF_MATHS = re.compile(r"\$|\\[(\[]|\\begin|\bmath\b")
 MATH_ROLE = re.compile(r"(?:\{math\}|:math:)`")
 # MyST's directives, such as {note} and {prf:proof}. Braces around the name of a language make a chunk of code.
 TYPESET_FENCE = re.compile(
@@ -72,7 +73,10 @@ def _markdown(text: str, offset: int, markup: Markup) -> str:
             quoted.update(range(first, last))
             lines[first:last] = map(_unquoted, lines[first:last])
         elif block.type == "fence":
-            if TYPESET_FENCE.match(block.info.strip()) and re.search(r"\$|\\[(\[]|\\begin|\bmath\b", block.content):
+            is_open = last - first < 2 or block.markup not in lines[last - 1]
+            if (is_open or TYPESET_FENCE.match(block.info.strip())) and SIGN_OF_MATHS.search(
+                block.info + block.content
+            ):
                 markup.unread.append(starts[first])
             lines[first:last] = _fence(block.info.strip(), lines[first:last])
     text = "".join(lines)
@@ -94,7 +98,10 @@ def _with_relations(text: str, typed: list[str], quoted: set[int]) -> str:
         blanked = zip(typed[line], _unquoted(typed[line]), strict=True) if line in quoted else ()
         return [starts[line] + column for column, (old, new) in enumerate(blanked) if old != new]
 
-    for span in find_spans(text, 0, len(text)):
+    marked = list(text)  # a line that holds only > is not blank
+    for offset in (offset for line in quoted for offset in marks(line)):
+        marked[offset] = ">"
+    for span in find_spans("".join(marked), 0, len(text)):
         first, last = (bisect_right(starts, offset) - 1 for offset in (span.start, span.end - 1))
         for line in range(first + 1, last + 1):
             depths[line] = depths[first] if first in depths else depths.setdefault(first, len(marks(first)))

@@ -269,6 +269,9 @@ class _Tokenizer:
             self.bold(self.rest() if name == r"\bf" else self.inner(self.argument()))
         elif name in words.ALPHABETS or name in words.ACCENTS:
             self.decorate(words.ALPHABETS.get(name) or words.ACCENTS[name], self.inner(self.argument()), at)
+        elif name == r"\underline":  # under one letter, it may make another name
+            tokens = self.inner(self.argument())
+            self.out += [Token("UNKNOWN", name, at)] if [token.kind for token in tokens] == ["NAME"] else tokens
         elif name in words.UPRIGHT or name in words.TEXT:
             self.take(r"\*")
             self.upright(self.argument(), name in words.TEXT, at)

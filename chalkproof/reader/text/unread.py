@@ -14,7 +14,7 @@ from .surroundings import parts_of
 
 BARE_LATEX = re.compile(r"\\(?:d?frac|sum|prod|int|sqrt|partial|nabla|theta|alpha|beta|lambda|sigma)(?![a-z])")
 BARE_COMMANDS = 3  # that stand in the prose, before they count without a relation
-RELATION = re.compile(r"(?<![=!<>-])=(?![=>\"'])|[≤≥]|\\[lg]eq?(?![a-z])")
+RELATION = re.compile(r"(?<![=!<>-])=(?![=>\"'])|[≤≥]|(?<=[\w)]) [<>] |\\[lg]eq?(?![a-z])")
 OPERATION = re.compile(
     rf"[\w)}}]\^[\w({{\\-]|[²³√∑∫∂]|(?:\b\w|[\d)])(?: ?\+ ?| [-*/×] )(?:\w\b|[\d(])|&=|{BARE_LATEX.pattern}"
 )
@@ -32,7 +32,8 @@ def notes_on_unread(source: Source, markup: Markup, formulas: Sequence[Formula],
             r"and was not checked: put each formula between $…$ or \(…\)"
         )
     if markup.unread:
-        yield f"the mathematics in a directive or a role, first on {source.describe(markup.unread[0])}, was not checked"
+        place = source.describe(min(markup.unread))
+        yield f"the mathematics in a directive, a role or a fence that is not closed, first on {place}, was not checked"
     if source.unread_cells:
         yield f"the mathematics in cell {source.unread_cells[0]} was not checked: only Markdown cells are read"
     for part in parts_of(source.path, source.text, root):
@@ -48,4 +49,5 @@ def _undelimited(markup: Markup, formulas: Sequence[Formula]) -> list[int]:
     commands = [match.start() for match in BARE_LATEX.finditer(prose)]
     lines = re.finditer(r".+(?:\n[ \t&]*=.*)*", prose)
     equations = [line.start() for line in lines if RELATION.search(line[0]) and OPERATION.search(line[0])]
+    equations += (formula.span.end for formula in formulas[:-1] if formula.after.strip(" ") == "=")
     return sorted(equations + commands * (len(commands) >= BARE_COMMANDS))

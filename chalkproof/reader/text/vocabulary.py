@@ -86,7 +86,7 @@ IGNORED = commands(
     "displaystyle textstyle scriptstyle limits nolimits nonumber notag left right middle big Big bigg Bigg bigl bigr "
     "Bigl Bigr biggl biggr Biggl Biggr bigm rm it sf tt mathop mathrel mathbin mathord boxed ensuremath small large "
     "Large LARGE huge tiny normalsize footnotesize scriptsize hline , ! thinspace allowbreak "
-    "xspace qedhere mathstrut strut smash cancel bcancel underline lefteqn mathclap displaybreak protect"
+    "xspace qedhere mathstrut strut smash cancel bcancel lefteqn mathclap displaybreak protect"
 ) | {"\\\n", "\\\t", "$", "\u200b"}
 DROPPED_WITH_ARGUMENT = commands("label tag color textcolor phantom hphantom vphantom vspace")
 REFERENCES = commands("textcircled eqref ref")
