@@ -1,7 +1,8 @@
 """Every kind of node, and what it means. The kernel and the refuter both work from these definitions.
 
 Everything is real. A 1 by 1 matrix is a scalar. A node is undefined where one of its children is, except that
-only the chosen branch of a `Piecewise` and the terms that a `Reduce` visits have to be defined.
+only the chosen branch of a `Piecewise` and the terms that a `Reduce` visits have to be defined, and that
+statements are joined by Kleene's strong connectives, in which the order of the parts does not matter.
 A `Shorthand` is printed as itself and checked as its `meaning.meaning`.
 """
 
@@ -251,7 +252,7 @@ class Stack(Binder):
 
 @dataclass(frozen=True, eq=False)
 class Statement(Expr):
-    """True or false, where every term in it is defined."""
+    """True, false or undefined. A relation or a property is undefined where one of its terms is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -274,14 +275,14 @@ class Property(Statement):
 
 @dataclass(frozen=True, eq=False)
 class And(Statement):
-    """Read from the left: a part has to be defined only where those before it hold."""
+    """False if any part is false, true if all are true, and otherwise undefined."""
 
     statements: tuple[Expr, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Or(Statement):
-    """Read from the left: a part has to be defined only where those before it fail."""
+    """True if any part is true, false if all are false, and otherwise undefined."""
 
     statements: tuple[Expr, ...]
 
@@ -296,7 +297,7 @@ class Not(Statement):
 
 @dataclass(frozen=True, eq=False)
 class Implies(Statement):
-    """The conclusion has to be defined only where the premise holds."""
+    """The `Or` of the conclusion and the negated premise."""
 
     premise: Expr
     conclusion: Expr
@@ -304,7 +305,7 @@ class Implies(Statement):
 
 @dataclass(frozen=True, eq=False)
 class ForAll(Binder, Statement):
-    """For the integers from `lower` to `upper`; with no bounds, for every value that the symbol declares."""
+    """An `And` over the integers from `lower` to `upper`; with no bounds, over all that the symbol declares."""
 
     lower: Expr | None = None
     upper: Expr | None = None

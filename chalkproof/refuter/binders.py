@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from operator import add
 from typing import TYPE_CHECKING, Any
@@ -21,24 +21,31 @@ if TYPE_CHECKING:
     from .machine import Machine, Run, Scope
 
 
-def each(machine: Machine, node: t.Binder, lower: Expr, upper: Expr, where: Expr | None = None) -> Run:
-    """The list of the body's values over a range."""
-    if is_infinite(lower) or is_infinite(upper):
-        return machine.refusal("an infinite sum or range cannot be evaluated")
+def ranging(
+    machine: Machine, node: t.Binder, lower: Expr, upper: Expr, where: Expr | None = None
+) -> tuple[Run, Callable[[Scope], Iterator[Scope]]]:
+    """The body, and its scope at each integer of a finite range. A scope lasts until the next is asked for."""
     (body, weight), slot = machine.loop(node.body), machine.slot(node.variable)
     first, last = machine.subscript(lower), machine.count(upper)
     chosen, extra = (None, 0) if where is None else machine.loop(where)
 
-    def run(scope: Scope) -> list[Value]:
-        start, stop, inner, items = whole(first(scope)), whole(last(scope)) + 1, dict(scope), []
+    def scopes(scope: Scope) -> Iterator[Scope]:
+        start, stop, inner = whole(first(scope)), whole(last(scope)) + 1, dict(scope)
         machine.spend((weight + extra) * max(stop - start, 0))
         for k in range(start, stop):
             inner[slot] = v.integer(k)
             if chosen is None or v.settled(chosen(inner)):
-                items.append(body(inner))
-        return items
+                yield inner
 
-    return run
+    return body, scopes
+
+
+def each(machine: Machine, node: t.Binder, lower: Expr, upper: Expr, where: Expr | None = None) -> Run:
+    """The list of the body's values over a range."""
+    if is_infinite(lower) or is_infinite(upper):
+        return machine.refusal("an infinite sum or range cannot be evaluated")
+    body, scopes = ranging(machine, node, lower, upper, where)
+    return lambda scope: list(map(body, scopes(scope)))
 
 
 def _reduce(machine: Machine, node: t.Reduce) -> Run:

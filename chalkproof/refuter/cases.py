@@ -10,7 +10,7 @@ from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS, EXP, MAX, MIN
 from ..notation.meaning import meaning
-from ..notation.scope import free_symbols, fresh, substitute
+from ..notation.scope import free_symbols, fresh, substitute, walk
 from ..notation.shapes import SCALAR, is_infinite, shape
 
 OPPOSITE: dict[str, t.Comparison] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -21,11 +21,19 @@ MAX_VISITS = 1500
 
 @dataclass(frozen=True)
 class Case:
-    """The claim is false where the premises hold and the target does not. It is read only after `earlier`."""
+    """Where the premises hold, the claim is false if the target is.
+
+    It is undefined if the target is, unless one of the statements `beside` the target is false.
+    """
 
     target: Expr
     premises: tuple[Expr, ...] = ()
-    earlier: tuple[Expr, ...] = ()
+    beside: tuple[Expr, ...] = ()
+
+    @property
+    def is_unsplit(self) -> bool:
+        """Such a case is there to find a premise undefined. It can hold vacuously, which confirms nothing."""
+        return isinstance(self.target, t.Implies | t.Or) and self.target != t.FALSE
 
 
 def cases(claim: Expr, given: tuple[Expr, ...]) -> list[Case]:
@@ -36,11 +44,13 @@ def cases(claim: Expr, given: tuple[Expr, ...]) -> list[Case]:
         match statement := case.target:
             case t.And(parts) if parts:
                 for k, part in enumerate(parts):
-                    yield from split(Case(part, case.premises, (*case.earlier, *parts[:k])))
+                    yield from split(Case(part, case.premises, (*case.beside, *parts[:k], *parts[k + 1 :])))
             case t.Or((*others, last)):
                 yield from under(last, *map(t.Not, others))
+                yield from [case] * any(map(_may_be_undefined, others))
             case t.Implies(premise, conclusion):
                 yield from under(conclusion, premise)
+                yield from [case] * _may_be_undefined(premise)
             case t.Not(t.Relation(_, left) as relation) if not isinstance(left, t.Optimisers):
                 yield replace(case, target=opposite(relation))
             case t.Not(t.Not(inner)):
@@ -48,7 +58,7 @@ def cases(claim: Expr, given: tuple[Expr, ...]) -> list[Case]:
             case t.Not(inner) if not isinstance(inner, t.Property):
                 yield from under(t.FALSE, inner)
             case t.ForAll(_, variable):
-                taken = (claim, *given, *case.premises, *case.earlier, statement)
+                taken = (claim, *given, *case.premises, *case.beside, statement)
                 clash = any(symbol.name == variable.name for expr in taken for symbol in free_symbols(expr))
                 premises, body = instance(statement, fresh(variable, *taken) if clash else variable)
                 yield from under(body, *premises)
@@ -57,6 +67,20 @@ def cases(claim: Expr, given: tuple[Expr, ...]) -> list[Case]:
                 yield from (case,) if written is None else under(written)
 
     return list(islice(split(Case(claim)), MAX_CASES))
+
+
+def _may_be_undefined(statement: Expr) -> bool:
+    """Whether it divides, or takes a root, an inverse or a function with a domain, and can be evaluated whole."""
+    nodes = list(walk(statement))
+    if any(isinstance(node, t.Statement) and isinstance(node, t.Binder) for node in nodes):
+        return False
+    return any(map(_is_partial, nodes))
+
+
+def _is_partial(node: Expr) -> bool:
+    if isinstance(node, t.Apply):
+        return bool(node.function.domain or node.function.meaning) and node.function not in (MAX, MIN)
+    return isinstance(node, t.Div | t.Pow | t.Inverse) and any(map(free_symbols, _critical(node)))
 
 
 def opposite(relation: t.Relation) -> t.Relation:

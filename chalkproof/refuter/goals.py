@@ -10,7 +10,7 @@ from ..notation.expr import Expr
 from .machine import Code, Scope
 from .matrices import defects
 from .point import Cell, Point
-from .values import Tail, Value, differences, index, integer, whole
+from .values import FAILURES, Tail, Value, differences, index, integer, whole
 
 
 @dataclass(eq=False)
@@ -105,8 +105,16 @@ def goals(node: Node, scope: Scope, point: Point) -> Iterator[Goal]:
             yield from goals(node.body, inner, point)
     elif not isinstance(node, When):
         yield Goal(node, scope)
-    elif point.machine.evaluate(node.premise, scope) is not False:
+    elif not _is_false(node.premise, scope, point):
         yield from goals(node.body, scope, point)
+
+
+def _is_false(premise: Code, scope: Scope, point: Point) -> bool:
+    """Where a premise is undefined, only a true conclusion makes the implication true."""
+    try:
+        return point.machine.evaluate(premise, scope) is False
+    except FAILURES:
+        return False
 
 
 def residual(goal: Goal, point: Point) -> list[Value]:

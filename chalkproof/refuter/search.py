@@ -215,7 +215,7 @@ class _Search:
 
     def _record(self, trial: Trial, outcome: Outcome) -> None:
         if outcome is Outcome.HOLDS:
-            self.points += 1
+            self.points += not trial.scenario.case.is_unsplit
         elif outcome is Outcome.OPEN:
             self.cause = trial.cause or self.cause
         elif outcome is Outcome.FAILS:

@@ -123,13 +123,10 @@ class Solver:
         return any(self._all_hold(part, goal) for part in node.parts)
 
     def _all_hold(self, node: Node, within: Goal) -> bool:
-        """Goes on past an open goal, since what follows it may be undefined."""
-        certain = True
-        for goal in goals(node, within.scope, self.point):
-            if (truth := self._truth(goal)) is False:
-                return False
-            certain = certain and truth is True
-        return certain
+        try:
+            return all(self._truth(goal) is True for goal in goals(node, within.scope, self.point))
+        except FAILURES:
+            return False
 
     def _choose(self, goal: Goal, node: AnyOf) -> bool:
         for part in self.point.rng.sample(node.parts, len(node.parts)):

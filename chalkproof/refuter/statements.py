@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..notation import tree as t
-from ..notation.expr import Expr
+from ..notation.expr import Expr, Unsupported
+from ..notation.shapes import is_infinite
 from . import matrices as mx
 from . import values as v
-from .binders import each
+from .binders import ranging
 from .symmetry import is_symmetric_in_form
-from .values import Undefined, Unsure
+from .values import FAILURES, Undefined, Unsure
 
 if TYPE_CHECKING:
-    from .machine import Machine, Run, Scope
+    from .machine import Machine, Run
 
 
 def _relation(machine: Machine, node: t.Relation) -> Run:
@@ -33,39 +34,46 @@ def _property(machine: Machine, node: t.Property) -> Run:
     return machine.unary(machine.charged(test, 3), node.operand)
 
 
-def _until(machine: Machine, decisive: bool, statements: tuple[Expr, ...]) -> Run:
-    runs = list(map(machine.part, statements))
-
-    def run(scope: Scope) -> bool | None:
-        result: bool | None = not decisive
-        for part in runs:
-            try:
-                truth = part(scope)
-            except Undefined:
-                if result is None:
-                    raise Unsure("a part may or may not be reached") from None
-                raise
+def _connective(decisive: bool, parts: Iterable[Callable[[], bool | None]]) -> bool | None:
+    """Kleene's strong Or, or with `decisive` False his And: one decisive part settles it, whatever the others are."""
+    result: bool | None = not decisive
+    undefined = doubt = None
+    for part in parts:
+        try:
+            truth = part()
+        except Undefined as error:
+            undefined = undefined or error
+        except (*FAILURES, Unsupported) as error:
+            doubt = doubt or error
+        else:
             if truth is decisive:
                 return decisive
             result = None if truth is None else result
-        return result
+    if doubt:
+        raise doubt
+    if undefined:
+        raise Unsure("a part is undefined, and another could not be settled") if result is None else undefined
+    return result
 
-    return run
+
+def _joined(machine: Machine, decisive: bool, statements: tuple[Expr, ...]) -> Run:
+    runs = list(map(machine.part, statements))
+    return lambda scope: _connective(decisive, (partial(run, scope) for run in runs))
 
 
 def _forall(machine: Machine, node: t.ForAll) -> Run:
-    if node.lower is None or node.upper is None:
+    if node.lower is None or node.upper is None or is_infinite(node.lower) or is_infinite(node.upper):
         return machine.refusal(f"a statement about every {node.variable.name} cannot be evaluated")
-    instances = each(machine, node, node.lower, node.upper)
-    return lambda scope: False if False in (found := instances(scope)) else None if None in found else True
+    body, scopes = ranging(machine, node, node.lower, node.upper)
+    return lambda scope: _connective(False, (partial(body, inner) for inner in scopes(scope)))
 
 
 RULES: dict[type, Callable[[Machine, Any], Run]] = {
     t.Relation: _relation,
     t.Property: _property,
     t.Not: lambda machine, node: machine.unary(lambda truth: None if truth is None else not truth, node.statement),
-    t.And: lambda machine, node: _until(machine, False, node.statements),
-    t.Or: lambda machine, node: _until(machine, True, node.statements),
-    t.Implies: lambda machine, node: _until(machine, True, (~node.premise, node.conclusion)),
+    t.And: lambda machine, node: _joined(machine, False, node.statements),
+    t.Or: lambda machine, node: _joined(machine, True, node.statements),
+    t.Implies: lambda machine, node: _joined(machine, True, (~node.premise, node.conclusion)),
     t.ForAll: _forall,
 }

@@ -126,17 +126,15 @@ class Trial:
     def judge(self) -> Outcome:
         self.point.reads = {}
         outcome = self._judge_target()
-        if outcome in (Outcome.FAILS, Outcome.UNDEFINED) and not all(map(self._may_hold, self.scenario.case.earlier)):
-            return Outcome.OPEN  # the part that goes wrong first is another case's to report
+        if outcome is Outcome.UNDEFINED and any(map(self._is_false, self.scenario.case.beside)):
+            return Outcome.OPEN  # the claim is false here, which is another case's to report
         return outcome
 
-    def _may_hold(self, statement: Expr) -> bool:
+    def _is_false(self, statement: Expr) -> bool:
         try:
-            return self.point.machine.peek(statement, {}) is not False
-        except Undefined:
-            return False
+            return self.point.machine.peek(statement, {}) is False
         except (*FAILURES, Unsupported):
-            return True
+            return False
 
     def _judge_target(self) -> Outcome:
         target, sides, refusal = self.scenario.case.target, [], None
