@@ -1,6 +1,7 @@
 """Check a derivation line by line, for all sizes."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -18,7 +19,8 @@ def __getattr__(name: str) -> Any:
         return getattr(import_module(f"chalkproof.{_HOMES[name]}"), name)
     if name == "__all__":
         return [*_HOMES, *import_module("chalkproof.script").__all__]
-    if not name.startswith("_") and name in (script := import_module("chalkproof.script")).__all__:
+    is_public = not name.startswith("_") and find_spec(f"chalkproof.{name}") is None  # a module needs no script
+    if is_public and name in (script := import_module("chalkproof.script")).__all__:
         return getattr(script, name)
     raise AttributeError(f"module 'chalkproof' has no attribute {name!r}")
 

@@ -6,17 +6,19 @@ import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from . import closed_forms, refuter
 from .core.work import OutOfBudget, working
+from .elaborate.conventions import make_explicit, only_names
+from .elaborate.dependence import Reading, follow_ties
+from .elaborate.equations import ties
 from .explaining import leftover, method
 from .kernel import claim as kernel
 from .kernel.goal import Goal
 from .kernel.integrals import Divergent
 from .notation import tree as t
-from .notation.conventions import make_explicit
 from .notation.expr import Expr, NotationError, Unsupported, lift
 from .notation.scope import free_symbols, walk
 from .notation.shapes import check, is_infinite
@@ -27,6 +29,7 @@ from .verdict import Status, Verdict
 
 BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 120_000, 5_000
 NOWHERE_DEFINED = "the claim is undefined wherever the givens hold"
+COLLAPSED = "SymPy turned a relation into True or False before it could be read: write Eq(a, b, evaluate=False)"
 OWN_FAULT = "this is a fault in Chalkproof"
 TOO_DEEP, DIVERGES = "the claim is nested too deeply", "the integral diverges wherever the givens hold"
 
@@ -38,13 +41,34 @@ def verify(claim: Any, given: Iterable[Any] = ()) -> Verdict:
     """Judge a claim in plain SymPy, reading definitions and running indices out of the givens."""
     try:
         stated = tuple(map(_statement, given if isinstance(given, Iterable) else [given]))
-        explicit, facts = make_explicit(_statement(claim), stated)
+        if (claim := _statement(claim)) in (t.TRUE, t.FALSE) or t.FALSE in stated:
+            raise Unsupported(COLLAPSED)
+        reading = make_explicit(claim, stated, status_of)
     except Exception as error:
         return _refusal(error)
-    verdict = judge(explicit, facts)
-    return replace(
-        verdict, unused=tuple(own for own, fact in zip(stated, facts, strict=False) if fact in verdict.unused)
-    )
+    return as_written(judge(reading.claim, reading.given), reading, stated)
+
+
+@lru_cache(maxsize=1 << 12)
+def read(claim: Expr, given: tuple[Expr, ...]) -> Reading | Verdict:
+    """What a line of a script or a document means beside its givens, or the verdict if that is unclear."""
+    try:
+        check(t.And((claim, *given)))
+        return follow_ties(claim, given, status_of)
+    except Exception as error:
+        return _refusal(error)
+
+
+def as_written(verdict: Verdict, reading: Reading, given: tuple[Expr, ...]) -> Verdict:
+    """The verdict on a reading, with what was inferred, and in terms of the user's own givens."""
+    idle = (own for own, fact in zip(given, reading.given, strict=False) if fact in verdict.unused)
+    unused = tuple(own for own in idle if not (reading.remarks and ties(own)))
+    return replace(verdict, unused=unused, remarks=(*reading.remarks, *verdict.remarks))
+
+
+@lru_cache(maxsize=1 << 12)
+def status_of(claim: Expr, given: tuple[Expr, ...]) -> Status:
+    return judge(claim, given).status
 
 
 def judge(claim: Expr, given: tuple[Expr, ...] = (), known: tuple[Expr, ...] = ()) -> Verdict:
@@ -75,7 +99,7 @@ def attempt(
             hopeless = hopeless or is_false(statement, conditions, brief)
         any(prover.run(budget) for prover in provers[hopeless:])
 
-    needed = [statement for statement in given if not _only_names(statement, claim, given)]
+    needed = [statement for statement in given if not only_names(statement, claim, given)]
     with working(BUDGET, antiderivative) as work:
         facts = None
         try:
@@ -180,14 +204,6 @@ def _is_an_integral(claim: Expr) -> bool:
         return False
     integrals = [node for node in walk(claim) if isinstance(node, t.Integral)]
     return len(integrals) == 1 and integrals[0] in claim.children and not any(map(is_infinite, claim.children))
-
-
-def _only_names(statement: Expr, claim: Expr, given: tuple[Expr, ...]) -> bool:
-    """Whether a given just gives a value to a symbol that nothing else mentions."""
-    if (definition := kernel.defined_by(statement)) is None:
-        return False
-    name, value = definition
-    return all(name not in free_symbols(other) for other in (claim, value, *given) if other is not statement)
 
 
 def _contradictory(given: tuple[Expr, ...]) -> bool:

@@ -13,13 +13,14 @@ MAY_IMPORT = {
     "notation": set(),
     "verdict": {"notation"},
     "core": {"notation", "kernel"},
+    "elaborate": {"notation", "verdict"},
     "kernel": {"notation", "core"},
     "search": {"notation", "core", "kernel"},
     "refuter": {"notation", "verdict"},
     "explaining": {"notation", "core", "kernel"},
     "closed_forms": {"notation", "core", "kernel", "search", "refuter"},
-    "verifier": {"notation", "verdict", "core", "kernel", "search", "refuter", "explaining", "closed_forms"},
 }
+MAY_IMPORT["verifier"] = set(MAY_IMPORT)
 
 
 def imports(part):

@@ -7,11 +7,13 @@ from functools import lru_cache, partial
 from itertools import islice
 
 from .. import refuter
+from ..elaborate.dependence import Reading
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, check, shape
 from ..verdict import Status
+from ..verifier import read
 from .edits import Edit, edits
 from .memory import judge
 
@@ -30,7 +32,9 @@ def hints(claim: Expr, given: tuple[Expr, ...], whole: bool = False) -> tuple[st
 
 
 def _first_proved(tries: Iterable[Try]) -> Iterator[str]:
-    likely = islice((each for each in islice(tries, MAX_TRIES) if _survives(*each[1:])), MAX_PROOFS)
+    readings = ((words, read(claim, given)) for words, claim, given in islice(tries, MAX_TRIES))
+    clear = ((words, own.claim, own.given) for words, own in readings if isinstance(own, Reading))
+    likely = islice((each for each in clear if _survives(*each[1:])), MAX_PROOFS)
     return islice((words for words, claim, given in likely if judge(claim, given, ()).status == Status.PROVED), 1)
 
 

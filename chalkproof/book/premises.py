@@ -11,12 +11,12 @@ from functools import lru_cache
 
 from .. import refuter
 from ..notation import tree as t
-from ..notation.conventions import conjuncts
 from ..notation.expr import Expr, NotationError, Unsupported
-from ..notation.scope import free_symbols
+from ..notation.scope import conjuncts, free_symbols
 from ..notation.shapes import check
 from ..script.facts import Fact
 from ..verdict import Status, Verdict
+from ..verifier import as_written, read
 from .memory import judge
 
 Statements = tuple[Expr, ...]
@@ -25,6 +25,13 @@ FAULTS = (Status.REFUTED, Status.INVALID, Status.CONDITIONAL)
 
 def judge_by(claim: Expr, assumed: Statements, facts: tuple[Fact, ...]) -> tuple[Verdict, Statements]:
     """The verdict, and what the facts gave beyond the assumptions."""
+    if isinstance(reading := read(claim, assumed), Verdict):
+        return reading, ()
+    verdict, named = _judge_by(reading.claim, reading.given, tuple(fact.checked for fact in facts))
+    return as_written(verdict, reading, assumed), named
+
+
+def _judge_by(claim: Expr, assumed: Statements, facts: tuple[Fact, ...]) -> tuple[Verdict, Statements]:
     premise = claim.premise if isinstance(claim, t.Implies) else t.TRUE
     stated = frozenset(conjuncts(premise))
     known: Statements = ()

@@ -10,9 +10,11 @@ from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import check, shape
 from ..script.domains import is_statement
+from ..script.facts import Fact
 from ..script.recorder import Line, join, relate
 from ..script.results import ErratumEntry, Result
 from ..verdict import Status, Verdict
+from ..verifier import read
 from . import legibility
 from .advice import advice
 from .hints import hints
@@ -62,7 +64,8 @@ def _judge_lines(lines: list[Line], result: Result, root: Path) -> tuple[Step, .
             assert isinstance(result, ErratumEntry)
             step = _as_expected(step, line, result)
         elif step.ok:
-            pass
+            if all(earlier.ok for earlier in steps) and (gap := _gap(lines[place - 1] if place else None, line)):
+                step = replace(step, verdict=gap, ok=False, standing=Standing.FAILED)
         elif good is not None and (again := _from_line(lines[good : place + 1], root)).ok:
             step, good = again, None
         elif place and (fault := _misfit(lines[place - 1].expr)) and not _misfit(line.expr):
@@ -74,6 +77,20 @@ def _judge_lines(lines: list[Line], result: Result, root: Path) -> tuple[Step, .
             step = _hinted(step, lines[: place + 1]) if mistakes <= MAX_HINTED else step
         steps.append(step)
     return tuple(steps)
+
+
+def _gap(above: Line | None, line: Line) -> Verdict | None:
+    """Right steps need not make a right chain: a new assumption or premise can change what a derivative means."""
+    if above is None or above.shown is None or line.shown is None or line.claim is None:
+        return None
+    link = Fact.of([(line.claim, line.assumptions)], line.assumptions, line.shown.source)
+    if not (above.shown.reading or link.reading or line.shown.reading):
+        return None
+    verdict, _ = judge_by(line.shown.statement, line.assumptions, (above.shown, link))
+    if verdict.status == Status.PROVED:
+        return None
+    reason = f"the step holds, but an equation changes how the chain is read, and {line.shown.statement} is {verdict}"
+    return Verdict(Status.UNDECIDED, reason)
 
 
 def _hinted(step: Step, lines: list[Line]) -> Step:
@@ -141,7 +158,9 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
 
 
 def _implied(claim: Expr, facts: tuple[Expr, ...], line: Line) -> bool:
-    return judge(t.Implies(t.And(facts), claim), line.assumptions).status == Status.PROVED
+    if isinstance(reading := read(claim, line.assumptions), Verdict):
+        return False
+    return judge(t.Implies(t.And(facts), reading.claim), reading.given).status == Status.PROVED
 
 
 def _misfit(line: Expr | None) -> str:
@@ -164,7 +183,9 @@ def _as_expected(step: Step, line: Line, erratum: ErratumEntry) -> Step:
         complaints.append(f'an erratum that is "{erratum.fault}" must be {" or ".join(expected)}')
     if line.witness is not None:
         try:
-            shown = witness(step.claim, line.assumptions, line.witness)
+            if isinstance(reading := read(step.claim, line.assumptions), Verdict):
+                raise Unsupported(reading.reason)
+            shown = witness(reading.claim, reading.given, line.witness)
         except (NotationError, Unsupported) as error:
             complaints.append(f"the witness is wrong: {error}")
     standing = Standing.FAILED if complaints else Standing.UNCHECKED

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from .expr import Expr, NotationError, Unsupported
-from .tree import At, Binder, Derivative, Entry, Indexed, Symbol
+from .tree import And, At, Binder, Derivative, Entry, Indexed, Symbol
 
 AnyBinder = TypeVar("AnyBinder", bound=Binder)
 SCOPED = ("body", "where")
@@ -41,6 +41,10 @@ def free_symbols(expr: Expr) -> tuple[Symbol, ...]:
     return tuple(found)
 
 
+def conjuncts(fact: Expr) -> list[Expr]:
+    return [part for each in fact.statements for part in conjuncts(each)] if isinstance(fact, And) else [fact]
+
+
 def base_of(variable: Expr) -> Symbol | None:
     """The symbol that a derivative's variable is, or is a part of."""
     if isinstance(variable, Entry):
@@ -65,11 +69,10 @@ def rebound(binder: AnyBinder, variable: Symbol) -> AnyBinder:
     return replace(binder, variable=variable, **renamed)
 
 
-def substitute(expr: Expr, values: Mapping[Symbol, Expr], through_derivatives: bool = False) -> Expr:
+def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
     """Replace free symbols, all at once. A family can be replaced only by another family.
 
-    A derivative is taken before its variable is replaced. It is also taken before other symbols are, unless
-    `through_derivatives` says that they are names for expressions that may depend on its variable.
+    A derivative is taken before anything in it is replaced.
     """
     done: dict[Expr, Expr] = {}
 
@@ -87,8 +90,8 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr], through_derivatives: b
         if isinstance(node, Derivative) and (base := base_of(node.variable)) is not None:
             moved = visit(base)
             held = _mentions(live.values(), base) or (base not in live and _mentions(live.values(), moved))
-            clash = (held and not through_derivatives) or _merges(node, base, moved, live)
-            if clash or (base in live and not _is_renaming(node, base, live, through_derivatives)):
+            clash = held or _merges(node, base, moved, live)
+            if clash or (base in live and not _is_renaming(node, base, live)):
                 own = fresh(base, node, *live.values())
                 return under_binder(At(substitute(node, {base: own}), own, base), live)
             return _oriented(node, node.map(visit), live)
@@ -103,7 +106,7 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr], through_derivatives: b
         if variable != node.variable:
             inner[node.variable] = variable
         changes = {
-            name: substitute(part, inner, through_derivatives) if name in SCOPED else visit(part)
+            name: substitute(part, inner) if name in SCOPED else visit(part)
             for name, part in zip(node.__match_args__, node.parts, strict=True)
             if isinstance(part, Expr) and name != "variable"
         }
@@ -135,8 +138,7 @@ def _oriented(old: Derivative, new: Expr, values: Mapping[Symbol, Expr]) -> Expr
     return new
 
 
-def _is_renaming(node: Derivative, base: Symbol, live: dict[Symbol, Expr], through_derivatives: bool) -> bool:
+def _is_renaming(node: Derivative, base: Symbol, live: dict[Symbol, Expr]) -> bool:
     """Whether the variable becomes a symbol that the derivative would hold in no other way."""
     new, others = live[base], [value for symbol, value in live.items() if symbol != base]
-    depends = through_derivatives and _mentions(others, base)
-    return isinstance(new, Symbol) and not depends and not _mentions([node, *others], new)
+    return isinstance(new, Symbol) and not _mentions([node, *others], new)

@@ -63,6 +63,7 @@ class Symbol(Expr):
     slots: int = 0
     first: tuple[int, int] = (1, 1)
     latex: str = ""
+    part_of: str = ""  # of a bound symbol: the family, matrix or function for one of whose values it stands
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,9 @@ from dataclasses import replace
 from functools import partial
 
 from ..notation import tree as t
-from ..notation.conventions import conjuncts
 from ..notation.expr import Expr, Unsupported
 from ..notation.meaning import declared, meaning
-from ..notation.scope import free_symbols, fresh, substitute, walk
+from ..notation.scope import conjuncts, free_symbols, fresh, substitute, walk
 from ..notation.shapes import SCALAR, is_infinite, linear, shape
 from .cases import instance, opposite
 from .goals import AllOf, AnyOf, Atom, Check, Each, Node, When

@@ -2,12 +2,16 @@
 
 A fact is true at every value of its free symbols that meets its `needs`. Each method here keeps that so, and
 whoever uses a fact must prove its needs first. A slip here would be a false proof.
+
+A derivative is read beside the equations around it. So a fact keeps the reading that was checked, and is never read
+again where it is used.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import Any
 
 from ..notation import tree as t
@@ -15,10 +19,15 @@ from ..notation.expr import Expr, NotationError, lift
 from ..notation.meaning import declared, meaning
 from ..notation.scope import base_of, free_symbols, walk
 from ..notation.shapes import is_infinite, shape
+from ..verdict import Verdict
+from ..verifier import read
 from .arguments import fitted, nonempty, replaced, unfolded
 from .domains import requirements
 from .entries import Entry
 from .vocabulary import for_all
+
+Statements = tuple[Expr, ...]
+Shown = tuple[Expr, Statements]
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,26 @@ class Fact:
     needs: tuple[Expr, ...]
     source: Entry
     reach: tuple[int, int] | None = None  # of one step's fact: which chain, and how many of its lines
+    reading: Fact | None = None  # where that differs from what was written
+
+    @classmethod
+    def of(
+        cls, shown: list[Shown], needs: tuple[Expr, ...], source: Entry, reach: tuple[int, int] | None = None
+    ) -> Fact:
+        """Statements, each with the assumptions that it was checked under. One that has no reading says nothing."""
+        written = cls(tuple(statement for statement, _ in shown), needs, source, reach)
+        readings = [own for own in starmap(read, shown) if not isinstance(own, Verdict)]
+        needed = dict.fromkeys(need for own in readings for need in own.given)
+        meant = cls(tuple(own.claim for own in readings), tuple(needed), source)
+        same = meant.statements == written.statements and needed.keys() <= set(needs)
+        return written if same else replace(written, reading=meant)
+
+    @property
+    def checked(self) -> Fact:
+        return self.reading or self
+
+    def _likewise(self, change: Callable[[Fact], Fact]) -> Fact:
+        return replace(self, reading=change(self.reading)) if self.reading and self.reading.statements else self
 
     @property
     def statement(self) -> Expr:
@@ -52,7 +81,7 @@ class Fact:
         taken = {symbol.name: role for node in walk(whole) for symbol, role in _taken(node)}
         needs: list[Expr] = []
         for symbol, value in pairs.items():
-            if symbol not in free_symbols(whole):
+            if symbol not in self._symbols:
                 raise NotationError(f"{self.source.name} has no free {symbol.name}, or declares its own differently")
             for held in free_symbols(value):
                 if held.name in taken:
@@ -62,14 +91,19 @@ class Fact:
                     )
             needs += (*_defined(value), *requirements(symbol, value))
         needs += (replaced(need, pairs) for need in self.needs)
-        return replace(self, statements=tuple(replaced(each, pairs) for each in self.statements), needs=tuple(needs))
+        fact = replace(self, statements=tuple(replaced(each, pairs) for each in self.statements), needs=tuple(needs))
+        return fact._likewise(lambda own: own.at({old: new for old, new in pairs.items() if old in own._symbols}))
+
+    @property
+    def _symbols(self) -> tuple[t.Symbol, ...]:
+        return free_symbols(t.And((*self.needs, *self.statements)))
 
     def for_all(self, first: Any, *more: Any) -> Fact:
         """The fact for every value of a symbol, or for each integer of a range such as (i, 1, m)."""
         binder = for_all(t.TRUE, first)
         assert isinstance(binder, t.ForAll)
         symbol = binder.variable
-        for other in free_symbols(t.And((*self.needs, *self.statements))):
+        for other in self._symbols:
             if other != symbol and symbol in free_symbols(other):
                 raise NotationError(f"{symbol.name} is a size of {other.name}, so it cannot vary alone")
         # A range overrides what its symbol declares, but the fact was shown only for what it declares.
@@ -79,6 +113,7 @@ class Fact:
         statements = (replace(binder, body=statement) for statement in self.statements)
         bounds = (need for bound in (binder.lower, binder.upper) if bound is not None for need in _whole(bound))
         fact = replace(self, statements=tuple(statements), needs=(*bounds, *needs))
+        fact = fact._likewise(lambda own: own.for_all(first))
         return fact.for_all(*more) if more else fact
 
     def instance(self, first: Any, *more: Any) -> Fact:
@@ -96,7 +131,7 @@ class Fact:
             found.append(replaced(rule.body, {rule.variable: value}))
         if not found:
             raise NotationError(f"this fact says nothing of every value that is shaped like {value}")
-        fact = replace(self, statements=tuple(found), needs=tuple(needs))
+        fact = replace(self, statements=tuple(found), needs=tuple(needs))._likewise(lambda own: own.instance(first))
         return fact.instance(*more) if more else fact
 
     def _repr_latex_(self) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partialmethod
 from typing import Any, Literal
 
@@ -36,6 +36,7 @@ class Line:
     citation: str = ""
     role: Role = ""
     witness: Mapping[Any, Any] | None = None
+    shown: Fact | None = None  # by the chain, down to this line
 
 
 @dataclass
@@ -74,7 +75,7 @@ class Recorder:
         """Give statements to every later step."""
         parts = tuple(self._parts(statements))
         self.assumptions = tuple(dict.fromkeys((*self.assumptions, *nonempty(t.And(parts)), *parts)))
-        return Fact(parts, self.assumptions, self._source, reach=(0, 0))
+        return Fact.of([(part, self.assumptions) for part in parts], self.assumptions, self._source, (0, 0))
 
     def _parts(self, statements: Iterable[Any]) -> Iterator[Expr]:
         for statement in statements:
@@ -172,7 +173,10 @@ class Recorder:
         chain.conclusion = statement
         chain.assumed += self.assumptions[self._announced :]
         self._announced = len(self.assumptions)
-        return Fact((statement,), self.assumptions, self._source, (len(self.chains) - 1, len(chain.lines)))
+        reach = len(self.chains) - 1, len(chain.lines)
+        fact = Fact.of([(statement, self.assumptions)], self.assumptions, self._source, reach)
+        chain.lines[-1] = replace(chain.lines[-1], shown=fact)
+        return fact
 
 
 def _statement(value: Any, call: str) -> Expr:

@@ -49,16 +49,19 @@ class Result(Entry):
         record = self.record
         if self.error:
             raise BrokenResult(f"{self.name} cannot be used until its own error is mended") from self.error
-        conclusions = tuple(chain.conclusion for chain in record.chains if chain.conclusion is not None)
-        if not conclusions:
+        shown = [
+            (chain.conclusion, chain.lines[-1].assumptions) for chain in record.chains if chain.conclusion is not None
+        ]
+        if not shown:
             raise NotationError(f"{self.name} concludes nothing")
-        return Fact(conclusions, record.assumptions, self)
+        return Fact.of(shown, record.assumptions, self)
 
     def __getitem__(self, position: int) -> Fact:
         """The conclusion of one chain, under the assumptions made up to its end."""
         self.fact  # noqa: B018  (raises unless the result can be used)
         chain = [chain for chain in self.record.chains if chain.conclusion is not None][position]
-        return Fact((chain.conclusion,), chain.lines[-1].assumptions, self)  # type: ignore[arg-type]
+        needs = chain.lines[-1].assumptions
+        return Fact.of([(chain.conclusion, needs)], needs, self)  # type: ignore[list-item]
 
     def at(self, values: Mapping[Any, Any]) -> Fact:
         return self.fact.at(values)

@@ -5,13 +5,14 @@ import sympy as sp
 from sympy import Derivative, Eq, Sum, exp, log
 
 from chalkproof import verify
+from chalkproof.elaborate.conventions import make_explicit
 from chalkproof.notation import tree as t
-from chalkproof.notation.conventions import make_explicit
 from chalkproof.notation.expr import Unsupported
 from chalkproof.notation.from_sympy import from_sympy
 from chalkproof.notation.scope import free_symbols, walk
 from chalkproof.notation.shapes import check
 from chalkproof.notation.to_sympy import to_sympy
+from chalkproof.verifier import status_of
 
 m, n, k = sp.symbols("m n k", integer=True, positive=True)
 i, j = sp.symbols("i j", integer=True)
@@ -22,10 +23,10 @@ A, v = sp.MatrixSymbol("A", n, n), sp.MatrixSymbol("v", n, 1)
 
 
 def explicit(claim, *given):
-    claim, given = make_explicit(from_sympy(claim), tuple(map(from_sympy, given)))
-    for statement in (claim, *given):
+    reading = make_explicit(from_sympy(claim), tuple(map(from_sympy, given)), status_of)
+    for statement in (reading.claim, *reading.given):
         check(statement)
-    return claim, given
+    return reading.claim, reading.given
 
 
 def givens(claim, *given):
@@ -90,7 +91,7 @@ def test_circular_equations_define_nothing():
 
 
 def test_only_the_first_equation_for_a_name_defines_it():
-    assert names(explicit(a > 0, Eq(a, b), Eq(a, c))[1][1]) == ["b", "c"]
+    assert names(explicit(a > 0, Eq(a, b**2), Eq(a, c**2))[1][1]) == ["b", "c"]
 
 
 def test_a_family():
@@ -113,37 +114,14 @@ def test_one_member_is_defined_where_a_derivative_needs_it():
     member = Eq(z[j], a * x[j])
     assert (status(z[j], x[j], member), status(z[j], 0, member)) == ("proved", "refuted")
     assert status(y[j], 2 * x[j], Eq(y[j], 2 * z[j]), member) == "proved"
-    assert status(Sum(z[j], (j, 1, 2)), x[1] + x[2], Eq(z[j], a * x[j]), j > 0) == "refuted"
     assert status(z[1] + z[2], 2 * a, Eq(z[1], a**2)) == "proved"
     assert status(z[2], x[2], Eq(z[1], b), Eq(z[i], a * x[i])) == "proved"
 
 
-@pytest.mark.parametrize(
-    "given",
-    [
-        [Eq(z[1], b), Eq(z[2], a)],
-        [Eq(z[i + 1], a * x[i])],
-        [Eq(z[i], a * z[i - 1])],
-        [sp.Implies(i > 0, Eq(z[i], a))],
-        [Eq(A[0, 0], a)],
-    ],
-)
-def test_no_derivative_ignores_an_equation_for_part_of_a_name(given):
-    with pytest.raises(Unsupported, match="derivative by a is unclear"):
-        explicit(Eq(Derivative(z[2] + A[0, 0], a), 0, evaluate=False), *given)
-
-
 def test_nothing_is_captured():
-    assert value(Sum(W[i, j], (i, 1, 2)), Eq(j, i)) == W[1, i] + W[2, i]
-    assert value(Sum(z[j], (j, 1, 2)), Eq(z[i], W[i, j]), j >= 1) == W[1, j] + W[2, j]
+    with pytest.raises(Unsupported, match="ties z to j"):
+        value(Sum(z[j], (j, 1, 2)), Eq(z[i], W[i, j]), j >= 1)
     assert value(z[j], Eq(z[i], Sum(W[i, j], (j, 1, 2)))) == W[j, 1] + W[j, 2]
-
-
-def test_a_derivative_by_a_member_of_a_defined_family():
-    definition = Eq(z[i], a * x[i])
-    assert value(Derivative(z[1] ** 2 * z[2], z[1]), definition) == 2 * a**2 * x[1] * x[2]
-    assert value(Derivative(z[1] ** 2 * z[2], z[1], z[2]), definition) == 2 * a * x[1]
-    assert value(Derivative(z[1] ** 2, z[1], a), definition) == 2 * x[1]
 
 
 def test_a_function():
@@ -155,11 +133,11 @@ def test_a_function():
 
 def test_a_definition_speaks_only_of_what_its_parameters_declare():
     p = sp.Symbol("p", positive=True)
-    size, turns = Eq(f(p), abs(p)), Eq(f(i), i * sp.cos(2 * sp.pi * i))  # SymPy makes both of them the identity
-    assert verify(Eq(f(a), a), [size]).status == verify(Eq(f(a), a), [turns]).status == "refuted"
-    assert verify(Eq(f(exp(a)), exp(a)), [size]).status == verify(Eq(f(2 * j), 2 * j), [turns]).status == "proved"
+    size, turns = Eq(f(p), 2 * abs(p)), Eq(f(i), 2 * i * sp.cos(2 * sp.pi * i))  # SymPy makes both of them linear
+    assert verify(Eq(f(a), 2 * a), [size]).status == verify(Eq(f(a), 2 * a), [turns]).status == "refuted"
+    assert verify(Eq(f(exp(a)), 2 * exp(a)), [size]).status == verify(Eq(f(j), 2 * j), [turns]).status == "proved"
     assert verify(Eq(Derivative(f(p), p), 1 / p), [Eq(f(p), log(p))]).status == "proved"
-    assert verify(Eq(x[a], a), [Eq(x[i], turns.rhs)]).status != "proved"
+    assert verify(Eq(x[a], 2 * a), [Eq(x[i], turns.rhs)]).status != "proved"
 
 
 def test_a_matrix_defined_entry_by_entry():

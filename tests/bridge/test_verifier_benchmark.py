@@ -8,9 +8,10 @@ import sympy
 
 from benchmarks import verifying
 from benchmarks.cases import BATCHES, Case, load
-from chalkproof.notation.conventions import make_explicit
+from chalkproof.elaborate.conventions import make_explicit
 from chalkproof.notation.from_sympy import from_sympy
 from chalkproof.notation.shapes import check
+from chalkproof.verifier import status_of
 
 x = sympy.Symbol("x", real=True)
 
@@ -21,8 +22,8 @@ def test_a_batch_is_fifty_open_steps(batch):
     assert len({case.name for case in cases}) == len(cases) == 50
     for case in cases:
         assert not {case.claim, *case.given} & {sympy.true, sympy.false}, case.name
-        claim, given = make_explicit(from_sympy(case.claim), tuple(map(from_sympy, case.given)))
-        for statement in (claim, *given):
+        reading = make_explicit(from_sympy(case.claim), tuple(map(from_sympy, case.given)), status_of)
+        for statement in (reading.claim, *reading.given):
             check(statement)
 
 

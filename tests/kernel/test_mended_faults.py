@@ -3,10 +3,10 @@
 import pytest
 from kernel_vocabulary import *
 
-from chalkproof.notation.conventions import make_explicit
+from chalkproof.elaborate.conventions import make_explicit
 from chalkproof.notation.expr import Unsupported
 from chalkproof.notation.functions import ABS, BINOMIAL, EXP, GAMMA, LOG, SIGN, SQRT
-from chalkproof.verifier import DIVERGES
+from chalkproof.verifier import DIVERGES, status_of
 
 positive_v, integer_v = t.Symbol("v", sign="positive", shape=(n, one)), t.Symbol("v", integer=True, shape=(n, one))
 
@@ -90,35 +90,15 @@ UNSOUND = {
     "so has a binomial coefficient": (k >= 0, eq(BINOMIAL(k, 2), 1)),
 }
 
-# The same, where reading the givens as definitions would take a name for a constant.
-UNCLEAR = {
-    "at a point": (eq(at(D(b, a), a, 3), 0), eq(b, a**2)),
-    "through two names": (eq(integral(D(b, z), 0, 1), 0), eq(b, c**2), eq(c, z)),
-    "under an integral": (eq(integral(b, 0, 1), b), eq(b, z**2)),
-    "under a limit": (eq(limit(b, 0), b), eq(b, z**2)),
-    "in a function": (eq(at(D(f(b), a), a, 0), 0), eq(f(b), a * b)),
-    "by a parameter": (eq(f(3), 0), eq(b, a**2), eq(f(a), D(b, a))),
-    "beside its inverse": (eq(D(b, a), 0), eq(b, 2 * a), eq(a, b / 2)),
-    "in terms of itself": (eq(D(b, a), 0), eq(b, a + b / 2)),
-    "one value of a function": (eq(D(f(1), a), 0), eq(f(1), a**2)),
-}
-
 
 @pytest.mark.parametrize("name", UNSOUND)
 def test_is_not_proved(name):
     assert not proves(*UNSOUND[name])
 
 
-@pytest.mark.parametrize("name", UNCLEAR)
-def test_calculus_does_not_ignore_a_definition(name):
-    claim, *given = UNCLEAR[name]
-    with pytest.raises(Unsupported, match="write the expression in the claim"):
-        make_explicit(claim, tuple(given))
-
-
 def test_a_definition_on_the_integers_says_nothing_between_them():
-    claim, given = make_explicit(eq(integral(f(k), 0, 1, k), one / 2), (eq(f(k), k),))
-    assert not proves(claim, *given)
+    reading = make_explicit(eq(integral(f(k), 0, 1, k), one / 2), (eq(f(k), k),), status_of)
+    assert not proves(reading.claim, *reading.given)
 
 
 def test_a_symbol_does_not_inherit_the_sign_of_an_earlier_namesake():

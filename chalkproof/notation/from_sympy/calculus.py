@@ -89,8 +89,8 @@ def _subs(term: Any, read: Reader) -> Expr:
             raise Unsupported("a point of this Subs holds another of its variables: nest two Subs to give the order")
         if any(variable in free_symbols(side) for symbol in free_symbols(result) for side in symbol.shape):
             raise Unsupported(f"Subs cannot change the size {variable} of a matrix: give the size with Eq")
-        if isinstance(variable, t.Symbol) and variable.integer:
-            result = substitute(result, {variable: point})
+        if any(variable in free_symbols(side) for side in shape(result)):
+            result = substitute(result, {variable: point})  # type: ignore[dict-item]
         else:
             result = t.At(*read.bind(source, result, plain=True), point)
     return result

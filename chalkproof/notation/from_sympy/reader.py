@@ -12,7 +12,7 @@ import sympy
 from .. import tree as t
 from ..expr import Expr, Unsupported
 from ..scope import base_of, free_symbols, fresh, substitute, walk
-from ..shapes import SCALAR, shape
+from ..shapes import SCALAR, is_whole, linear, shape
 
 ROW, COLUMN, VALUE = t.Symbol("i", integer=True), t.Symbol("j", integer=True), t.Symbol("u")
 
@@ -76,13 +76,16 @@ def unused(symbol: t.Symbol, *exprs: Expr) -> t.Symbol:
 
 def abstract(body: Expr, part: Expr) -> tuple[Expr, t.Symbol]:
     """The body with a new symbol in place of an entry or a call, which SymPy lets stand as a variable."""
-    symbol, inside = unused(VALUE, body, part), free_symbols(part)
+    whole = part.function if isinstance(part, t.Apply) else base_of(part)
+    symbol, inside = replace(unused(VALUE, body, part), part_of="" if whole is None else whole.name), free_symbols(part)
 
     @cache
     def visit(node: Expr) -> Expr:
         if node == part:
             return symbol
         changed = node.map(visit)
+        if isinstance(node, t.Apply) and isinstance(part, t.Apply) and node.function == whole and changed == node:
+            changed = _maybe_the_same(node, part, symbol)
         varies = isinstance(node, t.Binder | t.Derivative) and base_of(node.variable) in inside
         if varies and changed != node:
             raise Unsupported(f"{part} cannot be a variable here, since it changes inside the expression")
@@ -92,3 +95,13 @@ def abstract(body: Expr, part: Expr) -> tuple[Expr, t.Symbol]:
     if not isinstance(part, t.Indexed | t.Entry | t.Apply) or base_of(part) in free_symbols(result):
         raise Unsupported(f"{part} cannot be a variable here: use a symbol")
     return result, symbol
+
+
+def _maybe_the_same(call: t.Apply, variable: t.Apply, symbol: t.Symbol) -> Expr:
+    """f(i) is the variable f(j) where i = j."""
+    pairs = list(zip(call.arguments, variable.arguments, strict=False))
+    if any(linear(a - b).keys() == {t.ONE} for a, b in pairs):
+        return call
+    if not all(map(is_whole, (*call.arguments, *variable.arguments))):
+        raise Unsupported(f"{variable} cannot be a variable here, since {call} may be the same value: use a symbol")
+    return t.Piecewise(((symbol, t.And(tuple(t.Relation("=", a, b) for a, b in pairs))), (call, t.TRUE)))

@@ -13,7 +13,7 @@ from ..syntax.chains import EQUALS, Link, Side
 from ..translation.readings import DeclaredMisfit, Reading, Readings
 from .alarms import doubt_in_words, first_doubt
 from .excuses import distinct_indices, rounding
-from .questions import can_be_met, cheap_givens, verdict_on
+from .questions import can_be_met, cheap_givens, is_tied, verdict_on
 
 HARD_TRIES = 2  # readings of one step that may each take the verifier's whole budget
 
@@ -70,7 +70,8 @@ def judge_link(knowledge: Knowledge, link: Link, left: Side) -> Outcome:
 def _judged(reading: Reading) -> Outcome:
     """Equations are dear to meet, so a proof without them is tried first."""
     claim, outcome = reading.claim, Outcome()
-    for given in dict.fromkeys((cheap_givens(reading.given), reading.given)):
+    cheap = reading.given if is_tied(claim, reading.given) else cheap_givens(reading.given)
+    for given in dict.fromkeys((cheap, reading.given)):
         if not can_be_met(given):
             unmet = Outcome(claim, given, cause="no values were found that meet what the document assumes")
             return outcome if outcome.holds else unmet

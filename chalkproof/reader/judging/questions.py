@@ -9,16 +9,24 @@ from ...notation.expr import Expr
 from ...notation.scope import walk
 from ...refuter import hunt, probe
 from ...verdict import Status, Verdict
-from ...verifier import judge
+from ...verifier import as_written, judge, read
 
 
 @lru_cache(maxsize=256)
 def verdict_on(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
     """Most readings are false, so no proof is sought until the claim has held at some point, or survived a look."""
-    found = probe(claim, given)
-    if point := found.counterexample or (None if found.points else hunt(claim, given, brief=True).counterexample):
-        return Verdict(Status.REFUTED, f"false at {point}", point)
-    return judge(claim, given)
+    if isinstance(reading := read(claim, given), Verdict):
+        return reading
+    claim, facts = reading.claim, reading.given
+    found = probe(claim, facts)
+    if point := found.counterexample or (None if found.points else hunt(claim, facts, brief=True).counterexample):
+        return as_written(Verdict(Status.REFUTED, f"false at {point}", point), reading, given)
+    return as_written(judge(claim, facts), reading, given)
+
+
+def is_tied(claim: Expr, given: tuple[Expr, ...]) -> bool:
+    """Whether the equations bear on what the claim means, so that it cannot be tried without them."""
+    return isinstance(reading := read(claim, given), Verdict) or bool(reading.remarks)
 
 
 def cheap_givens(given: tuple[Expr, ...]) -> tuple[Expr, ...]:
@@ -34,9 +42,9 @@ def can_be_met(given: tuple[Expr, ...]) -> bool:
 
 def survives(claim: Expr, given: tuple[Expr, ...]) -> bool:
     """Whether the givens can be met, and a hard search finds no counterexample."""
-    if not can_be_met(given):
+    if not can_be_met(given) or isinstance(reading := read(claim, given), Verdict):
         return False
-    found = hunt(claim, given)
+    found = hunt(reading.claim, reading.given)
     if found.counterexample or not found.witness:
         return False
     return bool(found.points) or verdict_on(claim, given).status != Status.REFUTED

@@ -1,0 +1,248 @@
+"""No derivative, integral, sum, limit or substitution holds constant what an equation ties to its variable.
+
+To the kernel and the refuter every other symbol is a constant. So a tie is followed here, or is found only to locate
+the point, or the claim is refused. A term's reading depends on the givens and premises around it, and on nothing else.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..notation.scope import base_of, free_symbols, walk
+from ..notation.shapes import SCALAR, linear, shape
+from ..verdict import Status
+from .equations import (
+    Context,
+    Equation,
+    Judge,
+    Name,
+    Statements,
+    has_calculus,
+    is_integer,
+    linked,
+    names_in,
+    reference,
+    references,
+)
+from .following import Follower, Solution, map_binder, solutions, unclear
+
+MAX_RECURRENCE_STEPS = 20
+Operator = t.Derivative | t.Binder
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A claim and its givens, in the user's order, with what was inferred to get them."""
+
+    claim: Expr
+    given: Statements
+    remarks: tuple[str, ...] = ()
+
+
+def follow_ties(claim: Expr, given: Statements, judge: Judge) -> Reading:
+    """Raises `Unsupported`, naming the equation, where it is unclear what moves."""
+    context = Context(judge).given(*given)
+    claim, *facts = (_elaborated(statement, context) for statement in (claim, *given))
+    return Reading(claim, tuple(facts), tuple(context.remarks))
+
+
+def _elaborated(expr: Expr, context: Context) -> Expr:
+    @cache
+    def visit(node: Expr) -> Expr:
+        if not _has_operator(node):
+            return node
+        match node:
+            case t.And(parts) | t.Or(parts):
+                beside = context.given(*(parts if isinstance(node, t.And) else map(t.Not, parts)))
+                beside = replace(beside, facts=context.facts)  # a part may not lean on itself
+                return node.map(lambda part: _elaborated(part, beside))
+            case t.Implies(premise, conclusion):
+                before = replace(context.given(premise, ~conclusion), facts=context.facts)
+                return t.Implies(_elaborated(premise, before), _elaborated(conclusion, context.given(premise)))
+            case t.Derivative(body, variable):
+                return _moved(t.Derivative(visit(body), variable), context)
+            case t.Binder():
+                inside = context.inside(node)
+                binder = map_binder(node, lambda part: _elaborated(part, inside), visit)
+                if isinstance(binder, t.ForAll | t.Elementwise):
+                    return binder
+                # The condition of a sum or an optimum moves as its body does.
+                return map_binder(binder, lambda part: _moved(replace(binder, body=part), context).children[0], _same)
+        return node.map(visit)
+
+    return visit(expr) if context.equations or isinstance(expr, t.Statement | t.Named) else expr
+
+
+def _same(expr: Expr) -> Expr:
+    return expr
+
+
+def _has_operator(expr: Expr) -> bool:
+    return any(isinstance(node, Operator) for node in walk(expr))
+
+
+def _moved(node: Operator, context: Context) -> Expr:
+    """The operator, with its own variable followed through the equations."""
+    if (base := base_of(node.variable)) is None or not context.equations:
+        return node
+    if isinstance(node, t.Binder):
+        context = _seen_from(node, context)
+        _refuse_tied_stand_in(node, context)
+    equations = linked([base], context.equations, base.integer)
+    if not equations:
+        return node
+    inside = replace(context.inside(node), equations=context.equations) if isinstance(node, t.Binder) else context
+    for _ in range(len(equations) + MAX_RECURRENCE_STEPS):
+        equations = [own for own in equations if not _is_constraint(own, node, context)]
+        usable = [own for own in equations if not _names_a_point(own, node)]
+        found = solutions(base, usable)
+        if moved := [own for own in found if own.name in names_in(node.body)]:
+            if isinstance(node, t.Reduce | t.Stack):  # b = y[i] - x[i] may speak of one i, or of each
+                raise unclear(moved[0].equation, moved[0].name.name, base)
+            if _is_stationary(node, equations, context):
+                return node
+        if (body := Follower(node.variable, found, _elaborated).step(node.body, inside)) == node.body:
+            return _implicitly(node, equations, found, context)
+        node = replace(node, body=body)
+    raise unclear(moved[0].equation, moved[0].name.name, node.variable)
+
+
+def _seen_from(binder: t.Binder, context: Context) -> Context:
+    """A bound symbol sheds what it declared, but is still the x that the equations speak of."""
+    own = binder.variable
+    symbols = (name for equation in context.equations for name in equation.names if isinstance(name, t.Symbol))
+    alike = {other: own for other in symbols if other != own == replace(other, integer=own.integer, sign=own.sign)}
+    return replace(context, equations=tuple(each.renamed(alike) for each in context.equations)) if alike else context
+
+
+def _refuse_tied_stand_in(binder: t.Binder, context: Context) -> None:
+    """Where SymPy has f(x) or z[1] for a variable, the equations still speak of f or z."""
+    wholes = {name for own in context.equations for name in own.names if name.name == binder.variable.part_of}
+    for equation in linked(wholes, context.equations, integers=False):
+        if tied := _reals(equation.names & names_in(binder.body)) - wholes:
+            raise unclear(equation, _listed(tied), binder.variable.part_of)
+
+
+def _implicitly(node: Operator, equations: list[Equation], found: list[Solution], context: Context) -> Expr:
+    """The operator, where nothing is left to substitute. What it still holds constant may be tied all the same."""
+    base = base_of(node.variable)
+    assert base is not None
+    solved = {own.equation: own.name for own in found}
+    held = {name for name in names_in(node.body) if base.integer or not is_integer(name)} - {base}
+    if not _is_explicit(node):  # then nothing but a tie could be meant to move it
+        if base in solved.values() or any(_reals(own.names) == {base} for own in equations):
+            held |= names_in(node.body) & {base}
+        for equation in linked([base], equations, base.integer):
+            if tied := held & equation.names:
+                return _implicit_derivative(node, equations, _listed(tied), context)
+        return node
+    moving = {base, *solved.values()}
+    rest = [own for own in equations if own not in solved]
+    further = [own for own in rest if not own.names & moving]
+    for equation in (own for own in rest if own.names & moving):
+        chain = [equation, *linked(equation.names if base.integer else _reals(equation.names), further, base.integer)]
+        others = {name for own in chain for name in own.names} - moving
+        if not (tied := held & others):
+            continue
+        is_solved_for_it = any(reference(left)[0] in moving for left, _ in equation.solved)
+        if (is_solved_for_it and len(_reals(others)) > len(chain)) or _cannot_be_solved(equation, node, tied):
+            _hold(equation, node, context)
+        elif not _is_stationary(node, equations, context):
+            raise unclear(equation, _listed(tied), node.variable)
+    return node
+
+
+def _implicit_derivative(node: Operator, equations: list[Equation], tied: str, context: Context) -> Expr:
+    """By the implicit function theorem, if one equation ties one scalar to the variable."""
+    equation, variable = equations[0], node.variable
+    pair = [name for name in equation.names if isinstance(name, t.Symbol) and name.shape == SCALAR and not name.slots]
+    is_plain = equation.certain and not (equation.bound or equation.conditions or has_calculus(equation.relation))
+    is_alone = len(equations) == 1 and len(_reals(equation.names)) == len(equation.names) == len(pair) == 2
+    if not (isinstance(node, t.Derivative) and is_plain and is_alone and variable in pair):
+        raise unclear(equation, tied, variable)
+    (other,), gap = set(pair) - {variable}, equation.relation.left - equation.relation.right
+    context.remarks[f"{other} moves with {variable}, by {equation}"] = None
+    return -t.Derivative(gap, variable) / t.Derivative(gap, other) * t.Derivative(node.body, other)
+
+
+def _is_explicit(node: Operator) -> bool:
+    """Whether the variable is in the body: itself, in a whole of which it is part, or among the terms of a sum."""
+    base, at = reference(node.variable)
+    uses = [indices for name, indices in map(reference, references(node.body)) if name == base]
+    outer = names_in(node.body)
+    return base in outer and any(own[: len(at)] == at[: len(own)] or names_in(t.And(own)) - outer for own in uses)
+
+
+# Equations that only locate the point
+
+
+def _is_constraint(equation: Equation, node: Operator, context: Context) -> bool:
+    """Whether the body has the difference of the sides in it, as a Lagrangian has. To follow would make that 0."""
+    sides = equation.written.children
+    gaps = linear(sides[0] - sides[1]), linear(sides[1] - sides[0])
+    if len(gaps[0]) < 2 or isinstance(node, t.Reduce | t.Stack):
+        return False
+    if linear(node.body) in gaps:
+        raise unclear(equation, node.body, node.variable)
+    if found := any(isinstance(part, t.Add) and linear(part) in gaps for part in walk(node.body)):
+        _hold(equation, node, context)
+    return found
+
+
+def _names_a_point(equation: Equation, node: Operator) -> bool:
+    """x = a may say where x is, as well as what a is."""
+    names = [reference(left)[0] for left, _ in equation.solved]
+    return len(set(names)) == 2 and base_of(node.variable) in names and _is_explicit(node)
+
+
+def _cannot_be_solved(equation: Equation, node: Operator, tied: set[Name]) -> bool:
+    """Whether a reader could not tell from the equation how these names would move."""
+    base, relation = base_of(node.variable), equation.relation
+    assert base is not None
+    if isinstance(node, t.Reduce | t.Stack):  # it speaks of one member, whose index the sum happens to use
+        return any(base in names_in(t.And(reference(use)[1])) for use in references(relation))
+    if any(isinstance(part, t.Derivative) for part in walk(relation)):
+        return True
+    has_sum = any(isinstance(part, t.Reduce) for part in walk(relation))
+    arrays = {own for own in free_symbols(relation) if own.shape != SCALAR or (own.slots and has_sum)}
+    if tied <= arrays and not equation.bound and {shape(side) for side in relation.children} == {SCALAR}:
+        return True  # one equation for many unknowns
+    others = _reals(equation.names) - {base}
+    return base in arrays and len(others) > 1 and others <= names_in(node.body)
+
+
+def _is_stationary(node: Operator, equations: list[Equation], context: Context) -> bool:
+    """Whether the equations are what makes the slope 0 with all else constant, or a slope inside it."""
+    if isinstance(node, t.Reduce | t.Stack) or not _is_explicit(node):
+        return False
+    given = (*context.facts, *dict.fromkeys(own.given for own in context.equations if not has_calculus(own.given)))
+    inner = (part for part in walk(node.body) if isinstance(part, t.Derivative))
+    facts = tuple(fact for fact in context.facts if not (isinstance(fact, t.Relation) and fact.op == "="))
+    given = tuple(fact for fact in given if fact in facts or fact not in context.facts)
+    for slope in (*inner, t.Derivative(node.body, node.variable)):
+        flat = t.Relation("=", slope, t.ZERO)
+        if context.judge(flat, given) in _HOLDS and context.judge(flat, facts) not in _HOLDS:
+            for equation in equations:
+                _hold(equation, node, context)
+            return True
+    return False
+
+
+_HOLDS = (Status.PROVED, Status.CONDITIONAL, Status.TESTED)
+
+
+def _hold(equation: Equation, node: Operator, context: Context) -> None:
+    if held := _reals(equation.names & names_in(node.body)) - {base_of(node.variable)}:
+        remark = f"{equation} only locates the point: {node.variable} moves with {_listed(held)} held constant"
+        context.remarks[remark] = None
+
+
+def _reals(names: frozenset[Name] | set[Name]) -> set[Name]:
+    return {name for name in names if not is_integer(name)}
+
+
+def _listed(names: set[Name]) -> str:
+    return ", ".join(sorted(name.name for name in names))
