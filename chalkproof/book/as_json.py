@@ -64,7 +64,8 @@ def _item(item: Item) -> dict[str, Any]:
     elif isinstance(item, Experiment):
         data |= {"seed": item.seed, "numbers": dict(item.numbers)}
     elif isinstance(item, Tie):
-        data |= {name: getattr(item, name) for name in ("function", "sizes", "formula_error", "difference_error")}
+        names = "function", "sizes", "comparisons", "formula_error", "difference_error"
+        data |= {name: getattr(item, name) for name in names}
     return data
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,23 +11,65 @@ import numpy as np
 from ..script.values import UndefinedHere
 from .errors import Disagreement
 
-ROUNDING = 1e-8  # of the largest entry: ample for a solved system, and far below any slip in a formula
+ROUNDING = 1e-8  # of each entry: ample for a solved system, and far below any slip in a formula
+CANCELLED = 1e-12  # of a typical value: what may be left where the formula is exactly 0
+NEGLIGIBLE = 1e-30  # of a typical value: a tail that is smaller may be cut off
+SAFETY = 100  # times the running error bound, for code that orders its operations in another way
 STEPS = (1e-3, 1e-5)  # the second is for a kink, or the edge of a domain, within reach of the first
 SETTLED = 1e-5  # differences whose own error is larger than this could not show a mistake
 
 
-def against_formula(got: Any, wanted: Any) -> float:
-    """The largest error, relative to the largest entry."""
+@dataclass(frozen=True)
+class Comparison:
+    """What the code gave, and the formula's true value, entry by entry."""
+
+    got: np.ndarray
+    wanted: np.ndarray
+    tolerance: np.ndarray  # for code that loses no digits to speak of
+    roundoff: np.ndarray  # what is allowed besides, because the formula as written would lose it
+
+    @property
+    def errors(self) -> np.ndarray:
+        return self.got - self.wanted
+
+    @property
+    def confirms(self) -> bool:
+        return bool((np.abs(self.errors) <= self.tolerance).all())
+
+    @property
+    def excess(self) -> np.ndarray:
+        """Each error as a multiple of what is allowed."""
+        return np.nan_to_num(np.abs(self.errors) / (self.tolerance + self.roundoff), nan=np.inf, posinf=np.inf)
+
+    @property
+    def disagrees(self) -> bool:
+        return not self.confirms and bool((self.excess > 1).any())
+
+    @property
+    def relative_error(self) -> float:
+        return float((ROUNDING * np.abs(self.errors) / self.tolerance).max())
+
+    def complaint(self) -> Disagreement:
+        return _worst(self.got, self.wanted, self.excess, "the formula gives")
+
+
+def against_formula(got: Any, wanted: Any, roundoff: list[float], typical: float) -> Comparison:
+    """`typical` is the size of the formula's values at ordinary points."""
     wanted = np.asarray(wanted, dtype=float)
-    got = _shaped(got, wanted, "the formula")
-    errors = np.abs(got - wanted) / _scale(wanted)
-    if not (errors <= ROUNDING).all():
-        raise _worst(got, wanted, errors, "the formula gives")
-    return float(errors.max(initial=0))
+    sizes = np.abs(wanted)
+    floor = np.where(sizes > 0, NEGLIGIBLE * typical, CANCELLED * max(sizes.max(), typical))
+    bound = SAFETY * np.nan_to_num(roundoff, nan=np.inf, posinf=np.inf).reshape(wanted.shape)
+    return Comparison(_shaped(got, wanted, "the formula"), wanted, ROUNDING * sizes + floor, bound)
+
+
+def is_noise(errors: list[float]) -> bool:
+    """Whether errors at neighbouring points jump about, as roundoff does. A wrong formula's are smooth, or one step."""
+    detour = np.abs(np.diff(errors)).sum() - abs(errors[-1] - errors[0])
+    return bool(detour > 2 * np.abs(errors).max())
 
 
 def against_differences(got: Any, function: Callable[[Any], Any], at: Any) -> float | None:
-    """The same for the derivative of `function` at a point, or None if the differences do not settle there."""
+    """The relative error as the derivative of `function` at a point, or None if differences do not settle there."""
     complaint = None
     for step in STEPS:
         try:
@@ -65,7 +108,11 @@ def _differences(function: Callable[[Any], Any], at: np.ndarray, step: float) ->
 def _shaped(got: Any, wanted: np.ndarray, source: str) -> np.ndarray:
     """Axes of length 1 do not matter."""
     try:
-        array = np.asarray(got, dtype=float)
+        if np.iscomplexobj(got):
+            raise Disagreement(f"returns complex numbers, where {source} is real")
+        if got is None or np.asarray(got).dtype.kind in "SU":
+            raise TypeError
+        array = np.array(got, dtype=float)
     except (TypeError, ValueError):
         how = "give a tuple of results, one for each" if isinstance(got, tuple) else "say with call= how to get them"
         raise Disagreement(f"returns a {type(got).__name__}, not numbers: {how}") from None

@@ -223,13 +223,14 @@ class Experiment(Item):
 
 @dataclass(frozen=True, kw_only=True)
 class Tie(Item):
-    """A numpy function, compared with a formula. Errors are the largest seen, relative to the values' size."""
+    """A numpy function, compared with a formula. Errors are relative, and the largest seen at ordinary points."""
 
     function: str  # "numeric.linear.gradient"
     code: str  # the function's source
     formula: Expr | None
     result: str = ""  # id of the derivation or definition that it is tied to
-    sizes: tuple[str, ...] = ()  # "m = 3, n = 2", for each comparison made
+    sizes: tuple[str, ...] = ()  # "m = 3, n = 2", for each choice of sizes
+    comparisons: int = 0  # the points at which it was seen to agree with the formula
     formula_error: float | None = None
     derivative_of: str = ""  # the function whose finite differences it was compared with
     difference_error: float | None = None

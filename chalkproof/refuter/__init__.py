@@ -9,7 +9,7 @@ From the bottom up:
 - meeting the givens: `requirements` (with `ordering`, `recurrences`, `structure`) makes `goals`, which `solver` meets
   by `moves` and `equations`
 - looking: `search` makes each `trial` of a claim's `cases`; then come `descent`, `shrinking` and `report`
-- for numpy code and figures: `floats`
+- for numpy code and figures: `floats`; for ties also `samples`, with `branches` and `roundoff`
 """
 
 from .floats import EvaluationError, SamplingError, evaluate, sample

@@ -18,7 +18,7 @@ from ..notation.shapes import SCALAR, check, shape
 from .cases import Case
 from .draws import GENERIC
 from .machine import Machine, OutOfSteps
-from .trial import Problem, Scenario
+from .trial import Problem, Scenario, Trial
 from .values import FAILURES, Undefined, Value, approximate, dimensions, entries, matrix, rational, table
 
 EVALUATION_STEPS = 20_000_000
@@ -77,10 +77,10 @@ def _rounded(machine: Machine, expr: Expr, last: bool) -> Any:
         ball.is_finite() and ball.rad() <= 1e-9 * abs(ball.mid()) + (1e-9 if last else 1e-300) for ball in balls
     ):
         return None
-    return _floats(value, shape(expr) == SCALAR)
+    return in_floats(value, shape(expr) == SCALAR)
 
 
-def _floats(value: Value, scalar: bool) -> Any:
+def in_floats(value: Value, scalar: bool) -> Any:
     rows = table(value, lambda item: 0.0 if arb(item).contains(0) else approximate(item))
     return rows[0][0] if scalar else rows
 
@@ -168,15 +168,19 @@ def sample(
         with ctx.workprec(192), problem.at_most(SAMPLING_STEPS // 2):
             plan = [sizes.get(name) or problem.rng.randint(2, 4) for name in names]
             if (trial := scenario.start(plan, GENERIC)) is not None:
-                span = range(max([*trial.point.sizes.values(), *sizes.values(), 3]) + 2)
-                return {symbol: _drawn(problem.machine, symbol, span) for symbol in scenario.symbols}
+                return drawn(trial)
     at = ", ".join(f"{symbol.name} = {size}" for symbol, size in sizes.items())
     raise SamplingError(problem.obstacle or "no values were found that meet the givens" + (at and f" at {at}"))
 
 
+def drawn(trial: Trial) -> dict[t.Symbol, Any]:
+    span = range(max([*trial.point.sizes.values(), 3]) + 2)
+    return {symbol: _drawn(trial.point.machine, symbol, span) for symbol in trial.scenario.symbols}
+
+
 def _drawn(machine: Machine, symbol: t.Symbol, span: range) -> Any:
     def member(indices: tuple[int, ...]) -> Any:
-        value = _floats(machine.read(machine.slot(symbol), indices), symbol.shape == SCALAR)
+        value = in_floats(machine.read(machine.slot(symbol), indices), symbol.shape == SCALAR)
         return int(value) if symbol.integer and symbol.shape == SCALAR else value
 
     return {indices: member(indices) for indices in product(span, repeat=symbol.slots)} if symbol.slots else member(())

@@ -61,9 +61,6 @@ def _counts(expr: Expr, point: Mapping[t.Symbol, Any]) -> dict[t.Symbol, int]:
 
 
 def value_at(expr: Expr, point: Mapping[t.Symbol, Any]) -> Any:
-    """A scalar as a number, a vector as a 1-D array, and a matrix as a 2-D one, even where a size is 1."""
-    import numpy as np
-
     from .. import refuter
 
     try:
@@ -72,6 +69,13 @@ def value_at(expr: Expr, point: Mapping[t.Symbol, Any]) -> Any:
         if str(error).endswith("has no value"):
             raise NotationError(f"{error}: add it to the values given") from None
         raise (UndefinedHere if "is undefined" in str(error) else NotationError)(str(error)) from None
+    return in_numpy(expr, found)
+
+
+def in_numpy(expr: Expr, found: Any) -> Any:
+    """A scalar as a number, a vector as a 1-D array, and a matrix as a 2-D one, even where a size is 1."""
+    import numpy as np
+
     if isinstance(found, bool):
         return found
     value = np.asarray(found, dtype=float)
