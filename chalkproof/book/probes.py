@@ -21,6 +21,7 @@ MOST_BOUNDARIES = 40
 LONG = 131  # past the usual sizes of a batch, and a multiple of none
 ONES = draws.Style(((draws.ONE,),))
 ZEROS, SPARSE = draws.Style((draws.ZEROS,)), draws.Style((draws.SPARSE,))
+MANY_DIGITS = draws.Style(([number * 22 / 21 for number in draws.MODERATE],))  # for code that rounds
 POWERS_OF_TWO = draws.Style(([sign * draws.ONE * 2**power / 2 for sign in (1, -1) for power in range(3)],))
 INTEGERS = 0, 19, -19  # 19! still fits in 64 bits
 TEN = Fraction(10)
@@ -54,9 +55,10 @@ def ordinary(sampler: Sampler) -> Iterator[tuple[Sample, Reading]]:
     singles = [[1 if place == one else size + 1 for place, size in enumerate(rising)] for one in range(count)]
     wide = [2 * size - 1 for size in rising]
     tall = [size + 2 for size in reversed(wide)]
-    for sizes in [[1] * count, *(singles if count > 1 else []), rising, rising[::-1], [4] * count, wide, tall]:
+    plans = [[1] * count, *(singles if count > 1 else []), rising, rising[::-1], [4] * count, wide, tall]
+    for sizes, style in [*((sizes, draws.GENERIC) for sizes in plans), (rising[::-1], MANY_DIGITS)]:
         for _ in range(TRIES):
-            if (sample := sampler.draw(sizes, STEPS)) and (reading := sample.read()):
+            if (sample := sampler.draw(sizes, STEPS, style)) and (reading := sample.read()):
                 yield sample, reading
                 break
 
@@ -128,7 +130,7 @@ def _large_sizes(sampler: Sampler) -> Iterator[list[int]]:
     """Past 10, unequal in both orders. Then each side of an argument alone is long."""
     rising = [11 + 2 * place for place in range(len(sampler.sizes))]
     if rising:
-        yield from (rising, [size + 1 for size in reversed(rising)])
+        yield from (rising, [16, *reversed(rising[:-1])])
     sides = {size for argument in sampler.arguments for side in shape(argument) for size in free_symbols(side)}
     for long in sampler.sizes:
         if long in sides:

@@ -17,7 +17,7 @@ from ..notation.shapes import SCALAR, shape
 from .arithmetic import mul
 from .cases import Case
 from .draws import GENERIC, MODERATE, Style
-from .floats import LARGEST_SIDE, drawn, evaluate, in_floats
+from .floats import LARGEST_SIDE, SAMPLING_STEPS, drawn, evaluate, in_floats
 from .machine import OutOfSteps
 from .matrices import transpose
 from .point import Cell
@@ -27,6 +27,7 @@ from .values import FAILURES, Value, dimensions, entries, entry, matrix, rationa
 
 EXACT_PRECISION = 256
 SHARP_BITS = 40
+LEAST_STEPS = 20_000
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Sampler:
 class Sample:
     sampler: Sampler
     trial: Trial
-    steps: int  # for each reading
+    steps: int  # for a reading. It falls to a few times what one took, as an integral far out may take any number
 
     @property
     def sizes(self) -> list[int]:
@@ -105,7 +106,8 @@ class Sample:
                 if solver.change(changes or {}) and (is_known or solver.settle(gently=True)):
                     return self._reading()
         except Unsupported as error:
-            raise NotationError(f"the expression could not be evaluated: {error}") from None
+            if not changes and self.trial.scenario is self.sampler.scenario:  # so it is not a given that is at fault
+                raise NotationError(f"the expression could not be evaluated: {error}") from None
         except (*FAILURES, OutOfSteps, RecursionError):
             pass
         finally:
@@ -114,8 +116,10 @@ class Sample:
 
     def _reading(self) -> Reading | None:
         sampler, machine = self.sampler, self.sampler.machine
+        start = sampler.rounding.steps
         with ctx.workprec(PRECISION):
             value = sampler.rounding.enclose(sampler.formula, self.steps)
+        self.steps = min(self.steps, LEAST_STEPS + 4 * (sampler.rounding.steps - start))
         if value is None:
             return None
         balls = _balls(value)
@@ -131,7 +135,7 @@ class Sample:
     def values(self) -> dict[t.Symbol, Any]:
         """As `floats.evaluate` takes them."""
         self.sampler.machine.read = self.trial.point.read
-        self.sampler.machine.limit = self.sampler.machine.steps + self.steps
+        self.sampler.machine.limit = self.sampler.machine.steps + SAMPLING_STEPS
         return drawn(self.trial)
 
     def tiled(self, sizes: Sequence[int]) -> dict[Cell, Value]:

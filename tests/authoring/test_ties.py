@@ -46,6 +46,7 @@ WRONG = {
     "a dropped batch": ("lambda u: u[:128].sum() / len(u), mean, u", "at u = np.full((131,), 1.0)"),
     "a capped count": ("lambda k: math.factorial(min(k, 12)), factorial(k), k", "at k = 19"),
     "single precision": ("lambda u: np.sum(u.astype('float32') ** 2), u.T * u, u", "where the formula"),
+    "rounding": ("lambda u: u.round(6), u, u", "in entry"),
     "state": ("lambda u, seen={}: seen.setdefault(len(u), u @ u), u.T * u, u", "where the formula"),
     "a small entry": ("lambda z: [1e20 * z, 2 * z], Matrix([10**20 * z, z]), z", "in entry [1]"),
     "a small value": ("lambda z: 0.0, z / 10**40, z", "gives 0, where"),
@@ -71,6 +72,7 @@ RIGHT = {
     "the other side of a kink": "lambda z: z - np.clip(z, -0.1, 0.1), sign(z) * Max(Abs(z) - 0.1, 0), z",
     "the first of the top": "lambda u: np.argmax(u) + 1, argmax, u",
     "another factorisation": "lambda X, y: np.linalg.lstsq(X, y, None)[0], (X.T * X).I * X.T * y, X, y",
+    "an integral": "lambda z: 1 - np.exp(-z), Integral(exp(-a), (a, 0, z)), z",
     "an exact zero": "lambda u: np.sum(u - u.mean()), Sum(u[j] - mean, (j, 1, n)), u",
     "a copy to work on": "lambda u: u.sort() or u[-1], maximum(u[i], (i, 1, n)), u, call=lambda f, u: f(u.copy())",
 }
