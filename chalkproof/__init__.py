@@ -21,6 +21,7 @@ def __getattr__(name: str) -> Any:
         return [*_HOMES, *import_module("chalkproof.script").__all__]
     is_public = not name.startswith("_") and find_spec(f"chalkproof.{name}") is None  # a module needs no script
     if is_public and name in (script := import_module("chalkproof.script")).__all__:
+        import_module("chalkproof.book.notebook")  # with which a notebook shows a result
         return getattr(script, name)
     raise AttributeError(f"module 'chalkproof' has no attribute {name!r}")
 

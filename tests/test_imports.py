@@ -54,3 +54,7 @@ def test_checking_needs_no_rendering(part):
 @pytest.mark.parametrize("part", ["core", "kernel", "refuter"])
 def test_sympy_is_not_a_judge(part):
     assert not [name for name in imports(part) if name.split(".")[0] == "sympy" or "_sympy" in name]
+
+
+def test_scripts_and_documents_know_nothing_of_books():
+    assert "book" not in parts_imported("script") | parts_imported("reader")

@@ -17,7 +17,7 @@ import click
 from ..notation.functions import FUNCTIONS
 from .as_json import as_json
 from .checking import check_book
-from .discovery import Contents, beside_book, book_contents
+from .discovery import Contents, beside_book
 from .documents import read_chapter
 from .layout import FOLDER
 from .outcome import Outcome
@@ -83,7 +83,7 @@ class Check:
                 progress=_progress,
             )
             if self.book_only and not self.only:
-                report = replace(report, omissions=(*report.omissions, *beside_book(book_contents(root))))
+                report = replace(report, omissions=(*report.omissions, *beside_book(root)))
             read.update(root / file.file for file in report.files)
             yield report
         if not self.only:

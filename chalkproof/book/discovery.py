@@ -90,12 +90,12 @@ def book_contents(root: Path, parts: Iterable[Path] | None = None) -> Contents:
     return contents
 
 
-def folder_contents(folder: Path, book: Contents | None = None) -> Contents:
-    """The documents in a folder, apart from those of the book that it holds."""
+def folder_contents(folder: Path, book: Contents | None = None, depth: int | None = None) -> Contents:
+    """The documents in a folder, apart from those of the book that it holds, and down to `depth` subfolders."""
     contents, others = Contents(folder), []
 
     def is_entered(path: Path) -> bool:
-        if book and path == folder / FOLDER:
+        if (book and path == folder / FOLDER) or (depth and len(path.relative_to(folder).parts) > depth):
             return False
         if path.is_symlink() and not path.resolve().is_relative_to(folder):
             contents.omit(path, "it is a link to a folder outside the one being checked: name it to check it")
@@ -117,10 +117,11 @@ def folder_contents(folder: Path, book: Contents | None = None) -> Contents:
     return contents
 
 
-def beside_book(book: Contents) -> list[Omission]:
-    """The mathematics in a book's root that is no part of the book."""
-    beside = folder_contents(book.root, book)
-    files = [relative(path, book.root) for path in beside.documents if beside.may_hold(MATHS, path)]
+def beside_book(root: Path) -> list[Omission]:
+    """The mathematics that lies near a book and is no part of it. The whole root may be too large to search."""
+    book = book_contents(root)
+    beside = folder_contents(root, book, depth=1)
+    files = [relative(path, root) for path in beside.documents if beside.may_hold(MATHS, path)]
     files += (omission.file for omission in beside.omissions if omission.is_gap)
     return [Omission(file, f"it is outside {FOLDER}/: name the book's folder to check all", False) for file in files]
 

@@ -43,22 +43,23 @@ def walk(
             continue
         seen.add(real)
         try:
-            paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+            with os.scandir(folder) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
         except OSError as error:
             on_error(error)
             continue
-        for path in paths:
+        for entry in entries:
+            if entry.name.startswith((".", "~$")) or entry.name in FOREIGN:
+                continue
             try:
-                mode = path.stat().st_mode
+                mode, path = entry.stat().st_mode, Path(entry)
             except OSError as error:  # such as a link to nothing
                 on_error(error)
                 continue
             if stat.S_ISREG(mode):
                 yield path
-            elif stat.S_ISDIR(mode) and path.name not in FOREIGN and is_entered(path):
-                is_detour = path.is_symlink() and real.is_relative_to(path.resolve())
-                if not is_detour:  # a folder goes by its own name before that of a link to it
-                    pending.insert(0 if path.is_symlink() else len(pending), path)
+            elif stat.S_ISDIR(mode) and not real.is_relative_to(path.resolve()) and is_entered(path):
+                pending.insert(0 if entry.is_symlink() else len(pending), path)  # a folder's own name comes first
 
 
 def is_script(path: Path) -> bool:

@@ -31,3 +31,6 @@ def _aligned(chain: Chain) -> str:
         return rf"&{LINKS.get(step.link, step.link)} {line} && \text{{{step.status}}}"
 
     return "$$\\begin{aligned}\n" + " \\\\\n".join(map(row, chain.lines)) + "\n\\end{aligned}$$"
+
+
+Result.markdown = markdown

@@ -10,6 +10,7 @@ from textwrap import shorten
 from click import style
 
 from ..notation import tree as t
+from .discovery import beside_book
 from .outcome import Outcome
 from .report import Derivation, Experiment, Item, Omission, Problem, Report, Row, Standing, Step, Tie
 
@@ -167,5 +168,5 @@ def failures(report: Report) -> str:
 def extent(report: Report) -> Iterator[str]:
     """How much of a book without a mistake was checked, and what was not."""
     yield from (f"{file.file}: {note}" for file in report.files for note in file.notes)
-    yield from Printer().omissions(report.omissions)
+    yield from Printer().omissions([*report.omissions, *beside_book(report.root)])
     yield Printer().outcome(Outcome([report]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, get_args
+from typing import Any, ClassVar, Literal, get_args
 
 from ..notation.expr import NotationError
 from .entries import Covers, Deferred, Entry, as_typed, formula, listed, title_and_prose, writing_on
@@ -77,10 +77,10 @@ class Result(Entry):
     left = property(lambda self: self.fact.left)
     right = property(lambda self: self.fact.right)
 
-    def _repr_markdown_(self) -> str:
-        from ..book.notebook import markdown
+    markdown: ClassVar[Callable[[Result], str]] = repr  # showing a result checks it, so book.notebook supplies this
 
-        return markdown(self)
+    def _repr_markdown_(self) -> str:
+        return Result.markdown(self)
 
     def __repr__(self) -> str:
         return f"<{self.name}: {self.title}>"

@@ -4,9 +4,10 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+
+from chalkproof.book.terminal import extent
 
 RIGHT = "\n@derivation(covers='R1')\ndef right(d):\n    d.show(Eq(2 * a, a + a))\n"
 WRONG = "\n@derivation\ndef test_error(d):\n    d.show(Eq(2 * a, a + b))\n"
@@ -64,6 +65,7 @@ def test_a_folder_is_its_book_and_its_other_documents(book):
     result = book.run("check")
     assert result.exit_code == 0
     assert "not read: main.tex: it is outside derivations/" in result.stdout
+    assert "not read: main.tex" in "".join(extent(book.check()))
 
 
 @pytest.mark.parametrize("name", ["a.Rmd", "a.rmd", "A.MD", "a.markdown", "deep/er/A.TeX", "_part.qmd"])
@@ -129,14 +131,14 @@ def test_linked_folders(book):
 @pytest.mark.parametrize("folder", ["notes", "derivations"])
 def test_a_folder_that_cannot_be_listed(book, monkeypatch, folder):
     book.write(f"{folder}/right.md", TRUE)
-    locked, listed = book.write(f"{folder}/locked/wrong.md", FALSE).parent, Path.iterdir
+    locked, listed = book.write(f"{folder}/locked/wrong.md", FALSE).parent, os.scandir
 
-    def iterdir(path):  # permissions would not stop an administrator
+    def scandir(path):  # permissions would not stop an administrator
         if path == locked:
             raise PermissionError(13, "Permission denied", str(path))
         return listed(path)
 
-    monkeypatch.setattr(Path, "iterdir", iterdir)
+    monkeypatch.setattr(os, "scandir", scandir)
     result = book.run("check", folder)
     assert result.exit_code == 2
     assert f"{folder}/locked:1: error: cannot be read: Permission denied" in result.stdout

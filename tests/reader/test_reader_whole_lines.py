@@ -137,6 +137,10 @@ def test_a_macro_that_is_only_provided_yields_to_an_earlier_one(statuses):
     assert statuses(r"\def\two{2} \providecommand{\two}{3} $\two + 1 = 3$", "a.tex") == ["proved"]
 
 
+def test_nested_unknown_macros_do_not_multiply(statuses):
+    assert statuses("$$" + r"\odd{t + " * 28 + "t" + "}" * 28 + " = 2t$$") == ["skipped"]
+
+
 def test_aliases_and_paired_delimiters(statuses):
     preamble = r"\let\cos\sin \DeclarePairedDelimiter\size{\lvert}{\rvert}"
     lines = r"\[ \cos(0) + 1 = 1 \] and \[ \size*{-t} = \size[\big]{t} \]"

@@ -74,6 +74,10 @@ def _is_label(segment: Sequence[Token]) -> bool:
     )
 
 
+def _is_mention(chain: Chain) -> bool:
+    return not (chain.relations or (chain.formula.span.display and _has_relation(chain.formula.tokens)))
+
+
 def _is_layout(breaks: Sequence[Token], before: Sequence[Token], after: Sequence[Token]) -> bool:
     """Whether a term could run on across the separators: space, a dot as in a.b, or a colon as in 6 : 2."""
     if [token.text for token in breaks] == [":"]:
@@ -180,8 +184,7 @@ class _Cutter:
         if self.main and is_loose and not _is_label(segment):
             self.main.sides[-1].may_go_on = True
         is_equation = any(relation.text == "=" for relation in chain.relations)
-        is_mention = not (chain.relations or (chain.formula.span.display and _has_relation(chain.formula.tokens)))
-        is_note = "FORMULA" in kinds and not is_equation and (self.is_beside or is_mention)
+        is_note = "FORMULA" in kinds and not is_equation and (self.is_beside or _is_mention(chain))
         if not self.main or not self.main.relations or (kinds & {"ROW", "ARROW"} and not (is_loose or is_note)):
             self.main = chain
         elif "COMMA" in kinds and "TEXT" not in kinds and len(self.main.relations) == 1 and chain.relations:

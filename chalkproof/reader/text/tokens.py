@@ -299,7 +299,7 @@ class _Tokenizer:
     def qualified(self, unknown: str, tokens: list[Token]) -> None:
         """However these are cut into sides, each one keeps what is unknown."""
         for token in tokens:
-            self.out += [token, Token("UNKNOWN", unknown, token.at)]
+            self.out += [token, Token("UNKNOWN", unknown, token.at)] * (token.kind != "UNKNOWN")
 
     def is_end_of(self, environment: str) -> bool:
         command, *name = self.items[self.position : self.position + 2]

@@ -20,8 +20,8 @@ OPERATION = re.compile(
 )
 # Where an equals sign sets an option or makes an address.
 NOT_PROSE = re.compile(
-    r"\w+://\S+|\]\([^)\s]*\)|<[a-zA-Z][^<>]*>|\\(?:url|href|\w*set(?:up)?|setlength|label)\{[^}]*\}"
-    r"|(?<=[a-z}])\[[^\[\]]*=[^\[\]]*\]|\{[#.][^{}\n]*\}|\A---\n(?:.*\n){0,60}?---\n"
+    r"://\S+|\]\([^()\s]*\)|<[a-zA-Z][^<>]*>|\\(?:url|href|\w*set(?:up)?|setlength|label)\{[^{}]*\}"
+    r"|(?<=[a-z}])\[[^\[\]=]*=[^\[\]]*\]|\{[#.][^{}\n]*\}|\A---\n(?:.*\n){0,60}?---\n"
 )
 
 
