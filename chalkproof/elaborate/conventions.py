@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
@@ -16,7 +17,7 @@ from ..notation.scope import conjuncts, free_symbols, substitute, walk
 from ..notation.shapes import SCALAR, shape, size
 from ..verdict import Status
 from .dependence import Reading, follow_ties
-from .equations import Judge, Name, Statements, has_calculus, names_in, reference
+from .equations import Judge, Name, Statements, has_calculus, names_in, reference, ties
 from .expansion import Defining, Indices, expander
 
 
@@ -51,6 +52,11 @@ def make_explicit(claim: Expr, given: Statements, judge: Judge) -> Reading:
     facts = [_for_all(fact, indices) for fact, indices in zip(facts, running, strict=True)]
     reading = follow_ties(claim, tuple(facts), judge)
     claim, facts = _expanded(reading, definitions, running)
+    starts = list(accumulate(map(len, groups), initial=0))
+    for position in definitions:
+        if not {position, position + 1} <= set(starts):  # out of its conjunction, so that `only_names` sees it
+            facts.append(facts[position])
+            facts[position] = t.TRUE
     rest = iter(facts)
     regrouped = [next(rest) if len(group) == 1 else t.And(tuple(next(rest) for _ in group)) for group in groups]
     return Reading(claim, (*regrouped, *rest), (*remarks, *reading.remarks))
@@ -103,6 +109,11 @@ def _running_indices(claim: Expr, facts: list[Expr]) -> list[Indices]:
     fixed = {*free_symbols(claim), *(symbol for side in _sides(*facts) for symbol in free_symbols(side))}
     for fact in facts:
         fixed |= set(free_symbols(fact)) - _subscripts(fact)
+    # Beside a sum of e over k, e = x[k] does not say that every x[k] is the same.
+    sums = [node for node in walk(t.And((claim, *facts))) if isinstance(node, t.Reduce)]
+    for equation in (own for fact in facts for own in ties(fact)):
+        for name, value in equation.solved:
+            fixed |= {own.variable for own in sums if name in free_symbols(own.body)} & names_in(value)
     return [tuple(symbol for symbol in free_symbols(fact) if symbol not in fixed) for fact in facts]
 
 
@@ -167,6 +178,8 @@ def _whole_matrix(entry: t.Entry, value: Expr, running: Indices) -> Expr | None:
     for index, length, first, is_column in reversed(list(axes)):
         start = size(t.ZERO + first)
         if isinstance(index, t.Symbol) and index in unused and index.integer and not index.sign:
+            if len(set(_places(entry + value, index))) > 1:
+                return None  # the value has no entry to give where the matrix is longer
             unused.remove(index)
             result = t.Stack(result, index, start, size(length + first - 1))
             result = result.T if is_column else result
@@ -197,11 +210,11 @@ def _definitions(facts: list[Expr], running: list[Indices]) -> dict[int, Definin
 def _may_be_one_point(
     own: Defining, free: set[t.Symbol], definitions: dict[int, Defining], claim: Expr, facts: list[Expr]
 ) -> bool:
-    """So may f(a) = a, and f(a) = a² beside a > 0. That matters once f is wanted somewhere else."""
+    """So may f(a) = a, f(a) = g(a), and f(a) = a² beside a > 0. That matters once f is wanted somewhere else."""
     named = {at: set(other.parameters) for at, other in definitions.items()}
     limited = free & {name for at, fact in enumerate(facts) for name in names_in(fact) - named.get(at, set())}
-    moves = (t.Binder, t.Derivative) if own.value in free else t.Binder
-    limited |= free & {own.value}
+    meets = own.value in free or (isinstance(own.value, t.Apply) and reference(own.value)[1] == own.parameters)
+    moves, limited = ((t.Binder, t.Derivative), free) if meets else (t.Binder, limited)
     for node in walk(t.And((claim, *facts))):
         if isinstance(node, moves) and node.children[1] in limited and own.name in names_in(node.children[0]):
             return True

@@ -7,7 +7,7 @@ the point, or the claim is refused. A term's reading depends on the givens and p
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 from ..notation import tree as t
 from ..notation.expr import Expr
@@ -62,6 +62,10 @@ def _elaborated(expr: Expr, context: Context) -> Expr:
             case t.Implies(premise, conclusion):
                 before = replace(context.given(premise, ~conclusion), facts=context.facts)
                 return t.Implies(_elaborated(premise, before), _elaborated(conclusion, context.given(premise)))
+            case t.Piecewise(branches):
+                return t.Piecewise(
+                    tuple((_elaborated(own, context.given(case)), visit(case)) for own, case in branches)
+                )
             case t.Derivative(body, variable):
                 return _moved(t.Derivative(visit(body), variable), context)
             case t.Binder():
@@ -73,15 +77,16 @@ def _elaborated(expr: Expr, context: Context) -> Expr:
                 return map_binder(binder, lambda part: _moved(replace(binder, body=part), context).children[0], _same)
         return node.map(visit)
 
-    return visit(expr) if context.equations or isinstance(expr, t.Statement | t.Named) else expr
+    return visit(expr)
 
 
 def _same(expr: Expr) -> Expr:
     return expr
 
 
+@lru_cache(maxsize=1 << 16)
 def _has_operator(expr: Expr) -> bool:
-    return any(isinstance(node, Operator) for node in walk(expr))
+    return isinstance(expr, Operator) or any(map(_has_operator, expr.children))
 
 
 def _moved(node: Operator, context: Context) -> Expr:
@@ -145,7 +150,7 @@ def _implicitly(node: Operator, equations: list[Equation], found: list[Solution]
     for equation in (own for own in rest if own.names & moving):
         chain = [equation, *linked(equation.names if base.integer else _reals(equation.names), further, base.integer)]
         others = {name for own in chain for name in own.names} - moving
-        if not (tied := held & others):
+        if not (tied := held & others | _other_members(equation, node)):
             continue
         is_solved_for_it = any(reference(left)[0] in moving for left, _ in equation.solved)
         if (is_solved_for_it and len(_reals(others)) > len(chain)) or _cannot_be_solved(equation, node, tied):
@@ -153,6 +158,14 @@ def _implicitly(node: Operator, equations: list[Equation], found: list[Solution]
         elif not _is_stationary(node, equations, context):
             raise unclear(equation, _listed(tied), node.variable)
     return node
+
+
+def _other_members(equation: Equation, node: Operator) -> set[Name]:
+    """The variable's own family, if the equation ties a member in the body to the variable, as p₁ + p₂ = 1 does."""
+    base, at = reference(node.variable)
+    members = [use for use in references(equation.relation) if reference(use)[0] == base and reference(use)[1]]
+    others = {use for use in members if reference(use)[1] != at and names_in(use) <= names_in(equation.relation)}
+    return {base} if base is not None and at and members[1:] and others & set(references(node.body)) else set()
 
 
 def _implicit_derivative(node: Operator, equations: list[Equation], tied: str, context: Context) -> Expr:
@@ -206,8 +219,10 @@ def _cannot_be_solved(equation: Equation, node: Operator, tied: set[Name]) -> bo
         return any(base in names_in(t.And(reference(use)[1])) for use in references(relation))
     if any(isinstance(part, t.Derivative) for part in walk(relation)):
         return True
-    has_sum = any(isinstance(part, t.Reduce) for part in walk(relation))
-    arrays = {own for own in free_symbols(relation) if own.shape != SCALAR or (own.slots and has_sum)}
+    if any(reference(term)[0] in tied for term in linear(relation.left - relation.right)):
+        return False  # it is one move from a definition
+    wholes = (use for use in references(relation) if shape(use) != SCALAR or names_in(use) - names_in(relation))
+    arrays = {reference(use)[0] for use in wholes}
     if tied <= arrays and not equation.bound and {shape(side) for side in relation.children} == {SCALAR}:
         return True  # one equation for many unknowns
     others = _reals(equation.names) - {base}
@@ -215,14 +230,15 @@ def _cannot_be_solved(equation: Equation, node: Operator, tied: set[Name]) -> bo
 
 
 def _is_stationary(node: Operator, equations: list[Equation], context: Context) -> bool:
-    """Whether the equations are what makes the slope 0 with all else constant, or a slope inside it."""
+    """Whether the equations make a slope 0 with all else constant: this one, one inside it, or that by a multiplier."""
     if isinstance(node, t.Reduce | t.Stack) or not _is_explicit(node):
         return False
-    given = (*context.facts, *dict.fromkeys(own.given for own in context.equations if not has_calculus(own.given)))
-    inner = (part for part in walk(node.body) if isinstance(part, t.Derivative))
     facts = tuple(fact for fact in context.facts if not (isinstance(fact, t.Relation) and fact.op == "="))
-    given = tuple(fact for fact in given if fact in facts or fact not in context.facts)
-    for slope in (*inner, t.Derivative(node.body, node.variable)):
+    given = (*facts, *dict.fromkeys(own.given for own in context.equations if not has_calculus(own.given)))
+    untied = (own for own in free_symbols(node.body) if not any(own in each.names for each in equations))
+    variables = (node.variable, *(own for own in untied if not own.integer and not own.slots))
+    inner = (part for part in walk(node.body) if isinstance(part, t.Derivative))
+    for slope in (*inner, *(t.Derivative(node.body, variable) for variable in variables)):
         flat = t.Relation("=", slope, t.ZERO)
         if context.judge(flat, given) in _HOLDS and context.judge(flat, facts) not in _HOLDS:
             for equation in equations:

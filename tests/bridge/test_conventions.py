@@ -162,6 +162,7 @@ def test_what_a_name_declares_is_given_of_its_value():
 def test_the_givens_stay_in_step_with_the_users():
     assert givens(a > 0, sp.true, Eq(a, b) & (x[i] > 0), sp.false) == [
         "true",
-        "a = b and (x[i] > 0 for all i)",
+        "true and (x[i] > 0 for all i)",
         "false",
+        "a = b",
     ]
