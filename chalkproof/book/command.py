@@ -15,6 +15,7 @@ from pathlib import Path
 import click
 
 from ..notation.functions import FUNCTIONS
+from . import reads
 from .as_json import as_json
 from .checking import check_book
 from .discovery import Contents, beside_book
@@ -83,7 +84,8 @@ class Check:
                 progress=_progress,
             )
             if self.book_only and not self.only:
-                report = replace(report, omissions=(*report.omissions, *beside_book(root)))
+                with reads.unrecorded():  # these are only named, so a log that grows there must start no round
+                    report = replace(report, omissions=(*report.omissions, *beside_book(root)))
             read.update(root / file.file for file in report.files)
             yield report
         if not self.only:

@@ -7,8 +7,9 @@ import os
 import stat
 import sys
 import zlib
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from enum import StrEnum
 from importlib.util import source_from_cache
 from pathlib import Path
@@ -17,6 +18,7 @@ from typing import Any
 Stamp = list[int]
 _NOT_FILES = ("/dev/", "/proc/", "/sys/")
 _stat, _listdir = os.stat, os.listdir
+_paused = ContextVar("paused", default=False)
 
 
 class Use(StrEnum):
@@ -61,7 +63,9 @@ def record(journal: Path) -> None:
     seen: set[tuple[Use, str]] = set()
 
     def note(use: Use, file: object) -> None:
-        if not isinstance(file, str | bytes | os.PathLike) or (path := os.fsdecode(file)).startswith(ignored):
+        if _paused.get() or not isinstance(file, str | bytes | os.PathLike):
+            return
+        if (path := os.fsdecode(file)).startswith(ignored):
             return
         with suppress(OSError, ValueError):
             path = source_from_cache(path) if path.endswith(".pyc") else path
@@ -95,6 +99,15 @@ def record(journal: Path) -> None:
         noted = noting(getattr(os, name))
         setattr(os, name, noted)
         setattr(sys.modules[os.name], name, noted)  # where `import` finds it
+
+
+@contextmanager
+def unrecorded() -> Iterator[None]:
+    token = _paused.set(True)
+    try:
+        yield
+    finally:
+        _paused.reset(token)
 
 
 def probe_all(paths: Iterable[str | Path]) -> None:
@@ -142,6 +155,9 @@ class Journal:
                 self._stamps[key] = stamp(*key)
         return any(path not in self._written for _, path in changes)
 
-    def include(self, earlier: Journal) -> None:
+    def restamped(self) -> dict[tuple[Use, str], Stamp]:
+        return {key: stamp(*key) for key in self._stamps}
+
+    def include(self, earlier: dict[tuple[Use, str], Stamp]) -> None:
         """Also watch what an earlier process used, as one that stopped short may not have come to it."""
-        self._stamps = {key: stamp(*key) for key in earlier._stamps} | self._stamps
+        self._stamps = earlier | self._stamps

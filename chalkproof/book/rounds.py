@@ -14,7 +14,6 @@ import tempfile
 import time
 import traceback
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -28,7 +27,7 @@ Value = TypeVar("Value")
 POLL_SECONDS = 0.04
 SPARE_ROUNDS = 2  # in a row, for changes that may be the job's own doing
 _SOURCES = (".py", ".md", ".tex", ".yml")  # saving one stops a round at once, even one that would never end
-_PRELOADED = ("chalkproof.book.command", "chalkproof.book.documents", "chalkproof.book.rounds", "numpy.random")
+_PRELOADED = ("chalkproof.book.watching", "chalkproof.reader.checking", "numpy.random", "scipy.linalg", "scipy.special")
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,8 @@ class Rounds:
         (self.folder / "memo").mkdir()
         self._journal = reads.Journal(self.folder / "journal")
         self._spare_rounds, self._unsure = 0, False
-        self._context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+        can_fork = sys.platform == "linux" and len(os.fsencode(tempfile.gettempdir())) < 75  # a socket's path is short
+        self._context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
         self._context.set_forkserver_preload([*_PRELOADED, *preload])
 
     def close(self) -> None:
@@ -55,17 +55,17 @@ class Rounds:
 
     def run(self, job: Callable[[], Value | Crash], waiting: Callable[[], None] = lambda: None) -> Value | Crash:
         """One round, begun again if a source is saved meanwhile. `waiting` is called often while it runs."""
-        outcome, earlier = None, self._journal
+        outcome, earlier = None, self._journal.restamped()
         while outcome is None:
-            self._journal = reads.Journal(earlier.file)
+            self._journal = reads.Journal(self._journal.file)
             try:
                 outcome = self._attempt(job, waiting)
-            except OSError as error:
+            except (OSError, EOFError) as error:
                 outcome = Crash(f"the check could not be started: {error}")
         self._journal.catch_up()
-        self._unsure = self._journal.settle()
         if isinstance(outcome, Crash):
             self._journal.include(earlier)
+        self._unsure = self._journal.settle()
         return outcome
 
     def wait(self) -> None:
@@ -81,8 +81,7 @@ class Rounds:
             time.sleep(POLL_SECONDS + 20 * (time.process_time() - start))
 
     def _attempt(self, job: Callable[[], Value | Crash], waiting: Callable[[], None]) -> Value | Crash | None:
-        with suppress(OSError):
-            os.chdir(self._directory)  # it may have been removed and made again
+        os.chdir(self._directory)  # it may have been removed and made again
         receiver, sender = self._context.Pipe(duplex=False)
         process = self._context.Process(target=_round, args=(job, sender, self._journal.file, gc.get_threshold()))
         with receiver, sender:

@@ -55,6 +55,7 @@ FILES = {
     "library/outside/__init__.py": "",
     "library/outside/inner.py": "def cube(z): return z**3",
     "height.txt": "5",
+    "book/training.txt": "epoch 1",
     "samples/first.good": "",
 }
 
@@ -168,7 +169,8 @@ def test_a_save_stops_a_script_that_never_ends(watch, edit):
         edit(watch.top / SCRIPT, endless, "RUNS =")
 
 
-def test_the_books_own_output_starts_no_round(watch):
+def test_the_books_own_output_and_a_log_beside_it_start_no_round(watch):
     before = watch.verdicts()
+    (watch.top / "book/training.txt").write_text("epoch 2")
     time.sleep(1)
     assert watch.verdicts() == before

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
+from ...memo import memoised
 from ...notation import tree as t
 from ...notation.expr import Expr
 from ...notation.scope import walk
@@ -12,7 +11,7 @@ from ...verdict import Status, Verdict
 from ...verifier import as_written, judge, read
 
 
-@lru_cache(maxsize=256)
+@memoised
 def verdict_on(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
     """Most readings are false, so no proof is sought until the claim has held at some point, or survived a look."""
     if isinstance(reading := read(claim, given), Verdict):
@@ -35,11 +34,12 @@ def cheap_givens(given: tuple[Expr, ...]) -> tuple[Expr, ...]:
     return cheap if can_be_met(cheap) else ()
 
 
-@lru_cache(maxsize=256)
+@memoised
 def can_be_met(given: tuple[Expr, ...]) -> bool:
     return not given or probe(t.TRUE, given).witness
 
 
+@memoised
 def survives(claim: Expr, given: tuple[Expr, ...]) -> bool:
     """Whether the givens can be met, and a hard search finds no counterexample."""
     if not can_be_met(given) or isinstance(reading := read(claim, given), Verdict):
