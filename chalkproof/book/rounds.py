@@ -27,7 +27,14 @@ Value = TypeVar("Value")
 POLL_SECONDS = 0.04
 SPARE_ROUNDS = 2  # in a row, for changes that may be the job's own doing
 _SOURCES = (".py", ".md", ".tex", ".yml")  # saving one stops a round at once, even one that would never end
-_PRELOADED = ("chalkproof.book.watching", "chalkproof.reader.checking", "numpy.random", "scipy.linalg", "scipy.special")
+_PRELOADED = (
+    "chalkproof.book.watching",
+    "chalkproof.reader.checking",
+    "numpy.random",
+    "scipy.linalg",
+    "scipy.special",
+    "sympy",
+)
 
 
 @dataclass(frozen=True)

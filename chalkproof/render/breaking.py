@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 
+from ..memo import memoised
 from ..notation.expr import Expr
 from ..notation.latex import latex_pieces
 from . import katex
@@ -23,7 +23,7 @@ _TOKEN = re.compile(
 Pieces = str | list["Pieces"]  # TeX, nested so that a line breaks at the outermost place that serves
 
 
-@lru_cache(maxsize=20_000)
+@memoised
 def pieces(expr: Expr, before: str = "") -> Pieces:
     first, *rest = map(enlarged, latex_pieces(expr))
     parts = [f"{before} {first}", *("{}" + piece for piece in rest)]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ..book.report import Assumption, Chain, Definition, Derivation, Item, Report, Step
+from ..memo import memoised
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.latex import latex
@@ -74,7 +74,7 @@ def assignment(name: Expr, value: Expr) -> str:
     return f"{printed(name)} = {printed(value)}"
 
 
-@lru_cache(maxsize=20_000)
+@memoised
 def printed(expr: Expr) -> str:
     return latex(expr)
 
