@@ -34,7 +34,6 @@ def _powers(*exponents: int) -> list[Fraction]:
 
 
 COARSE = _powers(1, 3, 9), _powers(-3, -9, -30)
-BRIEF = (_powers(2, 6),)
 DENSE = [Fraction(factor) for factor in (1, 1.5, 2, 3, 5, 7, 10, 14, 20, 30, 50, 100, 300, 10**3, 10**4, 10**6, 10**9)]
 FINE = [*DENSE, TEN**15], [*(1 / factor for factor in DENSE), TEN**-12, TEN**-30]
 BESIDE = [1 / TEN, Fraction(1)], _powers(-2, -6, -12)
@@ -93,16 +92,18 @@ def _scalings(sampler: Sampler, base: Sample) -> Iterator[Ray]:
     """Each symbol grows and shrinks, alone and with the rest; then with all entries of one sign; then one entry."""
     symbols = base.scalable
     alone = len(symbols) == 1  # which leaves time for more factors
-    for group in [[symbol] for symbol in symbols] + [symbols] * (len(symbols) > 1):
-        yield from _rays(base.scaled(group), FINE if alone else COARSE, (1, -1) if alone else (1,))
     scalars = all(symbol.shape == SCALAR and not symbol.slots for symbol in symbols)
+    for group in [[symbol] for symbol in symbols] + [symbols] * (len(symbols) > 1):
+        signs = (1, -1) if alone or scalars else (1,)
+        yield from _rays(base.scaled(group), FINE if alone else COARSE, signs)
     positive = sampler.draw(base.sizes, BOUNDARY_STEPS, ONES if scalars else draws.Style((draws.POSITIVE,)))
     if positive and positive.read():
+        ladder = DENSE[:7] if scalars else _powers(2, 4) if alone else _powers(2)
         for symbol in symbols:
-            yield from _rays(positive.scaled([symbol]), FINE if scalars else BRIEF, (1, -1))
+            yield from _rays(positive.scaled([symbol]), [ladder], (1, -1))
     for symbol in symbols:
         if symbol.shape != SCALAR or symbol.slots:
-            yield from _rays(base.lopsided(symbol), BRIEF, (1,))
+            yield from _rays(base.lopsided(symbol), [_powers(6)], (1,))
 
 
 def _across(sampler: Sampler, boundary: Boundary, sizes: list[int]) -> Iterator[Ray]:
@@ -113,7 +114,7 @@ def _across(sampler: Sampler, boundary: Boundary, sizes: list[int]) -> Iterator[
     if sample:
         yield _at(sample)
         if moving := [symbol for symbol in sample.movable() if symbol in free_symbols(equation)]:
-            freest = min(moving, key=free_symbols(t.And(sampler.given)).__contains__)
+            freest = min(moving, key=sampler.constrained.__contains__)
             yield from _rays(sample.shifted(freest), BESIDE, (1, -1))
             return
     for op in ("<", ">"):

@@ -52,6 +52,7 @@ class Sampler:
     def __init__(self, formula: Expr, arguments: Sequence[Expr], given: Sequence[Expr]) -> None:
         self.formula, self.arguments, self.given = formula, arguments, tuple(given)
         self.symbols = free_symbols(t.And((*arguments, formula, *given)))
+        self.constrained = set(free_symbols(t.And(self.given)))
         self.problem = Problem(t.And(self.symbols), ())
         self.machine = self.problem.machine
         self.machine.largest_side = LARGEST_SIDE
@@ -98,15 +99,16 @@ class Sample:
         """None where the changes break the givens, the formula is undefined, or rounding could choose its branch."""
         problem, solver = self.sampler.problem, self.trial.solver
         problem.machine.read, before = solver.point.read, solver.state()
+        is_steered, constrained = self.trial.scenario is not self.sampler.scenario, self.sampler.constrained
+        unsettled = constrained if is_steered else constrained & set(map(solver.point.symbol, changes or ()))
         problem.allow(self.steps)
         problem.machine.limit = problem.budget
         try:
             with ctx.workprec(EXACT_PRECISION):
-                is_known = not self.sampler.given or (not changes and self.trial.scenario is self.sampler.scenario)
-                if solver.change(changes or {}) and (is_known or solver.settle(gently=True)):
+                if solver.change(changes or {}) and (not unsettled or solver.settle(gently=True)):
                     return self._reading()
         except Unsupported as error:
-            if not changes and self.trial.scenario is self.sampler.scenario:  # so it is not a given that is at fault
+            if not unsettled:  # so it is not a given that is at fault
                 raise NotationError(f"the expression could not be evaluated: {error}") from None
         except (*FAILURES, OutOfSteps, RecursionError):
             pass
@@ -144,7 +146,7 @@ class Sample:
         That keeps labels and a column of ones as they must be, where solving for each entry would take long.
         """
         point, hints = self.trial.point, {}
-        constrained = free_symbols(t.And(self.sampler.given))
+        constrained = self.sampler.constrained
         lengths = dict(zip(self.sampler.sizes, sizes, strict=True))
         for cell, value in point.values.items():
             symbol, (rows, columns) = point.symbol(cell), dimensions(value)
@@ -195,7 +197,7 @@ class Sample:
     @cached_property
     def scalable(self) -> list[t.Symbol]:
         """The movable symbols that the givens let grow or shrink, which leaves out a vector of labels."""
-        constrained = free_symbols(t.And(self.sampler.given))
+        constrained = self.sampler.constrained
         return [
             symbol
             for symbol in self.movable()
