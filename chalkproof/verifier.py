@@ -18,6 +18,7 @@ from .explaining import leftover, method
 from .kernel import claim as kernel
 from .kernel.goal import Goal
 from .kernel.integrals import Divergent
+from .legibility import confusion
 from .notation import tree as t
 from .notation.expr import Expr, NotationError, Unsupported, lift
 from .notation.scope import free_symbols, walk
@@ -29,7 +30,6 @@ from .verdict import Status, Verdict
 
 BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 120_000, 5_000
 NOWHERE_DEFINED = "the claim is undefined wherever the givens hold"
-COLLAPSED = "SymPy turned a relation into True or False before it could be read: write Eq(a, b, evaluate=False)"
 OWN_FAULT = "this is a fault in Chalkproof"
 TOO_DEEP, DIVERGES = "the claim is nested too deeply", "the integral diverges wherever the givens hold"
 
@@ -40,9 +40,9 @@ Doubt = Callable[[Expr, tuple[Expr, ...], bool], bool]
 def verify(claim: Any, given: Iterable[Any] = ()) -> Verdict:
     """Judge a claim in plain SymPy, reading definitions and running indices out of the givens."""
     try:
-        stated = tuple(map(_statement, given if isinstance(given, Iterable) else [given]))
-        if (claim := _statement(claim)) in (t.TRUE, t.FALSE) or t.FALSE in stated:
-            raise Unsupported(COLLAPSED)
+        stated = tuple(map(lift, given if isinstance(given, Iterable) else [given]))
+        if cause := confusion(claim := lift(claim), *stated, typeset=False):
+            raise Unsupported(cause)
         reading = make_explicit(claim, stated, status_of)
     except Exception as error:
         return _refusal(error)
@@ -180,10 +180,6 @@ def _collecting_later() -> Iterator[None]:
     finally:
         if collecting:
             gc.enable()
-
-
-def _statement(value: Any) -> Expr:
-    return (t.TRUE if value else t.FALSE) if isinstance(value, bool) else lift(value)
 
 
 def _refusal(error: Exception) -> Verdict:

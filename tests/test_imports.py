@@ -18,6 +18,7 @@ MAY_IMPORT = {
     "search": {"notation", "core", "kernel"},
     "refuter": {"notation", "verdict"},
     "explaining": {"notation", "core", "kernel"},
+    "legibility": {"notation"},
     "closed_forms": {"notation", "core", "kernel", "search", "refuter"},
 }
 MAY_IMPORT["verifier"] = set(MAY_IMPORT)

@@ -15,7 +15,6 @@ HABITS = (
     (r"cannot add .*a scalar", "nothing broadcasts: write a * OneMatrix(rows, columns)"),
     (r"a power needs a square matrix", "write norm(v) ** 2 for a squared length, or HadamardProduct(v, v) by entries"),
     (r"a divisor must be a scalar", "multiply by the inverse, A.I"),
-    (r"each side of an inequality", "compare entries with for_all, or write Q.positive_semidefinite(A)"),
 )
 
 

@@ -36,6 +36,7 @@ def _step(item: Derivation, step: Step) -> dict[str, Any]:
         "typed": step.quoted,
         "claim": step.claim is not None and str(step.claim),
         "given": _texts(step.given),
+        "declared": _texts(step.declared),
         "by": step.by,
         "counterexample": point and {**vars(point), "values": [_texts(pair) for pair in point.values]},
         "witness": str(step.witness or ""),
@@ -61,6 +62,7 @@ def _item(item: Item) -> dict[str, Any]:
     data = {name: getattr(item, name) for name in ("line", "id", "kind", "title", "standing", "ok", "covers", "uses")}
     if isinstance(item, Derivation):
         data |= {"assumptions": _texts((*item.declared, *item.assumptions)), "inherited": item.inherited}
+        data["shapes"] = _texts(item.shapes)
     elif isinstance(item, Experiment):
         data |= {"seed": item.seed, "numbers": dict(item.numbers)}
     elif isinstance(item, Tie):

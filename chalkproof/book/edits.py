@@ -12,7 +12,7 @@ from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, is_infinite, shape
-from ..script.definitions import is_index
+from ..script.declarations import is_index
 from ..script.domains import is_statement
 
 Kind = Literal["sign", "factor", "transpose", "order", "power", "index", "relation"]

@@ -41,7 +41,7 @@ def _first_proved(tries: Iterable[Try]) -> Iterator[str]:
 @lru_cache(maxsize=1 << 12)
 def _survives(claim: Expr, given: tuple[Expr, ...]) -> bool:
     try:
-        check(claim)
+        check(t.And((claim, *given)))
     except (NotationError, Unsupported):
         return False
     found = refuter.probe(claim, given)

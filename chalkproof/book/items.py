@@ -9,9 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from ..notation import tree as t
-from ..notation.meaning import declared
-from ..notation.scope import free_symbols
-from ..notation.shapes import SCALAR
 from ..script.definitions import AssumptionEntry, DefinitionEntry
 from ..script.entries import Entry
 from ..script.exhibits import ExperimentEntry, FigureEntry, RemarkEntry, TieEntry
@@ -21,6 +18,7 @@ from ..verdict import Status, Verdict
 from . import report as r
 from .errors import problem_from
 from .experiments import run_experiment
+from .kinds import kinds, shapes
 from .layout import relative
 from .report import Standing
 from .source import statement_at
@@ -89,11 +87,8 @@ class Items:
             case Result():
                 return self._result(entry, fields)
             case DefinitionEntry(definition=definition):
-                left, support = t.Named(definition, definition.parameters, definition.body), None
-                if definition.bounds:
-                    outcome = definition.parameters[0]
-                    support = t.Between(outcome, *definition.bounds, integer=outcome.integer)
-                return r.Definition(**fields, left=left, body=definition.body, support=support)
+                left = t.Named(definition, definition.parameters, definition.body)
+                return r.Definition(**fields, left=left, body=definition.body, declared=kinds(definition.parameters))
             case AssumptionEntry():
                 return r.Assumption(**fields, statements=entry.statements())
             case FigureEntry():
@@ -115,14 +110,14 @@ class Items:
         standings = [line.standing for line in lines]
         if isinstance(entry, TheoremEntry) and standings == [Standing.PROVED]:
             standings = [Standing.CITED]  # it is shown as the author offered it
-        symbols = (symbol for symbol in free_symbols(t.And(tuple(formulas(entry)))) if not _counts(symbol))
         fields |= {
             "chains": chains,
             "closing": record.said,
             "problems": problems,
             "standing": Standing.FAILED if problems else Standing.worst(*standings or [Standing.UNCHECKED]),
             "assumptions": record.assumptions,
-            "declared": tuple(sign for symbol in symbols for sign in declared(symbol, _member(symbol)).children),
+            "declared": kinds(formulas(entry)),
+            "shapes": shapes(formulas(entry)),
             "inherited": self._inherited(entry),
         }
         if not isinstance(entry, ErratumEntry):
@@ -187,15 +182,3 @@ class Items:
 
 def _ids(entries: Iterable[Entry]) -> tuple[str, ...]:
     return tuple(entry.id for entry in entries)
-
-
-def _counts(symbol: t.Symbol) -> bool:
-    """Whether it is a size or an index, whose kind goes without saying."""
-    return symbol.integer and symbol.sign in (None, "positive") and not symbol.slots and symbol.shape == SCALAR
-
-
-def _member(symbol: t.Symbol) -> t.Expr:
-    """A typical entry of the symbol."""
-    letters = (t.Symbol(letter, integer=True) for letter in "ijklmnpqrs")
-    count = symbol.slots + sum(side != t.ONE for side in symbol.shape)
-    return symbol[tuple(next(letters) for _ in range(count))] if count else symbol

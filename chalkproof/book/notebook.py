@@ -16,6 +16,8 @@ LINKS = {"<=": r"\le", ">=": r"\ge", "implies": r"\implies", "iff": r"\iff"}
 def markdown(result: Result) -> str:
     item = Items(Path(result.file).parent)[result]
     parts = [f"**{item.title}** ({item.standing})", item.prose]
+    if isinstance(item, Derivation) and (declared := (*item.shapes, *item.declared)):
+        parts.append(f"Let {', '.join(f'${latex(statement)}$' for statement in declared)}.")
     for chain in item.chains if isinstance(item, Derivation) else ():
         assumed = ", ".join(f"${latex(statement)}$" for statement in chain.assumed)
         parts += [chain.prose, assumed and f"Assume {assumed}.", _aligned(chain)]

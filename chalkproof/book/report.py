@@ -70,6 +70,7 @@ class Step:
     citation: str = ""  # the outside source of a step marked as cited
     claim: Expr | None = None  # exactly what was judged,
     given: tuple[Expr, ...] = ()  # and from what
+    declared: tuple[Expr, ...] = ()  # the shapes and kinds of what those hold
     by: tuple[str, ...] = ()  # ids of the results that the step names
     verdict: Verdict | None = None
     follows: bool = False  # it is refuted, yet follows from the results that it names: the fault may be theirs
@@ -134,7 +135,7 @@ class Remark(Item):
 class Definition(Item):
     left: Expr  # the name at its own parameters
     body: Expr
-    support: Expr | None = None  # of a distribution
+    declared: tuple[Expr, ...] = ()  # what its parameters must be
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,7 +152,8 @@ class Derivation(Item):
     chains: tuple[Chain, ...] = ()
     closing: str = ""  # said after the last chain
     assumptions: tuple[Expr, ...] = ()  # stated in the script
-    declared: tuple[Expr, ...] = ()  # signs that its symbols were declared with, such as σ > 0
+    declared: tuple[Expr, ...] = ()  # what its symbols and functions were declared to be, such as σ > 0
+    shapes: tuple[Expr, ...] = ()  # of its vectors and matrices
     inherited: tuple[str, ...] = ()  # ids of every Theorem, Assumption, and result with a marked step beneath it
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
+from .. import legibility
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import check, shape
@@ -15,9 +16,9 @@ from ..script.recorder import Line, join, relate
 from ..script.results import ErratumEntry, Result
 from ..verdict import Status, Verdict
 from ..verifier import read
-from . import legibility
 from .advice import advice
 from .hints import hints
+from .kinds import kinds, shapes
 from .layout import relative
 from .memory import judge
 from .premises import judge_by
@@ -134,9 +135,11 @@ def _judge_line(line: Line, root: Path) -> Step:
     verdict, named = _verdict(line.claim, line)
     ok = verdict.status in ACCEPTED[line.mark] and not (verdict.status == Status.UNDECIDED and verdict.conditions)
     standing = Standing.PROVED if verdict.status == Status.PROVED else Standing(line.mark or "failed")
+    judged = (line.claim, *line.assumptions, *named)
     return replace(
         step,
         given=(*line.assumptions, *named),
+        declared=(*shapes(judged), *kinds(judged)),
         verdict=verdict,
         ok=ok,
         follows=verdict.status == Status.REFUTED and bool(named) and _implied(line.claim, named, line),

@@ -114,6 +114,7 @@ def _details(step: Step) -> Iterator[tuple[str, str]]:
     elif claim is not None or step.expr is not None:
         yield "line", shown(step.expr if claim is None else claim)
     yield "given", shown(*step.given)
+    yield "declared", shown(*step.declared)
     if verdict and (point := verdict.counterexample):
         yield "at", ", ".join(f"{name} = {value}" for name, value in point.values)
         yield "there", point.left and f"left is {point.left}, right is {point.right}"

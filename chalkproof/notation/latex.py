@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from . import tree as t
+from .definitions import Definition
 from .expr import Expr
 from .functions import Function
 from .names import group, join_scripts, name_latex, split_scripts, symbol_template
@@ -45,6 +46,12 @@ def latex_pieces(expr: Expr) -> list[str]:
     return [printed.text[start:end].strip() for start, end in pairwise((0, *printed.breaks, None))]
 
 
+def left_out(definition: Definition) -> list[t.Symbol]:
+    """The parameters that its template does not show."""
+    places = enumerate(definition.parameters if definition.latex else (), 1)
+    return [parameter for place, parameter in places if f"#{place}" not in definition.latex]
+
+
 def _outermost(template: str) -> str:
     """The template without whatever its braces, brackets and bars enclose."""
     inner = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]|\\langle.*?\\rangle|\\l[vV]ert.*?\\r[vV]ert|\|[^|]*\|")
@@ -71,7 +78,7 @@ class _Latex(Printer):
         "range": "_{%s=%s}^{%s}",
         "range where": r"_{\substack{%s=%s \\ %s}}^{%s}",
         "from to": r"%s = %s, \dots, %s",
-        "integers in": r"\mathbb{Z} \cap %s",
+        "integers": r"\mathbb{Z}", "cap": r" \cap ", "reals": r"\mathbb{R}^{%s}",
         "Integral": r"\int_{%s}^{%s}",
         "differential": r" \, d%s",
         "Limit": r"\lim_{%s \to %s}",
@@ -105,9 +112,12 @@ class _Latex(Printer):
             return self.filled_in(symbol_template(expr), (), bare=expr.slots)
         if isinstance(expr, t.Indexed):
             return self.filled_in(symbol_template(expr.base), expr.indices)
-        return self.applied(
-            expr.definition.latex or name_latex(expr.definition.name), expr.arguments, expr.definition.latex
-        )
+        definition = expr.definition
+        printed = self.applied(definition.latex or name_latex(definition.name), expr.arguments, definition.latex)
+        for parameter, argument in zip(definition.parameters, expr.arguments, strict=False):
+            if parameter != argument and parameter in left_out(definition):
+                printed = self.at(printed, parameter, argument)
+        return printed
 
     def applied(self, head: str, arguments: tuple[Expr, ...], template: str) -> Printed:
         """A template shows the arguments itself, and may leave some out; a plain name takes a bracket of them."""
@@ -163,11 +173,17 @@ class _Latex(Printer):
             return Printed(rf"\binom{{{first.text}}}{{{self(arguments[1]).text}}}")
         if name == "exp" and (power := self.as_power_of_e(arguments[0])):
             return Printed(power, Level.POWER)
-        head = _COMMANDS.get(name, rf"\operatorname{{{name}}}")
-        whole = head + self.bracket(", ".join([first.text, *(self(other).text for other in arguments[1:])]))
+        whole = self.head(function) + self.bracket(self.listed(arguments))
         if name == "log" and first.level >= Level.OPERATOR and not isinstance(arguments[0], t.Pow | t.Derivative):
             return Printed(rf"\log {first.text}", Level.OPERATOR, greedy=True, closed=whole)
         return Printed(whole, Level.POWER if name in ("exp", "log") else Level.ATOM)
+
+    def head(self, function: Function | Definition) -> str:
+        if "#" in function.latex:
+            return self.bracket(self.filled_in(function.latex, (), bare=1).text)
+        if name := built_in(function):
+            return _COMMANDS.get(name, rf"\operatorname{{{name.lower()}}}")
+        return f"{{{function.latex}}}" if function.latex else name_latex(function.name)
 
     def as_power_of_e(self, exponent: Expr) -> str:
         """Only for a short exponent on one line, and never for a matrix, where it would mean something else."""

@@ -11,10 +11,10 @@ from fractions import Fraction
 from typing import ClassVar
 
 from . import tree as t
-from .definitions import Rounded
+from .definitions import Definition, Rounded
 from .expr import Expr, NotationError, Unsupported
-from .functions import Function
-from .scope import free_symbols
+from .functions import ABS, Function
+from .scope import free_symbols, walk
 from .shapes import SCALAR, Shape, shape, size
 
 
@@ -62,9 +62,9 @@ def is_matrix(expr: Expr) -> bool:
     return shape_of(expr) not in (SCALAR, None)
 
 
-def built_in(function: Function) -> str:
+def built_in(function: Function | Definition) -> str:
     """The function's name in the table, or nothing for a user's own."""
-    return function.name if function.is_built_in else ""
+    return function.name if isinstance(function, Function) and function.is_built_in else ""
 
 
 class Printer(ABC):
@@ -83,6 +83,10 @@ class Printer(ABC):
 
     @abstractmethod
     def call(self, function: Function, arguments: tuple[Expr, ...]) -> Printed: ...
+
+    @abstractmethod
+    def head(self, function: Function | Definition) -> str:
+        """The function with no arguments."""
 
     @abstractmethod
     def subscript(self, base: Expr, indices: list[Expr]) -> Printed: ...
@@ -147,6 +151,8 @@ class Printer(ABC):
         match expr:
             case t.Named(Rounded(), value=value):
                 return self(value)
+            case t.Named(function, arguments) | t.Apply(function, arguments) if _needs_marking(expr):
+                return self.entrywise(self.head(function), *arguments)
             case t.Symbol() | t.Indexed() | t.Named():
                 return self.name(expr)
             case t.Number(value):
@@ -170,9 +176,9 @@ class Printer(ABC):
             case t.Entry():
                 return self.entry(expr)
             case t.Trace(operand) | t.Determinant(operand) | t.Diag(operand):
-                return Printed(self.form(type(expr).__name__) + self.bracket(self(operand).text))
+                return Printed(self.form(type(expr).__name__) + self.bracket(self(_sized(operand)).text))
             case t.Norm(operand):
-                bars, sides = self.bracket(self(operand).text, "‖‖"), shape_of(operand)
+                bars, sides = self.bracket(self(_sized(operand)).text, "‖‖"), shape_of(operand)
                 return Printed(bars if sides is None or t.ONE in sides else bars + "_F")
             case t.Hadamard(factors):
                 first, *rest = (self.at_least(Level.OPERATOR, factor, followed=True) for factor in factors)
@@ -253,9 +259,11 @@ class Printer(ABC):
             return Printed(self.form("zeros"))
         if expr.value != t.ONE:
             return self.product((expr.value, replace(expr, value=t.ONE)))
-        sides = expr.shape[:1] if expr.shape[1] == t.ONE else expr.shape
-        lengths = [self.at_least(Level.PRODUCT if len(sides) > 1 else Level.SUM, side).text for side in sides]
-        return Printed(self.form("ones", self.form("by").join(lengths)))
+        return Printed(self.form("ones", self.sides(expr.shape)))
+
+    def sides(self, dimensions: Shape) -> str:
+        sides = dimensions[:1] if dimensions[1] == t.ONE else dimensions
+        return self.form("by").join(self.at_least(Level.PRODUCT if sides[1:] else Level.SUM, s).text for s in sides)
 
     def cases(self, branches: tuple[tuple[Expr, Expr], ...]) -> Printed:
         lines = (
@@ -313,8 +321,7 @@ class Printer(ABC):
             ):
                 return self.call(replace(function, name=function.name + "'"), (point,))
             case t.At(point=point):
-                inner = self.at_least(Level.OPERATOR, body)
-                return Printed(self.form("At", inner.text, variable, self.small(point)), Level.QUOTIENT)
+                return self.at(self(body), expr.variable, point)
             case t.Elementwise():
                 return self.elementwise(expr)
             case t.Stack(lower=lower, upper=upper):
@@ -325,11 +332,15 @@ class Printer(ABC):
                 return self.optimisers(sense, expr, where)
         raise Unsupported(f"{type(expr).__name__} cannot be printed")
 
+    def at(self, body: Printed, variable: Expr, point: Expr) -> Printed:
+        inner = self.at_least(Level.OPERATOR, body)
+        return Printed(self.form("At", inner.text, self.small(variable), self.small(point)), Level.QUOTIENT)
+
     def limits(self, key: str, *parts: str) -> str:
         return self.form(key, *parts)
 
     def optimisers(self, sense: str, expr: t.Binder, where: Expr | None) -> Printed:
-        over = self.small(_signed(expr.variable))
+        over = self.with_kind(expr)
         over = over if where is None else self.form("such that", over, self.small(where))
         return self.operator(self.form("Optimisers", sense, over), expr.body)
 
@@ -340,8 +351,10 @@ class Printer(ABC):
             case t.Pow(base, exponent) if base == expr.variable and base not in free_symbols(exponent):
                 script = self.at_least(Level.POWER, exponent).text
                 return self.superscript(expr.matrix, self.form("entrywise power", script))
-        rule = self.bracket(self.form("maps to", expr.variable, body))
-        return Printed(self.form("Elementwise", rule, self.bracket(self(expr.matrix).text)), Level.POWER)
+        return self.entrywise(self.bracket(self.form("maps to", expr.variable, body)), expr.matrix)
+
+    def entrywise(self, head: str, *arguments: Expr) -> Printed:
+        return Printed(self.form("Elementwise", head, self.bracket(self.listed(arguments))), Level.POWER)
 
     def statement(self, expr: Expr) -> Printed:
         match expr:
@@ -362,12 +375,18 @@ class Printer(ABC):
             case t.Property(name, operand):
                 words = PROPERTIES.get(name, "is " + name.replace("_", " "))
                 return Printed(self(operand).text + self.form("last words", words), Level.RELATION)
+            case t.HasShape(operand, dimensions, first):
+                starts = " and ".join(
+                    str(start) for start, side in zip(first, dimensions, strict=True) if side != t.ONE
+                )
+                counted = self.form("last words", f"counted from {starts}") * (first != (1, 1))
+                return self.member(operand, self.form("reals", self.sides(dimensions)) + counted)
             case t.OneOf(element, values):
                 return self.member(element, self.bracket(self.listed(values), "{}"))
             case t.Between():
                 return self.member(expr.element, self.interval(expr))
             case t.ForAll(body, variable, lower, upper):
-                over = self(_signed(variable)).text
+                over = self.with_kind(expr)
                 if lower is not None and upper is not None:
                     over = self.form("from to", self(variable).text, lower, upper)
                 return self.chain(Level.PHRASE, self(body), (self.form("words", "for all"), Printed(over)))
@@ -401,18 +420,42 @@ class Printer(ABC):
             ends = [start, self(size(expr.lower + 1)).text, dots] if no_end else [start, dots, self(expr.upper).text]
             return self.bracket(", ".join(ends), "{}")
         interval = self.bracket(self.listed((expr.lower, expr.upper)), "[("[starts_open] + "])"[ends_open])
-        return self.form("integers in", interval) if expr.integer else interval
+        return self.form("integers") + self.form("cap") + interval if expr.integer else interval
 
     def behaves(self, expr: t.Binder, how: str, where: Expr | None) -> Printed:
-        parts = [(self.form("words", f"is {how} in"), self(_signed(expr.variable)))]
+        parts = [(self.form("words", f"is {how} in"), Printed(self.with_kind(expr)))]
         if where is not None:
             parts.append((self.form("words", "where"), self.at_least(Level.CONNECTIVE, where)))
         return self.chain(Level.RELATION if where is None else Level.PHRASE, self(expr.body), *parts)
 
+    def with_kind(self, binder: t.Binder) -> str:
+        """A bound variable with what it declares, which no list of assumptions would show. A subscript is whole."""
+        variable, name = binder.variable, self(binder.variable).text
+        is_subscript = any(
+            isinstance(part, t.Indexed | t.Entry) and variable in part.children[1:] for part in walk(binder)
+        )
+        whole = [name + self.form("in") + self.form("integers")] * (variable.integer and not is_subscript)
+        sign = [f"{name}{self.form(t.SIGN_TESTS[variable.sign])}0"] if variable.sign else []
+        return ", ".join(whole + sign) or name
 
-def _signed(variable: t.Symbol) -> Expr:
-    """A bound variable with the sign that it declares, which no list of assumptions would show."""
-    return t.Relation(t.SIGN_TESTS[variable.sign], variable, t.ZERO) if variable.sign else variable
+
+def _needs_marking(use: t.Named | t.Apply) -> bool:
+    """Whether a function that acts on each entry would pass for a matrix function, a determinant or a norm."""
+    if isinstance(use, t.Named):
+        pairs = zip(use.definition.parameters, use.arguments, strict=False)
+        arrays = [value for parameter, value in pairs if parameter.shape == SCALAR]
+    elif use.function == ABS:
+        return is_matrix(use.arguments[0])
+    else:
+        arrays = list(use.arguments)
+    return any(t.ONE not in (shape_of(array) or SCALAR) for array in arrays)
+
+
+def _sized(expr: Expr) -> Expr:
+    """With each I showing its size, on which a trace, a determinant or a norm depends."""
+    if isinstance(expr, t.Identity):
+        return t.Indexed(t.Symbol("I", shape=(expr.size, expr.size), slots=1, latex="I_{#1}"), (expr.size,))
+    return expr.map(_sized) if any(isinstance(node, t.Identity) for node in walk(expr)) else expr
 
 
 def _ungrouped(factors: tuple[Expr, ...]) -> Iterable[Expr]:

@@ -157,11 +157,13 @@ def check(statement: Expr) -> None:
         case t.Relation(op, left, right) if op in ("=", "!="):
             _same("compare", *([side for side in (left, right) if side != t.ZERO] or [left]))
         case t.Relation() | t.OneOf() | t.Between():
-            _scalars("each side of an inequality or membership", *statement.children)
+            advice = ": compare entries with for_all, or write Q.positive_semidefinite(A) or Q.positive_definite(A)"
+            _scalars("each side of an inequality or membership", *statement.children, advice=advice)
+        case t.Property("integer", operand):
+            _scalars("an integer", operand)
         case t.Property(name, operand):
-            if name == "integer":
-                _scalars("an integer", operand)
-            shape(operand) if "rank" in name else _square(f"being {name.replace('_', ' ')}", operand)
+            advice = ": for orthonormal columns write Eq(A.T * A, Identity(n))" if name == "orthogonal" else ""
+            shape(operand) if "rank" in name else _square(f"being {name.replace('_', ' ')}", operand, advice)
         case t.And() | t.Or() | t.Not() | t.Implies() | t.Iff():
             for part in statement.children:
                 check(part)
@@ -197,8 +199,10 @@ def _first(expr: Expr, length: Expr) -> int:
     for node in walk(expr) if length != t.ONE else ():
         if isinstance(node, t.Symbol):
             starts |= {start for side, start in zip(node.shape, node.first, strict=True) if size(side) == length}
-        elif isinstance(node, t.Stack) and shape(node)[0] == length and isinstance(node.lower, t.Number):
-            starts.add(int(node.lower.value))
+        elif isinstance(node, t.Stack) and shape(node)[0] == length:
+            starts.add(int(node.lower.value) if isinstance(node.lower, t.Number) else 1)
+        elif isinstance(node, t.Grid) and length in shape(node):
+            starts.add(1)
     if len(starts) > 1:
         raise ShapeError("the parts of this matrix number their entries differently: index each part instead")
     return starts.pop() if starts else 1
@@ -239,10 +243,10 @@ def _binder_shape(expr: t.Binder) -> Shape:
     return shape(expr.matrix) if isinstance(expr, t.Elementwise) else SCALAR
 
 
-def _scalars(role: str, *terms: Expr) -> Shape:
+def _scalars(role: str, *terms: Expr, advice: str = "") -> Shape:
     for term in terms:
         if shape(term) != SCALAR:
-            raise ShapeError(f"{role} must be a scalar, not {describe(shape(term))}")
+            raise ShapeError(f"{role} must be a scalar, not {describe(shape(term))}{advice}")
     return SCALAR
 
 
@@ -253,10 +257,10 @@ def _same(action: str, first: Expr, *others: Expr) -> Shape:
     return shape(first)
 
 
-def _square(role: str, term: Expr) -> Shape:
+def _square(role: str, term: Expr, advice: str = "") -> Shape:
     rows, columns = shape(term)
     if rows != columns:
-        raise ShapeError(f"{role} needs a square matrix, not {describe((rows, columns))}")
+        raise ShapeError(f"{role} needs a square matrix, not {describe((rows, columns))}{advice}")
     return rows, columns
 
 

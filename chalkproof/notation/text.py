@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from . import tree as t
+from .definitions import Definition
 from .expr import Expr
 from .functions import Function
 from .names import name_text
@@ -31,7 +32,7 @@ class _Text(Printer):
         "range": "_{%s=%s..%s}",
         "range where": "_{%s=%s..%s, %s}",
         "from to": "%s = %s, …, %s",
-        "integers in": "ℤ ∩ %s",
+        "integers": "ℤ", "cap": " ∩ ", "reals": "ℝ^{%s}",
         "Integral": "∫_{%s..%s}",
         "differential": " d%s",
         "Limit": "lim_{%s→%s}",
@@ -66,9 +67,11 @@ class _Text(Printer):
                 return Printed("√" + self.at_least(Level.ATOM, arguments[0]).text, Level.POWER)
             case "factorial":
                 return Printed(self.at_least(Level.ATOM, arguments[0]).text + "!", Level.POWER)
-            case "":
-                return Printed(f"{name_text(function.name)}({inside})")
-        return Printed(f"{'Γ' if function.name == 'gamma' else function.name.lower()}({inside})")
+        return Printed(f"{self.head(function)}({inside})")
+
+    def head(self, function: Function | Definition) -> str:
+        name = built_in(function)
+        return "Γ" if name == "gamma" else name.lower() or name_text(function.name)
 
     def subscript(self, base: Expr, indices: list[Expr]) -> Printed:
         return Printed(f"{self.at_least(Level.ATOM, base).text}[{self.listed(indices)}]")

@@ -275,6 +275,15 @@ class Property(Statement):
 
 
 @dataclass(frozen=True, eq=False)
+class HasShape(Statement):
+    """What an array was declared to be. It is only shown beside a result, and is never part of a claim."""
+
+    operand: Expr
+    shape: tuple[Expr, Expr]
+    first: tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
 class And(Statement):
     """False if any part is false, true if all are true, and otherwise undefined."""
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any, cast, get_args
 
 from ..notation.expr import Expr, NotationError, lift
-from ..notation.scope import free_symbols
-from ..notation.shapes import linear
-from ..notation.tree import ONE, Sign, Symbol
+from ..notation.scope import free_symbols, walk
+from ..notation.shapes import SCALAR, linear
+from ..notation.tree import ONE, Indexed, Sign, Symbol
 
 
 def symbols(names: str, *, latex: str = "", **kind: bool) -> Any:
@@ -47,9 +47,16 @@ def family(
     if len(name.replace(",", " ").split()) != 1 or len(shape) > 2:
         raise NotationError("declare one name at a time, with at most two sizes")
     rows, columns = (*map(_size, shape), ONE, ONE)[:2]
+    for side in (rows, columns) if slots else ():
+        if any(map(is_index, free_symbols(side))) or any(isinstance(node, Indexed) for node in walk(side)):
+            raise NotationError(f"the members of {name} have one size, not {side}: declare each size on its own")
     if isinstance(first, int):
         first = (first, first if len(shape) == 2 else 1)
     return Symbol(name, shape=(rows, columns), slots=slots, first=first, latex=latex, **_kind(kind))
+
+
+def is_index(symbol: Symbol) -> bool:
+    return symbol.integer and not symbol.sign and not symbol.slots and symbol.shape == SCALAR
 
 
 def sign_of(kind: dict[str, bool]) -> Sign | None:

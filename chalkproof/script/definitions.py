@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,14 +10,17 @@ from ..notation import tree as t
 from ..notation.definitions import Definition
 from ..notation.expr import Expr, NotationError, lift
 from ..notation.functions import FUNCTIONS, Function
-from ..notation.meaning import declared
-from ..notation.scope import free_symbols, substitute
+from ..notation.meaning import declared, meaning
+from ..notation.scope import free_symbols, substitute, walk
 from ..notation.shapes import SCALAR, ShapeError, check, shape
 from ..verdict import Status
-from .declarations import sign_of
+from .declarations import is_index, sign_of
 from .domains import is_statement, only_where, requirements, status
 from .entries import Covers, Entry, formula
-from .vocabulary import variable
+from .existence import impossibility
+from .vocabulary import Piecewise, variable
+
+WHOLE_LINE = (-t.INFINITY, t.INFINITY)
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def define(name: str, *parts: Any, latex: str = "", title: str = "", prose: str 
 def distribution(
     name: str,
     *parts: Any,
-    over: tuple[Any, Any] = (-t.INFINITY, t.INFINITY),
+    over: tuple[Any, Any] = WHOLE_LINE,
     latex: str = "",
     title: str = "",
     prose: str = "",
@@ -101,6 +104,8 @@ def _define(
     for symbol in parameters:
         if symbol.slots:
             raise NotationError(f"the family {symbol.name} cannot be a parameter: just use it in the body")
+    if bounds and bounds != WHOLE_LINE:
+        body = Piecewise((body, meaning(t.Between(parameters[0], *bounds))), (0, True))
     check(body) if is_statement(body) else shape(body)
     for symbol in free_symbols(body):
         if is_index(symbol) and symbol not in parameters:
@@ -109,8 +114,14 @@ def _define(
     return entry.declare().definition
 
 
-def is_index(symbol: t.Symbol) -> bool:
-    return symbol.integer and not symbol.sign and not symbol.slots and symbol.shape == SCALAR
+def supports(line: Expr, assumed: tuple[Expr, ...]) -> Iterator[Expr]:
+    """That each free index at which the line takes a mass function is an outcome, unless something is said of it."""
+    loose = set(free_symbols(line)) - set(free_symbols(t.And(assumed)))
+    for node in walk(line):
+        match node:
+            case t.Named(Defined(bounds=(_, _)), (t.Symbol() as outcome, *_), t.Piecewise(((_, inside), _))):
+                if outcome in loose and is_index(outcome):
+                    yield inside
 
 
 def Expectation(value: Any, density: Any, *, latex: str = "") -> Expr:
@@ -178,6 +189,8 @@ def function(
         return at
 
     def statements() -> tuple[Expr, ...]:
+        if cause := impossibility(made):
+            raise NotationError(f"there is no such function as {name}: {cause}")
         facts = [*declared(t.Symbol("", sign=made.sign), made(point)).children]
         if made.slope:
             facts.insert(0, t.Relation("=", t.Derivative(made(point), point), made.slope(point)))

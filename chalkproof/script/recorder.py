@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partialmethod
 from typing import Any, Literal
 
 from ..notation import tree as t
-from ..notation.expr import Expr, NotationError
+from ..notation.expr import Expr, NotationError, Unsupported
+from ..notation.shapes import ShapeError, check
 from .arguments import nonempty
-from .definitions import AssumptionEntry
+from .definitions import AssumptionEntry, supports
 from .domains import is_statement
 from .entries import Entry, as_typed, caller, formula, listed
 from .facts import Fact
@@ -74,6 +76,8 @@ class Recorder:
     def assume(self, *statements: Any) -> Fact:
         """Give statements to every later step."""
         parts = tuple(self._parts(statements))
+        with suppress(ShapeError if self._erratum else Unsupported, Unsupported):  # the steps report those
+            check(t.And(parts))
         self.assumptions = tuple(dict.fromkeys((*self.assumptions, *nonempty(t.And(parts)), *parts)))
         return Fact.of([(part, self.assumptions) for part in parts], self.assumptions, self._source, (0, 0))
 
@@ -95,7 +99,9 @@ class Recorder:
 
     def start(self, line: Any, reason: str = "") -> None:
         """Open a chain, of terms or of statements."""
-        self._open(self._line(formula(line), reason))
+        if not is_statement(expr := formula(line)):
+            self.assume(*supports(expr, self.assumptions))
+        self._open(self._line(expr, reason))
 
     def show(self, statement: Any, reason: str = "", **options: Any) -> Fact:
         """Check one statement."""

@@ -101,7 +101,7 @@ def test_a_refused_step_leaves_no_link_behind(book):
 
 
 def test_the_sign_of_an_integer_is_listed(book):
-    item = book.derive("d.show(symbols('c', integer=True, negative=True) <= -n / n)")
+    item = book.derive("d.show(symbols('c', integer=True, negative=True) <= -1)")
     assert [str(each) for each in item.declared] == ["c < 0", "c is an integer"]
 
 

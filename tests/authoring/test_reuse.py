@@ -304,7 +304,7 @@ def test_a_function_in_the_derivative_of_another_is_listed(book):
 
 
 def test_a_function_that_only_a_named_result_holds_is_listed(book):
-    before = RESULTS + "F = function('F', derivative=lambda t: 1, positive=True)"  # there is none
+    before = RESULTS + "F = function('F', derivative=lambda t: t, positive=True)"
     assert book.derive("d.show(exp(a) > 0, by=root.at({p: F(a)}))", before=before).inherited == ("one.F",)
 
 

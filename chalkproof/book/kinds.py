@@ -1,0 +1,65 @@
+"""What the declarations of symbols and functions assume, as statements to show beside a result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..notation.meaning import declared
+from ..notation.scope import base_of, free_symbols, walk
+from ..notation.shapes import SCALAR, linear
+from ..script.definitions import AssumptionEntry
+from .uses import own_functions
+
+
+def kinds(formulas: Iterable[Expr]) -> tuple[Expr, ...]:
+    """Signs and integrality, except what the formulas show: an index is an integer, and a size is positive too."""
+    whole = t.And(tuple(formulas))
+    places = list(_integer_places(whole))
+    sizes = {place for place, is_size in places if is_size}
+    integers = {term for place, _ in places for term, weight in linear(place).items() if abs(weight) == 1}
+    found: list[Expr] = []
+    for symbol in free_symbols(whole):
+        if not (symbol in sizes and symbol.sign == "positive"):
+            unseen = replace(symbol, integer=symbol.integer and symbol not in integers)
+            found += declared(unseen, _typical(symbol, symbol.slots + 2 - symbol.shape.count(t.ONE))).children
+    for entry in own_functions([whole]):
+        assert isinstance(entry, AssumptionEntry)
+        found += (t.ForAll(fact, t.Symbol("t")) for fact in entry.statements())
+    return tuple(found)
+
+
+def shapes(formulas: Iterable[Expr]) -> tuple[Expr, ...]:
+    """The shape of each array, bound ones included, and how its entries are numbered where any are taken."""
+    whole = t.And(tuple(formulas))
+    nodes = list(walk(whole))
+    bound = (node.variable for node in nodes if isinstance(node, t.Binder))
+    numbered = {base_of(node) for node in nodes if isinstance(node, t.Entry)}
+    return tuple(
+        t.HasShape(_typical(symbol, symbol.slots), symbol.shape, symbol.first if symbol in numbered else (1, 1))
+        for symbol in dict.fromkeys((*free_symbols(whole), *bound))
+        if symbol.shape != SCALAR
+    )
+
+
+def _integer_places(whole: Expr) -> Iterator[tuple[Expr, bool]]:
+    """Each term that stands where only an integer can, and whether it is a size there."""
+    for node in walk(whole):
+        match node:
+            case t.Symbol(shape=sides):
+                yield from ((side, True) for side in sides)
+            case t.Indexed(_, indices):
+                yield from ((index, False) for index in indices)
+            case t.Entry(_, row, column):
+                yield from ((row, False), (column, False))
+            case t.Reduce() | t.Stack() | t.ForAll() if node.lower is not None and node.upper is not None:
+                yield from ((node.lower, False), (node.upper, node.lower == t.ONE))
+            case t.Between(element, integer=True):
+                yield element, False
+
+
+def _typical(symbol: t.Symbol, count: int) -> Expr:
+    """A member or an entry of the symbol."""
+    return symbol[tuple(t.Symbol(letter, integer=True) for letter in "ijklmnpqrs"[:count])] if count else symbol
