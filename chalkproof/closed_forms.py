@@ -7,15 +7,17 @@ from dataclasses import replace
 
 from . import refuter
 from .core.work import OutOfBudget, working
-from .kernel import claim as kernel
-from .kernel.analysis import Infinite
-from .kernel.lowering import Lowering
+from .elaborate.calculus import Infinite
+from .elaborate.claims import assumed
+from .elaborate.definedness import conditions
+from .elaborate.terms import Translator
 from .kernel.raising import raised
 from .notation import tree as t
 from .notation.expr import Expr, Unsupported
 from .notation.shapes import SCALAR, is_infinite, shape
 from .notation.text import text
 from .search.antiderivatives import antiderivative
+from .search.suggestions import suggestions
 
 BUDGET = 300_000
 NOTE = "integrals, series and limits were evaluated by their proved closed forms"
@@ -27,9 +29,10 @@ def hunt(claim: Expr, given: tuple[Expr, ...], brief: bool) -> refuter.Findings:
     if found.counterexample or not found.obstacle or not isinstance(claim, t.Relation) or shape(claim.left) != SCALAR:
         return found
     with working(BUDGET, antiderivative), suppress(OutOfBudget, Unsupported):
-        scope = Lowering(kernel.assumed(claim, given))
+        scope = Translator(assumed(claim, given))
         left, right = (_closed_form(scope, side) for side in (claim.left, claim.right))
-        valid = (*given, *(own.source for own, _ in scope.obligations if own.source is not None))
+        suggested = [own for proviso in scope.provisos for own in suggestions(claim, proviso[0])]
+        valid = (*given, *(own.usual for own in conditions(claim) if not scope.is_evident(own.usual)), *suggested)
         sides: dict[str, str] = {}
         if not is_infinite(left) and not is_infinite(right):
             closed = refuter.hunt(t.Relation(claim.op, left, right), valid, brief)
@@ -43,7 +46,7 @@ def hunt(claim: Expr, given: tuple[Expr, ...], brief: bool) -> refuter.Findings:
     return found
 
 
-def _closed_form(scope: Lowering, side: Expr) -> Expr:
+def _closed_form(scope: Translator, side: Expr) -> Expr:
     try:
         return side if is_infinite(side) else raised(scope.term(side))
     except Infinite as error:

@@ -5,17 +5,17 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
 from . import closed_forms, refuter
 from .core.work import OutOfBudget, working
+from .elaborate import claims
 from .elaborate.conventions import make_explicit, only_names
 from .elaborate.dependence import Reading, follow_ties
 from .elaborate.equations import ties
 from .explaining import leftover, method
-from .kernel import claim as kernel
 from .kernel.goal import Goal
 from .kernel.integrals import Divergent
 from .legibility import confusion
@@ -26,6 +26,7 @@ from .notation.shapes import check, is_infinite
 from .notation.text import text
 from .search.antiderivatives import antiderivative
 from .search.prover import Prover
+from .search.suggestions import suggestions
 from .verdict import Status, Verdict
 
 BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 120_000, 5_000
@@ -84,27 +85,15 @@ def judge(claim: Expr, given: tuple[Expr, ...] = (), known: tuple[Expr, ...] = (
 
 def attempt(
     claim: Expr, given: tuple[Expr, ...], is_false: Doubt = lambda *_: False
-) -> tuple[kernel.Outcome | None, str, tuple[Expr, ...]]:
+) -> tuple[claims.Outcome | None, str, tuple[Expr, ...]]:
     """The kernel's outcome, or why there is none; and the givens that it did not look at."""
-
-    def search(goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
-        """Prove and doubt by turns, harder each time. Of two goals, the second is an excuse for a false first."""
-        provers, hopeless = [Prover(goal) for goal in goals], False
-        budget = GOAL_BUDGET // len(goals) ** 2
-        for share, brief in ((QUICK_BUDGET, True), (budget // 2, False)):
-            if any(prover.run(share) for prover in reversed(provers[hopeless:])):
-                return
-            if conditions and statement is not claim:
-                return  # the verdict is conditional already, and one more condition does no harm
-            hopeless = hopeless or is_false(statement, conditions, brief)
-        any(prover.run(budget) for prover in provers[hopeless:])
 
     needed = [statement for statement in given if not only_names(statement, claim, given)]
     with working(BUDGET, antiderivative) as work:
         facts = None
         try:
-            facts = kernel.assumed(claim, tuple(needed))
-            outcome = kernel.settle(facts, claim, search)
+            facts = claims.assumed(claim, tuple(needed))
+            outcome = claims.settle(facts, claim, _Search(claim, is_false))
         except OutOfBudget:
             return None, "the claim is too big for the work budget", ()
         except Divergent as error:
@@ -115,6 +104,25 @@ def attempt(
         except RecursionError:
             return None, TOO_DEEP, ()
     return outcome, "", tuple(own for position, own in enumerate(needed) if position not in work.consulted)
+
+
+@dataclass(frozen=True)
+class _Search:
+    claim: Expr
+    is_false: Doubt
+    suggest = staticmethod(suggestions)
+
+    def work(self, goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
+        """Prove and doubt by turns, harder each time. A second goal may hold where the first is false."""
+        provers, hopeless = [Prover(goal) for goal in goals], False
+        budget = GOAL_BUDGET // len(goals) ** 2
+        for share, brief in ((QUICK_BUDGET, True), (budget // 2, False)):
+            if any(prover.run(share) for prover in reversed(provers[hopeless:])):
+                return
+            if conditions and statement is not self.claim:
+                return  # the verdict is conditional already, and one more condition does no harm
+            hopeless = hopeless or self.is_false(statement, conditions, brief)
+        any(prover.run(budget) for prover in provers[hopeless:])
 
 
 def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Verdict:

@@ -13,13 +13,13 @@ MAY_IMPORT = {
     "notation": set(),
     "verdict": {"notation"},
     "core": {"notation", "kernel"},
-    "elaborate": {"notation", "verdict"},
-    "kernel": {"notation", "core"},
-    "search": {"notation", "core", "kernel"},
+    "kernel": {"notation", "core", "elaborate"},
+    "elaborate": {"notation", "verdict", "core", "kernel"},
+    "search": {"notation", "core", "kernel", "elaborate"},
     "refuter": {"notation", "verdict"},
     "explaining": {"notation", "core", "kernel"},
     "legibility": {"notation"},
-    "closed_forms": {"notation", "core", "kernel", "search", "refuter"},
+    "closed_forms": {"notation", "core", "kernel", "elaborate", "search", "refuter"},
 }
 MAY_IMPORT["verifier"] = set(MAY_IMPORT)
 

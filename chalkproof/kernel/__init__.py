@@ -14,6 +14,6 @@ From the bottom up:
 - signs: `signs`, `bounds`
 - the normal form: `algebra`, `table`, `sums`, `binders`, `matrices`, `rewrite`. It needs signs and facts, which need it
 - calculus: `derivative`, `limits`, `integrals`, `series`
-- from notation: `lowering`, with `statements`, `reductions`, `entrywise`, `analysis` and `obligations`; back: `raising`
+- back into notation: `raising`
 - proofs: `claim` sets a `goal`, which the search reduces by `rules`, with hints that are `known` or `theorems`
 """

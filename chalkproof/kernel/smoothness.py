@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..core import matrices, rewrite, signs, sums
 from ..core.derivative import derivative
 from ..core.factoring import oriented
-from ..core.formulas import FALSE, All, Either, Every, Formula, Given, Literal, every, mentions, negate
+from ..core.formulas import FALSE, TRUE, All, Either, Every, Formula, Given, Literal, conjuncts, every, mentions, negate
 from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number
 from ..core.terms import ONE, SWITCHES, Atom, Name, Poly, descend, exposed, is_natural
 from . import table
@@ -21,79 +21,110 @@ MAX_SWITCHES = 4
 
 
 def is_smooth(facts: Facts, poly: Poly, name: Name, at: rewrite.Value | None = None) -> bool:
-    """Whether it is smooth in the name, with the formal derivatives: wherever the facts hold, or at one value."""
-    conditions = All(tuple(_conditions(facts, poly, name)))
-    return facts.holds(conditions if at is None else rewrite.restate(facts, conditions, {name: at}))
+    """Whether it is evidently smooth in the name: wherever the facts hold, or at one value."""
+    condition = smooth(facts, poly, name, evident=at is None)
+    return facts.holds(condition if at is None else rewrite.restate(facts, condition, {name: at}))
 
 
-def interior(formula: Formula, name: Name, place: tuple[Poly, ...]) -> Formula:
-    """A condition under which the formula, if its terms are continuous, stays true as name[place, …] moves."""
-    match formula:
-        case _ if not mentions(formula, name):
-            return formula
-        case Literal(poly, allowed):
-            strict = Literal(poly, allowed & NONZERO)
-            return All((formula, Given(_reaches(poly, name, place), strict))) if place and allowed & NIL else strict
-        case All(parts) | Either(parts):
-            return type(formula)(tuple(interior(part, name, place) for part in parts))
-        case Given(Literal() | All() | Either() as premise, conclusion):
-            return Given(negate(interior(negate(premise), name, place)), interior(conclusion, name, place))
-        case Given(premise, conclusion):
-            steady = interior(conclusion, name, place)
-            return steady if mentions(premise, name) else Given(premise, steady)
-        case Every(names, body) if all(index.size is not None and name not in index.size.free for index in names):
-            return Every(names, interior(body, name, place))
-        case Every(names, body):  # a kink in the body says nothing until it is made strict
-            return Every((name, *names), interior(body, name, place))
-    return Every((name,), formula)
+def smooth(facts: Facts, poly: Poly, name: Name, place: tuple[Poly, ...] = (), evident: bool = True) -> Formula:
+    """A condition under which it is smooth in name[place, …], with the formal derivatives.
+
+    With `evident`, the facts hold at the point, and what they evidently imply is left out.
+    """
+    done: dict[Atom, Formula] = {}
+
+    def joined(parts: Iterator[Formula]) -> Formula:
+        return All(tuple(dict.fromkeys(own for part in parts for own in conjuncts(part))))
+
+    def unless_constant(poly: Poly, condition: Formula) -> Formula:
+        if evident and facts.holds(condition):
+            return TRUE
+        return Given(_reaches(poly, name, place), condition) if place else condition
+
+    def of_poly(poly: Poly) -> Iterator[Formula]:
+        for atom, exponent in dict.fromkeys(f for monomial in poly.terms for f in monomial if name in f[0].free):
+            if atom not in done:
+                done[atom] = joined(of_atom(atom))
+            yield done[atom]
+            if not is_natural(exponent) and atom.kind != "exp":
+                yield unless_constant(atom.value, Literal(atom.args[0] if atom.kind == "base" else atom.value, NONZERO))
+
+    def of_atom(atom: Atom) -> Iterator[Formula]:
+        subscripts = atom.args if atom.kind in ("var", "inv", "matpow") else ()
+        sizes = (index.size for index in atom.bound if index.size)
+        if atom.kind in ("max", "alt") or any(name in part.free for part in (*subscripts, *sizes)):
+            yield FALSE
+        yield from (part for arg in atom.args for part in of_poly(arg))
+        if atom.bound:
+            yield every(atom.bound, joined(of_poly(atom.body)))
+        if atom.kind in (*SWITCHES, "log", "recip"):
+            yield unless_constant(atom.value, Literal(atom.args[0], NONZERO))
+        elif atom.kind in ("inv", "det"):
+            yield unless_constant(atom.value, Literal(matrices.determinant(facts, matrices.of(atom)), NONZERO))
+        elif atom.kind == "fn" and atom.head.source.domain:
+            inside = table.statement(facts, atom.head.source.domain, *atom.args)
+            yield unless_constant(atom.value, _interior(facts, inside, name, (), continuous=True))
+        elif atom.kind == "integral":
+            inside = smooth(facts, atom.body, atom.bound[0], evident=False)
+            yield from (rewrite.restate(facts, inside, {atom.bound[0]: end}) for end in atom.args if name in end.free)
+        elif atom.kind == "power":
+            base, exponent = atom.args
+            counts = signs.is_integer(facts, exponent) and name not in exponent.free
+            polynomial = Literal(exponent, NONNEGATIVE) if counts else FALSE
+            yield unless_constant(atom.value, Either((Literal(base, POSITIVE), polynomial)))
+
+    return joined(of_poly(poly))
 
 
-def heals(facts: Facts, poly: Poly, name: Name, place: tuple[Poly, ...]) -> Formula:
-    """A condition under which the formal derivative is true in spite of kinks, as for max(0, u)².
+def holds_nearby(facts: Facts, formula: Formula, name: Name, place: tuple[Poly, ...]) -> Formula:
+    """A condition under which the formula holds, and stays true as name[place, …] moves a little."""
+    return _interior(facts, formula, name, place, continuous=False)
 
-    Near a point, the function always equals one of the smooth branches whose closed region holds the point. So it
-    has a slope there if all those branches agree with it in value and in slope.
+
+def _interior(facts: Facts, formula: Formula, name: Name, place: tuple[Poly, ...], continuous: bool) -> Formula:
+    def of(formula: Formula) -> Formula:
+        match formula:
+            case _ if not mentions(formula, name):
+                return formula
+            case Literal(poly, allowed):
+                strict: Formula = Literal(poly, allowed & NONZERO)
+                if place and allowed & NIL:
+                    strict = All((formula, Given(_reaches(poly, name, place), strict)))
+                return strict if continuous else All((smooth(facts, poly, name, place), strict))
+            case All(parts) | Either(parts):
+                return type(formula)(tuple(map(of, parts)))
+            case Given(premise, conclusion) if not mentions(premise, name):
+                return Given(premise, of(conclusion))
+            case Given(Literal() | All() | Either() as premise, conclusion):
+                return Given(negate(of(negate(premise))), of(conclusion))
+            case Given(_, conclusion):
+                return of(conclusion)
+            case Every(names, body) if all(index.size is not None and name not in index.size.free for index in names):
+                return Every(names, of(body))
+        return Every((name,), formula)
+
+    return of(formula)
+
+
+def branches_agree(facts: Facts, poly: Poly, name: Name, place: tuple[Poly, ...]) -> Formula | None:
+    """A condition under which the formal derivative is true across kinks, as for max(0, u)². None with no kink.
+
+    Near a point, the function always equals one of the branches whose closed region holds the point. So it has a
+    slope there if all those branches are smooth there, and agree with it in value and in slope.
     """
 
     def kinked(names: sums.Names, body: Poly) -> list[sums.Names]:
         return [tuple(index for index in names if any(index in atom.free for atom in _switches(body, name)))]
 
+    if not any(atom.kind in SWITCHES and name in atom.free for atom in descend(poly)):
+        return None
     conditions = []
     for names, piece in sums.summands(facts, poly, kinked).items():
         slope = derivative(facts, piece, name, place)
         for region, branch in _branches(facts, piece, name, ()):
-            if not is_smooth(facts, branch, name):
-                return FALSE
             agree = Literal(branch - piece, NIL), Literal(derivative(facts, branch, name, place) - slope, NIL)
-            conditions.append(every(names, Given(All(region), All(agree))))
+            conditions.append(every(names, Given(All(region), All((smooth(facts, branch, name), *agree)))))
     return All(tuple(conditions))
-
-
-def _conditions(facts: Facts, poly: Poly, name: Name) -> Iterator[Formula]:
-    atoms = [atom for atom in descend(poly) if name in atom.free]
-    for part in (poly, *(part for atom in atoms for part in atom.parts)):
-        for atom, exponent in (factor for monomial in part.terms for factor in monomial):
-            if name in atom.free and not is_natural(exponent) and atom.kind != "exp":
-                yield Literal(atom.args[0] if atom.kind == "base" else atom.value, NONZERO)
-    for atom in atoms:
-        if atom.kind in (*SWITCHES, "log", "recip"):
-            yield Literal(atom.args[0], NONZERO)
-        elif atom.kind in ("inv", "det"):
-            yield Literal(matrices.determinant(facts, matrices.of(atom)), NONZERO)
-        elif atom.kind == "fn" and atom.head.source.domain:
-            yield interior(table.statement(facts, atom.head.source.domain, *atom.args), name, ())
-        elif atom.kind == "integral":
-            inside = All(tuple(_conditions(facts, atom.body, atom.bound[0])))
-            yield from (rewrite.restate(facts, inside, {atom.bound[0]: end}) for end in atom.args if name in end.free)
-        elif atom.kind == "power":
-            polynomial = signs.is_integer(facts, atom.args[1]) and name not in atom.args[1].free
-            yield Either((Literal(atom.args[0], POSITIVE), Literal(atom.args[1], NONNEGATIVE) if polynomial else FALSE))
-        discrete = [
-            *(atom.args if atom.kind in ("var", "inv", "matpow") else ()),
-            *(n.size for n in atom.bound if n.size),
-        ]
-        if atom.kind in ("max", "alt") or any(name in part.free for part in discrete):
-            yield FALSE
 
 
 def _reaches(poly: Poly, name: Name, place: tuple[Poly, ...]) -> Formula:

@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from ..core import rewrite
-from ..core.terms import PI, Poly
+from ..core.formulas import Formula, every, free_names, polys
+from ..core.terms import PI, Poly, descend
 from ..notation.expr import Expr
 from ..notation.functions import Function
 from ..notation.tree import INFINITY, Symbol
 
 if TYPE_CHECKING:
-    from ..core.formulas import Formula
     from .facts import Facts
 
 MAX_MULTIPLE = 8
@@ -27,6 +27,18 @@ def value(facts: Facts, row: Callable[..., Expr], *args: Poly) -> Poly:
 def statement(facts: Facts, row: Callable[..., Expr], *args: Poly) -> Formula:
     scope, symbols = _scope(facts, args)
     return rewrite.restate(facts, scope.statement(row(*symbols)))
+
+
+def bounds(facts: Facts, formula: Formula) -> list[Formula]:
+    """What the table says of each value of a function in the formula."""
+    found, fixed = [], free_names(formula)
+    for atom in descend(*polys(formula)):
+        if atom.kind == "fn" and atom.head.source.bounds and not any(atom.orders):
+            names = sorted(atom.free - fixed)
+            own = statement(facts, atom.head.source.bounds, *atom.args, atom.value)
+            if not facts.holds(own) and all(name.size is None or name.size.free <= fixed for name in names):
+                found.append(every(tuple(names), own))
+    return found
 
 
 def simplified(facts: Facts, function: Function, arg: Poly) -> Poly | None:
@@ -48,9 +60,7 @@ def simplified(facts: Facts, function: Function, arg: Poly) -> Poly | None:
 
 
 def _scope(facts: Facts, args: tuple[Poly, ...]) -> tuple[Any, list[Symbol]]:
-    from .lowering import Lowering  # which itself builds its terms with these rows
+    from ..elaborate.terms import Translator  # which itself builds its terms with these rows
 
     symbols = [Symbol(f"argument {position}") for position in range(len(args))]
-    scope = Lowering(facts, dict(zip(symbols, args, strict=True)))
-    scope.with_bounds = False
-    return scope, symbols
+    return Translator(facts, dict(zip(symbols, args, strict=True))), symbols

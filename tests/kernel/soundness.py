@@ -18,14 +18,16 @@ from kernel_vocabulary import eq, t
 from chalkproof import verifier
 from chalkproof.core import signs
 from chalkproof.core.work import OutOfBudget, working
-from chalkproof.kernel.claim import assumed
-from chalkproof.kernel.lowering import Lowering
+from chalkproof.elaborate.claims import assume, assumed
+from chalkproof.elaborate.definedness import conditions as needs
+from chalkproof.elaborate.statements import SIGNS
+from chalkproof.elaborate.terms import Translator
 from chalkproof.kernel.raising import raised
-from chalkproof.kernel.statements import SIGNS
 from chalkproof.notation.expr import NotationError, Unsupported
 from chalkproof.refuter.cases import cases
 from chalkproof.refuter.draws import GENERIC, SIMPLE, STYLES
 from chalkproof.refuter.trial import Outcome, Problem, Scenario
+from chalkproof.search.suggestions import suggestions
 from chalkproof.verdict import Status
 
 SMALL_BUDGET, LOWERING_BUDGET = 300, 2000
@@ -67,10 +69,12 @@ class Trials:
             return []
         try:
             with working(LOWERING_BUDGET):
-                scope = Lowering(assumed(eq(term, 0), given))
+                facts = assumed(eq(term, 0), given)
+                conditions = tuple(own.usual for own in needs(term) if not Translator(facts).is_evident(own.usual))
+                scope = Translator(assume(facts, t.And(conditions))[0])
                 poly = scope.term(term)
                 form, seen = raised(poly), signs.sign(scope.facts, poly)
-                conditions = tuple(own.source for own, _ in scope.obligations if own.source is not None)
+                conditions += tuple(own for proviso in scope.provisos for own in suggestions(term, proviso[0]))
         except (OutOfBudget, Unsupported, RecursionError):
             return []
         except Exception as error:

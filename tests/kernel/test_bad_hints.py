@@ -10,11 +10,12 @@ from chalkproof.core.masks import NEGATIVE, NIL, NONNEGATIVE, POSITIVE
 from chalkproof.core.rewrite import Family
 from chalkproof.core.terms import ONE, ZERO, Atom, Poly, fresh
 from chalkproof.core.work import working
+from chalkproof.elaborate.claims import assumed
+from chalkproof.elaborate.scope import name_of
+from chalkproof.elaborate.terms import Translator
 from chalkproof.kernel import known, rules, theorems
-from chalkproof.kernel.claim import assumed
 from chalkproof.kernel.goal import Goal
 from chalkproof.kernel.known import Refused
-from chalkproof.kernel.lowering import Lowering, name_of
 from chalkproof.notation.functions import ABS, EXP
 from chalkproof.search.prover import Prover
 
@@ -27,11 +28,11 @@ def work():
 
 def goal_of(claim, *given):
     facts = assumed(claim, given)
-    return Goal(facts, Lowering(facts).statement(claim))
+    return Goal(facts, Translator(facts).statement(claim))
 
 
 def poly(term):
-    return Lowering(assumed(t.TRUE, ())).term(lift(term))
+    return Translator(assumed(t.TRUE, ())).term(lift(term))
 
 
 def index(size):

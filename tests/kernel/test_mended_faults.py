@@ -86,6 +86,13 @@ UNSOUND = {
     "a given may bring in a join": (eq(at(D(f(a), a), a, 0), 0), joined),
     "a jump in what a limit needs": (eq(D(limit(z / t.Indicator(a >= 0), 0), a), 0), a >= 0),
     "a pole in what a branch needs": (eq(D(cases((0 * SQRT(1 + LOG(a)), a > 0), 0), a), 0), eq(a, 0)),
+    "the last case of a given may be the true one": (ne(a, 0), eq(b, 1 / a) | eq(a, 0)),
+    "a premise may be undefined where the conclusion holds": (a > 0, t.Implies(LOG(a) > 1, b > 0)),
+    "each index has a witness of its own": (
+        t.Implies(each(t.ForAll(ne(x[i], EXP(z)), z) | eq(y[i], LOG(x[i])), i, 1, 2), eq(y[1], y[2])),
+        eq(x[1], EXP(a)),
+        eq(x[2], EXP(b)),
+    ),
     "gamma has values below zero": (a > 0, GAMMA(a) > 1),
     "so has a binomial coefficient": (k >= 0, eq(BINOMIAL(k, 2), 1)),
 }

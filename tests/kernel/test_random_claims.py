@@ -5,7 +5,7 @@ from unittest.mock import patch
 from soundness import Trials
 
 from chalkproof.core import algebra
-from chalkproof.kernel.obligations import Scope
+from chalkproof.elaborate import claims
 from chalkproof.verifier import GOAL_BUDGET
 
 
@@ -33,5 +33,5 @@ def test_a_wrong_rewrite_is_caught():
 
 
 def test_a_lost_side_condition_is_caught():
-    with patch.object(Scope, "require", lambda *_, **__: None):
+    with patch.object(claims, "conditions", lambda *_: ()):
         assert any("proved, but undefined" in fault for fault in run(range(3, 60)).faults)

@@ -1,25 +1,22 @@
-"""Lowering a sum, a product, a minimum or a maximum over a finite range."""
+"""Translating a sum, a product, a minimum or a maximum over a finite range."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ..core import algebra, signs, sums
-from ..core.formulas import All, Literal
+from ..core.formulas import All, Every, Literal
 from ..core.masks import NONNEGATIVE, POSITIVE
 from ..core.terms import Poly, fresh
+from ..kernel import series
 from ..notation import tree as t
 from ..notation.expr import Unsupported
 from ..notation.scope import fresh as fresh_symbol
 from ..notation.scope import substitute
-from . import series
-
-if TYPE_CHECKING:
-    from .lowering import Lowering
+from .scope import Scope
 
 
-def lower(scope: Lowering, expr: t.Reduce) -> Poly:
+def translate(scope: Scope, expr: t.Reduce) -> Poly:
     start, end, where = scope.integer(expr.lower), scope.integer(expr.upper), expr.where
     if any(name.size is not None for name in (end - start).free) and (outer := _enclosing(scope, start, end)):
         # A triangle is summed as the rectangle around it, so that the order of its sums does not matter.
@@ -33,31 +30,29 @@ def lower(scope: Lowering, expr: t.Reduce) -> Poly:
     inner.ranges += ((start, end),)
     positive = False
 
-    def summand(own: Lowering) -> Poly:
+    def summand(own: Scope) -> Poly:
         nonlocal positive
         value = own.term(expr.body)
         positive = expr.kind == "product" and signs.sign(own.facts, value) == POSITIVE
         return algebra.log(own.facts, value) if positive else value - 1 if expr.kind == "product" else value
 
-    if expr.kind in ("min", "max") and (where is not None or scope.moving):
-        raise Unsupported("a minimum or maximum with a condition, or under a derivative")
-    written = summand(inner) if where is None else inner.guarded(where, summand)
-    scope.leave_binder(inner, index, expr.variable, expr.lower, expr.upper)
+    if expr.kind in ("min", "max") and where is not None:
+        raise Unsupported("a minimum or maximum with a condition")
+    written = summand(inner) if where is None else inner.choose(where, summand)
+    scope.absorb(inner, lambda proviso: Every((index,), proviso))
     body = scope.adopt(inner, written)
     if expr.kind == "sum":
         closed = series.binomial(scope.facts, index, body)
-        total = sums.total(scope.facts, (index,), body) if closed is None else closed
-        return scope.total(total, inner, written, index.extent)
+        return sums.total(scope.facts, (index,), body) if closed is None else closed
     if positive:
         return algebra.exp(scope.facts, sums.total(scope.facts, (index,), body))
     if expr.kind == "product":
         return sums.product(scope.facts, index, body + 1)
-    scope.require(Literal(index.extent, POSITIVE), expr.lower <= expr.upper)
     side = 1 if expr.kind == "max" else -1
     return sums.greatest(scope.facts, index, body * side) * side
 
 
-def _enclosing(scope: Lowering, start: Poly, end: Poly) -> tuple[Poly, Poly] | None:
+def _enclosing(scope: Scope, start: Poly, end: Poly) -> tuple[Poly, Poly] | None:
     for low, high in scope.ranges:
         if scope.facts.holds(All((Literal(start - low, NONNEGATIVE), Literal(high - end, NONNEGATIVE)))):
             return low, high

@@ -1,0 +1,192 @@
+"""From a claim and its givens to an outcome. This is the only place that says a claim is proved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from ..core import rewrite
+from ..core.formulas import TRUE, All, Either, Formula, Given
+from ..core.memory import Memory
+from ..core.work import current
+from ..kernel import table
+from ..kernel.facts import Facts
+from ..kernel.goal import Goal
+from ..notation import tree as t
+from ..notation.expr import Expr, Unsupported
+from ..notation.scope import free_symbols, walk
+from ..notation.shapes import shape
+from .definedness import Condition, conditions
+from .scope import Proviso
+from .terms import Translator
+
+
+class Search(Protocol):
+    """Not trusted."""
+
+    def work(self, goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
+        """Try to prove one of the goals. The first stands for the statement, under the conditions so far."""
+
+    def suggest(self, statement: Expr, proviso: Formula) -> list[Expr]:
+        """Conditions under which a proviso of the statement may hold."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    goal: Goal
+    proved: bool  # true wherever the givens and the conditions hold, and defined there
+    conditions: tuple[Expr, ...]
+    impossible: bool  # wherever the givens hold, if anywhere, the claim is undefined
+
+
+def assumed(claim: Expr, given: tuple[Expr, ...]) -> Facts:
+    """The givens as facts, with the sizes of matrices taken to be counting numbers."""
+    if _is_equation(claim):
+        kinds = {type(node) for expr in (claim, *given) for node in walk(expr)}
+        facts = Facts().with_form(spelled_out=t.Derivative not in kinds or not kinds.isdisjoint({t.Integral, t.Limit}))
+    else:
+        facts = Facts().with_form(released=frozenset())
+    symbols = dict.fromkeys(symbol for expr in (claim, *given) for symbol in free_symbols(expr))
+    sizes = dict.fromkeys(side for symbol in symbols for side in symbol.shape if side in symbols)
+    for size in (size for size in sizes if isinstance(size, t.Symbol) and not (size.integer and size.sign)):
+        facts = assume(facts, t.Property("integer", size) & (size >= 1))[0]
+    queue = [(position, statement, False) for position, statement in enumerate(given)]
+    for position, statement, deferred in queue:
+        facts.memory = Memory()  # so that each given that matters is consulted again
+        more, outright = assume(facts, statement, position)
+        if outright or deferred:
+            facts = more
+        else:  # a later given may meet its provisos
+            queue.append((position, statement, True))
+        current().consulted.discard(position)
+    return facts
+
+
+def assume(facts: Facts, statement: Expr, origin: int = -1) -> tuple[Facts, bool]:
+    """With a statement that is true, and so defined; and whether it holds outright, with no proviso."""
+    scope, outright = Translator(facts), True
+    simple = (own for own in conditions(statement, True) if own.exact in own.sufficient)  # the others say little
+    needs = (own.exact for own in simple if not scope.is_evident(own.usual))
+    for part in (*needs, statement, *_consequences(statement)):
+        before, formula = scope.facts, scope.statement(part)
+        if scope.provisos:
+            met = All(tuple(Either(proviso) if proviso[1:] else proviso[0] for proviso in scope.provisos))
+            formula, scope, outright = rewrite.restate(before, Given(met, formula)), Translator(before), False
+        scope.facts = scope.facts.assume(*table.bounds(scope.facts, formula), formula, origin=origin)
+    return scope.facts, outright
+
+
+def settle(facts: Facts, claim: Expr, search: Search) -> Outcome:
+    """Prove that the claim is defined, and then the claim. What cannot be proved on the way becomes a condition."""
+    facts.memory = Memory()  # so that each given that matters is consulted again
+    proof = _Proof(Translator(facts), search)
+    rest = proof.introduce(claim)
+    for condition in (needed := conditions(rest, True)):
+        if not proof.meets(condition) and not proof.supposes(condition.usual):
+            proof.supposes(condition.exact, even_if_absurd=True)
+    goal = proof.goal(rest)
+    absurd = facts.absurd or (goal.facts.absurd and not proof.premises)
+    if absurd and not set(proof.conditions) <= {condition.exact for condition in needed}:
+        raise Unsupported(f"the method needs what cannot hold here: {'; '.join(map(str, proof.conditions))}")
+    search.work([goal], claim, proof.conditions)
+    return Outcome(goal, goal.is_proved, proof.conditions, absurd)
+
+
+@dataclass
+class _Proof:
+    scope: Translator  # its facts follow from the givens, the premises and the conditions
+    search: Search
+    premises: tuple[Expr, ...] = ()
+    conditions: tuple[Expr, ...] = ()
+
+    def introduce(self, claim: Expr) -> Expr:
+        """Assume the premises of an implication in turn, while they are defined. Return what is left to prove."""
+        match claim:
+            case t.Named(value=value):
+                return self.introduce(value)
+            case t.Implies(t.And((first, *rest)), conclusion):
+                return self.introduce(
+                    t.Implies(first, t.Implies(t.And(tuple(rest)), conclusion) if rest else conclusion)
+                )
+            case t.Implies(premise, conclusion) if all(self.meets(own, exactly=False) for own in conditions(premise)):
+                formula = self.translated(premise)
+                self.scope.facts = self.scope.facts.assume(rewrite.restate(self.scope.facts, formula))
+                self.premises += () if premise == t.TRUE else (premise,)
+                return self.introduce(conclusion)
+        return claim
+
+    def meets(self, condition: Condition, exactly: bool = True) -> bool:
+        forms = dict.fromkeys((condition.usual, condition.exact) if exactly else (condition.usual,))
+        return any(map(self.scope.is_evident, condition.sufficient)) or any(map(self.proves, forms))
+
+    def supposes(self, statement: Expr, even_if_absurd: bool = False) -> bool:
+        facts = assume(self.scope.facts, statement)[0]
+        if accepted := even_if_absurd or not facts.absurd:
+            self.scope.facts = facts
+            self.conditions += (self.in_full(statement),)
+        return accepted
+
+    def in_full(self, statement: Expr) -> Expr:
+        premises = self.premises
+        return t.Implies(t.And(premises) if premises[1:] else premises[0], statement) if premises else statement
+
+    def proves(self, statement: Expr) -> bool:
+        return self.attempt([self.goal(statement)], statement)
+
+    def attempt(self, goals: list[Goal], statement: Expr) -> bool:
+        """Whether one of the goals is proved. If it is the first, that is a fact from then on."""
+        self.search.work(goals, self.in_full(statement), self.conditions)
+        if goals[0].is_proved:
+            self.scope.facts = self.scope.facts.assume(goals[0].formula)
+        return any(goal.is_proved for goal in goals)
+
+    def goal(self, statement: Expr) -> Goal:
+        formula = self.translated(statement)
+        plain = _is_equation(statement) or self.scope.facts.holds(formula) or not self.scope.sees_as_written(statement)
+        return Goal(self.scope.facts, formula if plain else TRUE)
+
+    def translated(self, statement: Expr) -> Formula:
+        """Its formula, once the provisos are proved."""
+        scope, before = self.scope, self.scope.facts
+        formula = scope.statement(statement)
+        provisos, scope.provisos, scope.facts = scope.provisos, [], before
+        for proviso in provisos:
+            self.discharge(proviso, statement)
+        self._bounded(formula)
+        return formula
+
+    def discharge(self, proviso: Proviso, statement: Expr) -> None:
+        suggested = self.search.suggest(statement, proviso[0])
+        while not self.attempt([Goal(self._bounded(own), own) for own in proviso], t.And(tuple(suggested))):
+            while suggested and self.proves_apart(suggested[0]):
+                del suggested[0]
+            if not suggested or not self.supposes(suggested.pop(0)):
+                raise Unsupported(f"no method applies to {statement} here: it may be undefined")
+
+    def proves_apart(self, statement: Expr) -> bool:
+        proof = replace(self, scope=Translator(self.scope.facts))
+        return proof.proves(statement) and proof.conditions == self.conditions
+
+    def _bounded(self, formula: Formula) -> Facts:
+        if bounds := table.bounds(self.scope.facts, formula):
+            self.scope.facts = self.scope.facts.suppose(*bounds)
+        return self.scope.facts
+
+
+def _is_equation(statement: Expr) -> bool:
+    match statement:
+        case t.ForAll(inner) | t.Named(value=inner):
+            return _is_equation(inner)
+    return isinstance(statement, t.Relation) and statement.op == "=" and not isinstance(statement.left, t.Optimisers)
+
+
+def _consequences(statement: Expr) -> list[Expr]:
+    match statement:
+        case t.Property("orthogonal", matrix):
+            return [t.Property("orthogonal", matrix.T), t.Relation("=", t.Determinant(matrix) ** 2, t.ONE)]
+        case t.Relation("=", t.Mul((a, b)), t.Identity()) if shape(a) == shape(b) == shape(statement.right):
+            return [
+                t.Relation("=", b * a, statement.right),
+                t.Relation("=", t.Determinant(a) * t.Determinant(b), t.ONE),
+            ]
+    return []

@@ -1,0 +1,161 @@
+"""The state of a translation: what is bound, what is known, and the provisos so far.
+
+A *proviso* is a condition under which the translation says what the notation does, as a formal derivative does where
+the function is smooth. It is only sufficient: a claim has to prove its provisos, and a given holds subject to them.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from copy import copy
+from typing import Any, Self
+
+from ..core import algebra, matrices, rewrite
+from ..core.formulas import Formula, Given, Whole, negate
+from ..core.masks import DECLARED
+from ..core.terms import ONE, ZERO, Name, Poly, fresh, standard
+from ..core.work import current
+from ..kernel.facts import Facts
+from ..notation import tree as t
+from ..notation.expr import Expr
+from ..notation.scope import free_symbols
+from ..notation.shapes import Shape, shape
+from .definedness import conditions
+
+Axes = tuple[Name | None, Name | None]
+Proviso = tuple[Formula, ...]  # any one will do. With no alternative, it is assumed in what is translated after it
+
+
+class Scope(ABC):
+    holds_names = True  # whether definitions stay in one piece. Calculus has to see inside them
+    as_written = False  # whether brackets stay closed, so that a sum of squares still looks like one
+
+    def __init__(self, facts: Facts, bindings: dict[t.Symbol, rewrite.Value] | None = None) -> None:
+        self.facts, self.bindings = facts, bindings or {}
+        self.provisos: list[Proviso] = []
+        self.ranges: tuple[tuple[Poly, Poly], ...] = ()  # of the enclosing sums
+        self.outer: Scope | None = None  # if its values serve here
+        self.bound: frozenset[t.Symbol] = frozenset()  # by this scope itself
+        self.done: dict[Expr, Poly] = {}
+
+    @abstractmethod
+    def term(self, expr: Expr) -> Poly:
+        """A matrix becomes its entry at the indices that `axes` gives for its shape."""
+
+    @abstractmethod
+    def statement(self, expr: Expr) -> Formula: ...
+
+    def inner(self, bindings: dict[t.Symbol, Any] | None = None, guard: Formula | None = None) -> Self:
+        scope = copy(self)
+        scope.bindings, scope.provisos, scope.done = {**self.bindings, **(bindings or {})}, [], {}
+        scope.outer, scope.bound = self if guard is None else None, frozenset(bindings or ())
+        scope.facts = self.facts if guard is None else self.facts.assume(guard)
+        return scope
+
+    def recalled(self, expr: Expr) -> Poly | None:
+        """Its value, if it has been found here, or in an outer scope where it means the same."""
+        if (value := self.done.get(expr)) is not None or self.outer is None:
+            return value
+        return self.outer.recalled(expr) if self.bound.isdisjoint(free_symbols(expr)) else None
+
+    def provide(self, alternatives: Iterable[Formula]) -> None:
+        proviso = []
+        for formula in alternatives:
+            if self.facts.holds(formula):
+                return
+            proviso.append(formula)
+        self.provisos.append(tuple(proviso))
+        if len(proviso) == 1:
+            self.facts = self.facts.assume(*proviso)
+
+    def provide_defined(self, expr: Expr) -> None:
+        for condition in conditions(expr):
+            if not any(map(self.is_evident, condition.sufficient)) and not self.sees_as_written(condition.usual):
+                self.provide([self.statement(condition.usual)])
+
+    def is_evident(self, statement: Expr) -> bool:
+        inner = self.inner()
+        formula = inner.statement(statement)
+        return self.merge(inner) and self.facts.holds(formula)
+
+    def sees_as_written(self, statement: Expr) -> bool:
+        """Whether it is evident with its brackets closed. It is a fact from then on."""
+        inner = self.inner()
+        inner.as_written, inner.outer = True, None
+        if seen := self.facts.holds(inner.statement(statement)) and not inner.provisos:
+            formula = self.statement(statement)
+            self.facts = self.facts.assume(formula)
+        return seen
+
+    def merge(self, inner: Scope) -> bool:
+        """Keep the values of an inner scope that binds nothing, if they rest on nothing of its own."""
+        if plain := inner.facts is self.facts and not inner.provisos:
+            self.done |= inner.done
+        return plain
+
+    def absorb(self, inner: Scope, wrap: Callable[[Formula], Formula]) -> None:
+        """Take over the provisos of an inner scope."""
+        for proviso in inner.provisos:
+            self.provide(rewrite.restate(self.facts, wrap(formula)) for formula in proviso)
+
+    def adopt(self, inner: Scope, poly: Poly) -> Poly:
+        """A polynomial of an inner scope, without what it assumed there."""
+        return poly if inner.facts is self.facts else rewrite.refresh(self.facts, poly)
+
+    def choose(self, test: Expr, *branches: Callable[[Self], Poly]) -> Poly:
+        """The first branch where the test holds, and elsewhere the second, or 0."""
+        formula, value = self.statement(test), ZERO
+        weight = algebra.indicator(self.facts, formula)
+        for guard, share, branch in zip((formula, negate(formula)), (weight, 1 - weight), branches, strict=False):
+            inner = self.inner(guard=None if share in (ZERO, ONE) else guard)
+            if share and not inner.facts.absurd:
+                own = branch(inner)
+                self.absorb(inner, lambda proviso, guard=guard: Given(guard, proviso))  # type: ignore[misc]
+                value += share * self.adopt(inner, own)
+        return value
+
+    def binding(self, symbol: t.Symbol) -> rewrite.Value:
+        return self.bindings[symbol] if symbol in self.bindings else name_of(symbol)
+
+    def as_binding(self, expr: Expr) -> rewrite.Value:
+        if isinstance(expr, t.Symbol):
+            return self.binding(expr)
+        return rewrite.Family(axes, self.term(expr)) if (axes := self.indices(shape(expr))) else self.term(expr)
+
+    def integer(self, expr: Expr) -> Poly:
+        """An index or a size. The core is given no other kind, even in a part that is undefined."""
+        self.provide([Whole(value := self.term(expr))])
+        return value
+
+    def length(self, side: Expr) -> Poly:
+        """A size without the help of facts, so that one shape has the same axes in every scope."""
+        key = side, *[self.bindings.get(symbol) for symbol in free_symbols(side)]
+        lengths = current().table
+        if key not in lengths:
+            lengths[key] = type(self)(Facts(), self.bindings).term(side)
+        return lengths[key]
+
+    def axes(self, dimensions: Shape) -> Axes:
+        """The indices of the rows and of the columns. An axis of length 1 has none."""
+        rows, columns = (None if side == t.ONE else self.length(side) for side in dimensions)
+        row = None if rows is None else standard("row", rows)
+        return row, None if columns is None else standard("column", columns)
+
+    def indices(self, dimensions: Shape) -> tuple[Name, ...]:
+        return tuple(axis for axis in self.axes(dimensions) if axis)
+
+    def position(self, expr: t.Entry) -> tuple[Poly, Poly]:
+        """The row and column of an entry, from 0."""
+        return self.integer(expr.row) - expr.first[0], self.integer(expr.column) - expr.first[1]
+
+    def square(self, expr: Expr) -> matrices.Matrix:
+        row, column = self.axes(shape(expr))
+        return (row, column) if row and column else matrices.axes(ONE), self.term(expr)
+
+
+def name_of(symbol: t.Symbol) -> Name:
+    names = current().table
+    if symbol not in names:
+        names[symbol] = fresh(symbol.integer, DECLARED[symbol.sign], source=symbol)
+    return names[symbol]
