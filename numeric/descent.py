@@ -3,8 +3,8 @@
 A model is a module or an object with `cost`, `gradient` and `hessian`, each of (θ, X, y, lam): `linear`, `logistic`,
 `signed`, `softmax`, a `glm.GLM`, or your own. Descending on −ℓ is the notes' ascent on ℓ.
 
-θ starts at `start`: zero by default, or a seeded draw if it is "random". Given a number of `steps` or `epochs`, a
-method returns the path so far. Without one, it runs until it converges or raises an error.
+θ starts at `start`: zero by default, or if it is "random", a seeded draw for the standardised features. Given a number
+of `steps` or `epochs`, a method returns the path so far. Without one, it runs until it converges or raises an error.
 """
 
 from collections.abc import Callable, Iterable
@@ -182,7 +182,8 @@ def _start(problem: Problem, start: Start, random: np.random.Generator) -> Array
     if start is None:
         return problem.centre @ problem.origin
     if isinstance(start, str) and start == "random":
-        return problem.centre @ random.standard_normal(shape)
+        scales = problem.lengths / np.sqrt(len(problem.y))  # on timestamps, a plain draw would saturate every score
+        return (random.standard_normal(shape).T / np.where(scales > 0, scales, 1)).T
     theta = checks.finite("start", start)
     if theta.squeeze().shape != problem.origin.squeeze().shape:
         raise DataError(f"start has shape {theta.shape}, but θ has shape {shape}.")

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, dual, kernels, names, threads
+from . import checks, dual, kernels, names, precision, threads
 from .checks import Array, Indices
-from .errors import DataError
+from .errors import ConvergenceError, DataError
 from .kernels import Kernel
 from .likelihood import penalised
 
 SMALL = 1000  # samples: up to here a tight tolerance costs next to nothing
+BLUR = 0.05  # how far a kernel's own rounding may move a score, where the margin is 1
 
 
 def cost1(z: ArrayLike) -> Array:
@@ -113,6 +114,7 @@ def fit(
     if isinstance(kernel, kernels.linear):
         w = beta @ (X - centre)
         return Fitted(names.attach(np.append(intercept - w @ centre, w), (None, *columns)), alpha=np.abs(beta))
+    _check_kernel_rounding(kernel, X[beta != 0], beta[beta != 0])
     landmarks = names.attach(X[beta != 0], columns, names.Table)
     return Fitted(np.append(intercept, beta[beta != 0]), landmarks, kernel, alpha=np.abs(beta))
 
@@ -183,6 +185,18 @@ def _valid_kernel(kernel: Kernel | None, X: Array) -> Kernel:
                 "so the problem is not convex. Use a valid kernel, or fit_landmarks, which takes any similarity."
             )
     return kernel
+
+
+def _check_kernel_rounding(kernel: Kernel, landmarks: Array, weights: Array) -> None:
+    """The solver trusts the kernel's values. Those of a float32 kernel can be too coarse to give a meaningful score."""
+    if isinstance(kernel, kernels.polynomial | kernels.gaussian) or not len(landmarks):
+        return
+    values = checks.floats("kernel(A, B)", kernel(landmarks[:: -(-len(landmarks) // 64)], landmarks))
+    if precision.epsilon(values) * np.median(np.linalg.norm(values * weights, axis=1)) > BLUR:
+        raise ConvergenceError(
+            "The kernel's values are rounded too coarsely for this fit. Compute them in float64, scale the features "
+            "with features.standardise, or use a smaller C."
+        )
 
 
 def _random_start(s: Array, C: float, seed: int) -> Array:

@@ -145,7 +145,7 @@ def test_offsets_and_scales_change_no_slope(method, error, case, model, lam):
 @pytest.mark.parametrize("model, labels", MODELS[1:])
 @pytest.mark.parametrize("method, error", METHODS)
 def test_classifiers_on_timestamps(method, error, model, labels):
-    theta = method(model, TIMESTAMPS, labels).theta
+    theta = method(model, TIMESTAMPS, labels, start="random").theta
     theta = theta - theta[:, -1:] if model is softmax else theta
     assert_allclose(TIMESTAMPS @ theta, X @ model.fit(X, labels), atol=10 * error)
 

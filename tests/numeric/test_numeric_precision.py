@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import linear_kernel, polynomial_kernel, rbf_kerne
 from sklearn.svm import SVC
 
 from numeric import descent, families, features, glm, kernels, linear, local, logistic, softmax, svm
-from numeric.errors import DataError, RankError
+from numeric.errors import ConvergenceError, DataError, RankError
 from numeric.features import with_intercept
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -103,3 +103,9 @@ def test_a_float32_kernel_gives_the_machine_of_libsvm(X, labels, kernel, name, C
     machine = svm.fit(X, labels, C, lambda A, B: kernel(A.astype("float32"), B.astype("float32")))
     peer = SVC(C=C, kernel=name, gamma="auto", tol=1e-6).fit(X, labels)
     assert_allclose(machine.decision(X), peer.decision_function(X), atol=1e-3 * C)
+
+
+def test_a_float32_kernel_that_is_too_coarse_is_an_error():
+    X, labels = datasets.load_breast_cancer(return_X_y=True)
+    with pytest.raises(ConvergenceError, match="float64"):
+        svm.fit(X, labels, 1, lambda A, B: (A @ B.T).astype("float32"))
