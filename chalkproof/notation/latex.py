@@ -86,6 +86,7 @@ class _Latex(Printer):
         "Optimisers": r"\operatorname*{arg\,%s}_{%s}",
         "such that": r"%s \,:\, %s",
         "Elementwise": r"%s^{\circ}%s",
+        "Stack": "()",  # in square brackets it would be an antiderivative between its limits
         "maps to": r"%s \mapsto %s",
         "entrywise power": r"\circ %s",
     }  # fmt: skip
@@ -174,9 +175,10 @@ class _Latex(Printer):
         if name == "exp" and (power := self.as_power_of_e(arguments[0])):
             return Printed(power, Level.POWER)
         whole = self.head(function) + self.bracket(self.listed(arguments))
-        if name == "log" and first.level >= Level.OPERATOR and not isinstance(arguments[0], t.Pow | t.Derivative):
+        is_bare = first.level >= Level.OPERATOR and not first.text.startswith(("(", r"\left"))  # not log (A v)_j
+        if name == "log" and is_bare and not isinstance(arguments[0], t.Pow | t.Derivative):
             return Printed(rf"\log {first.text}", Level.OPERATOR, greedy=True, closed=whole)
-        return Printed(whole, Level.POWER if name in ("exp", "log") else Level.ATOM)
+        return Printed(whole, Level.POWER if name in ("exp", "log", "loggamma") else Level.ATOM)
 
     def head(self, function: Function | Definition) -> str:
         if "#" in function.latex:

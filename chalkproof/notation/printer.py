@@ -144,8 +144,12 @@ class Printer(ABC):
         return Printed(sign + operand.text, level, greedy or operand.greedy, breaks=breaks)
 
     def operator(self, sign: str, body: Expr) -> Printed:
-        """Σ and its like, which reach over a product but not over a sum."""
-        return self.prefix(sign + " ", self.at_least(Level.QUOTIENT, body), Level.OPERATOR)
+        """Σ and its like, which reach over a product but not over a sum or a bar. Π stops at the next Π."""
+        factors = _ungrouped(body.factors) if isinstance(body, t.Mul) and sign.startswith(self.form("product")) else ()
+        ends_early = isinstance(body, t.At) or any(getattr(factor, "kind", "") == "product" for factor in factors)
+        return self.prefix(
+            sign + " ", self.at_least(Level.ATOM if ends_early else Level.QUOTIENT, body), Level.OPERATOR
+        )
 
     def term(self, expr: Expr) -> Printed:
         match expr:
@@ -176,7 +180,8 @@ class Printer(ABC):
             case t.Entry():
                 return self.entry(expr)
             case t.Trace(operand) | t.Determinant(operand) | t.Diag(operand):
-                return Printed(self.form(type(expr).__name__) + self.bracket(self(_sized(operand)).text))
+                call = self.form(type(expr).__name__) + self.bracket(self(_sized(operand)).text)
+                return Printed(call, Level.POWER)  # tr(A)² could be read as tr(A²)
             case t.Norm(operand):
                 bars, sides = self.bracket(self(_sized(operand)).text, "‖‖"), shape_of(operand)
                 return Printed(bars if sides is None or t.ONE in sides else bars + "_F")
@@ -321,12 +326,14 @@ class Printer(ABC):
             ):
                 return self.call(replace(function, name=function.name + "'"), (point,))
             case t.At(point=point):
-                return self.at(self(body), expr.variable, point)
+                return self.at(
+                    self.at_least(Level.OPERATOR, body, followed=isinstance(body, t.Binder)), expr.variable, point
+                )
             case t.Elementwise():
                 return self.elementwise(expr)
             case t.Stack(lower=lower, upper=upper):
                 limits = [self.small(lower), self.small(upper)]
-                rows = self.bracket(self(body).text, "[]") + self.limits("range", variable, *limits)
+                rows = self.bracket(self(body).text, self.form("Stack")) + self.limits("range", variable, *limits)
                 return Printed(rows, Level.OPERATOR)
             case t.Optimisers(sense=sense, where=where):
                 return self.optimisers(sense, expr, where)

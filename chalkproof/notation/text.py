@@ -40,6 +40,7 @@ class _Text(Printer):
         "Optimisers": "arg%s_{%s}",
         "such that": "%s: %s",
         "Elementwise": "%s.%s",
+        "Stack": "[]",
         "maps to": "%s ↦ %s",
         "entrywise power": "^∘%s",
     }  # fmt: skip

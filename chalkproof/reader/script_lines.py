@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from ..notation import tree as t
 from ..notation.definitions import Definition
 from ..notation.expr import Expr, NotationError
-from ..notation.functions import FUNCTIONS, Function
+from ..notation.functions import ABS, BETA, DIGAMMA, FUNCTIONS, GAMMA, Function
 from ..notation.names import name_latex, symbol_template
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, shape, subscript
@@ -19,7 +19,7 @@ from .context.setting import Setting
 from .limits import Unreadable
 from .syntax.brackets import pair_bars
 from .syntax.chains import Chain
-from .syntax.nodes import Node, plain_name
+from .syntax.nodes import Node, is_shape, plain_name
 from .syntax.parser import parse
 from .text.formulas import Formula
 from .text.macros import expand
@@ -30,6 +30,7 @@ from .translation.choices import Choices, Lessons, attempt, explore
 from .translation.translator import Translator
 
 Declared = t.Symbol | t.Named | Definition | Function
+_PRINTED_AS = {"Gamma": GAMMA, "abs": ABS, "psi": DIGAMMA, "B": BETA}
 
 
 def read_line(latex: str, names: Mapping[str, object]) -> Expr:
@@ -54,6 +55,7 @@ def read_line(latex: str, names: Mapping[str, object]) -> Expr:
 def _syntax(latex: str) -> Node:
     if re.search(r"[\a\b\f\v]|[\t\r][a-z]", latex):
         raise Unreadable("it has a control character")
+    latex = re.sub(r"\^\{?\\circ\}?(?=\s*(\\left)?\()", "", latex)  # in a script, every function acts entry by entry
     return parse(pair_bars(tokenize(expand(latex, 0, {}))))
 
 
@@ -108,6 +110,17 @@ class _ScriptTranslator(Translator):
         own = (item for item in self.calls.declared.get(name.plain, ()) if isinstance(item, t.Symbol))
         return next((symbol for symbol in own if not symbol.slots), super().variable(name, integer))
 
+    def scripted(self, node: Node, value: Expr) -> Expr:
+        if (
+            node.kind == "sub"
+            and node.parts[0].kind == "name"
+            and isinstance(value, t.Filled)
+            and is_shape(node.parts[1])
+        ):
+            rows, _, *columns = node.parts[1].parts
+            return t.Filled(value.value, (self.index(rows), self.product(columns)))
+        return super().scripted(node, value)
+
 
 class _ScriptCalls(Calls):
     def __init__(self, reader: Translator, declared: dict[str, list[Declared]]) -> None:
@@ -139,8 +152,10 @@ class _ScriptCalls(Calls):
                     return self.indexed(item, tuple(map(self.reader.index, scripts))) if scripts else item
             elif isinstance(item, Definition) and len(scripts) in (0, len(item.parameters)):
                 return item(*(map(self.reader.term, scripts) if scripts else item.parameters))
-        if name.text == "I" and not name.parts:
-            return t.Identity(self.reader.fresh_size())
+        if name.text == "I" and len(name.parts) < 2:
+            return t.Identity(self.reader.index(name.parts[0]) if name.parts else self.reader.fresh_size())
+        if name.text == "1" and len(name.parts) == 1:
+            return t.Filled(t.ONE, (self.reader.index(name.parts[0]), t.ONE))
         if (constant := self.constant(name)) is not None:
             return constant
         raise Unreadable(f"{name.plain} is not declared in the script")
@@ -174,6 +189,6 @@ class _ScriptCalls(Calls):
         for function, nodes in self.functions(name, arguments):
             values = [self.reader.term(node) for node in nodes]
             return self.slope(function, name.text.count("'"), values[0]) if len(values) == 1 else function(*values)
-        if name.text == r"\Gamma":
-            return FUNCTIONS["gamma"](self.reader.term(inside))
+        if built_in := _PRINTED_AS.get(name.plain, FUNCTIONS.get(name.plain)):
+            return built_in(*map(self.reader.term, inside.entries))
         raise Unreadable(f"the script defines no {plain_name(name.text)} that takes these arguments")

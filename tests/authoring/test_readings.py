@@ -228,6 +228,10 @@ def test_the_terminal_and_json_list_it(book):
         ("define('g', x, x**2, latex='#1^2')(A)", "g.(A)", r"({\cdot}^2)^{\circ}(A)"),
         ("define('g', A, A**2)(A)", "g(A)", "g(A)"),
         ("Trace(eye(n)) - det(2 * eye(m))", "tr(I[n]) - det(2I[m])", r"\operatorname{tr}(I_n) - \det(2 I_m)"),
+        ("Trace(A) ** 2", "(tr(A))²", r"(\operatorname{tr}(A))^2"),
+        ("loggamma(x) ** 2", "loggamma(x)²", r"(\log\Gamma(x))^2"),
+        ("log((A * u)[j])", "log((Au)[j])", r"\log((A u)_j)"),
+        ("stack(w[i], (i, 1, n))", "[w[i]]_{i=1..n}", "(w_i)_{i=1}^{n}"),
         ("define('J', x, x**2, latex='J')(2)", "J(2)", r"\left. J \right|_{x=2}"),
     ],
 )

@@ -16,9 +16,10 @@ LETTERS = commands(
     "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
     "varGamma varDelta varTheta varLambda varSigma varPhi varPsi varOmega ell hbar infty Pr"
 )
-_FUNCTIONS = "exp log sin cos tan cot sec csc sinh cosh tanh erf max min det tr diag sign sqrt lim"
+_FUNCTIONS = "exp log sin cos tan cot sec csc sinh cosh tanh coth erf max min det tr diag sign sqrt lim"
 FUNCTIONS = {name: name for name in f"{_FUNCTIONS} sup inf arg argmin argmax".split()}
 FUNCTIONS |= {"ln": "log", "Tr": "tr", "trace": "tr", "Trace": "tr", "sgn": "sign", "arctan": "atan", "Diag": "diag"}
+FUNCTIONS |= {"arcsin": "asin", "arccos": "acos"}
 
 TOKENS = {
     **{letter: ("NAME", letter) for letter in LETTERS},

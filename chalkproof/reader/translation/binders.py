@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...notation import tree as t
 from ...notation.expr import Expr
 from ...notation.scope import free_symbols
-from ...notation.shapes import size
+from ...notation.shapes import is_infinite, size
 from ..limits import Unreadable
 from ..syntax.ellipses import is_range
 from ..syntax.nodes import (
@@ -212,10 +212,7 @@ def evaluated(reader: Translator, scripts: Node, body: Items) -> Expr:
     variable = reader.variable(names[0])
     inside = _over(reader, names[0], variable, body)
     ends = [reader.term(end.parts[1] if end.text == "=" else end) for end in (above, below) if end]
-    values = [
-        t.Limit(inside, variable, end) if t.INFINITY in (end, *end.children) else t.At(inside, variable, end)
-        for end in ends
-    ]
+    values = [t.Limit(inside, variable, end) if is_infinite(end) else t.At(inside, variable, end) for end in ends]
     if scripts.core.kind == "op" and any(side.kind == "sum" for side in reader.setting.sides):
         reader.doubt("the bar may take in more of the formula")
     return values[0] - values[1] if above else values[0]
