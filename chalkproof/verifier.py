@@ -60,6 +60,12 @@ def read(claim: Expr, given: tuple[Expr, ...]) -> Reading | Verdict:
         return _refusal(error)
 
 
+def is_tied(claim: Expr, given: tuple[Expr, ...]) -> bool:
+    """Whether the givens bear on what the claim means, so that it cannot be judged without them."""
+    reading = read(claim, given)
+    return reading.status == Status.UNDECIDED if isinstance(reading, Verdict) else bool(reading.remarks)
+
+
 def as_written(verdict: Verdict, reading: Reading, given: tuple[Expr, ...]) -> Verdict:
     """The verdict on a reading, with what was inferred, and in terms of the user's own givens."""
     idle = (own for own, fact in zip(given, reading.given, strict=False) if fact in verdict.unused)

@@ -7,6 +7,7 @@ the point, or the claim is refused. A term's reading depends on the givens and p
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache, lru_cache
 
 from ..notation import tree as t
@@ -101,7 +102,8 @@ def _moved(node: Operator, context: Context) -> Expr:
         return node
     inside = replace(context.inside(node), equations=context.equations) if isinstance(node, t.Binder) else context
     for _ in range(len(equations) + MAX_RECURRENCE_STEPS):
-        equations = [own for own in equations if not _is_constraint(own, node, context)]
+        sums = [linear(part) for part in walk(node.body) if isinstance(part, t.Add)]
+        equations = [own for own in equations if not _is_constraint(own, node, sums, context)]
         usable = [own for own in equations if not _names_a_point(own, node)]
         found = solutions(base, usable)
         if moved := [own for own in found if own.name in names_in(node.body)]:
@@ -119,7 +121,8 @@ def _seen_from(binder: t.Binder, context: Context) -> Context:
     """A bound symbol sheds what it declared, but is still the x that the equations speak of."""
     own = binder.variable
     symbols = (name for equation in context.equations for name in equation.names if isinstance(name, t.Symbol))
-    alike = {other: own for other in symbols if other != own == replace(other, integer=own.integer, sign=own.sign)}
+    kind = own.name, own.shape, own.slots
+    alike = {other: own for other in symbols if other != own and (other.name, other.shape, other.slots) == kind}
     return replace(context, equations=tuple(each.renamed(alike) for each in context.equations)) if alike else context
 
 
@@ -192,17 +195,18 @@ def _is_explicit(node: Operator) -> bool:
 # Equations that only locate the point
 
 
-def _is_constraint(equation: Equation, node: Operator, context: Context) -> bool:
+def _is_constraint(equation: Equation, node: Operator, sums: list[dict[Expr, Fraction]], context: Context) -> bool:
     """Whether the body has the difference of the sides in it, as a Lagrangian has. To follow would make that 0."""
     sides = equation.written.children
     gaps = linear(sides[0] - sides[1]), linear(sides[1] - sides[0])
     if len(gaps[0]) < 2 or isinstance(node, t.Reduce | t.Stack):
         return False
+    if not any(gap in sums for gap in gaps):
+        return False
     if linear(node.body) in gaps:
         raise unclear(equation, node.body, node.variable)
-    if found := any(isinstance(part, t.Add) and linear(part) in gaps for part in walk(node.body)):
-        _hold(equation, node, context)
-    return found
+    _hold(equation, node, context)
+    return True
 
 
 def _names_a_point(equation: Equation, node: Operator) -> bool:

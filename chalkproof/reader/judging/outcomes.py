@@ -8,12 +8,13 @@ from itertools import chain, islice
 
 from ...notation.expr import Expr
 from ...verdict import Status, Verdict
+from ...verifier import is_tied
 from ..context.knowledge import Knowledge
 from ..syntax.chains import EQUALS, Link, Side
 from ..translation.readings import DeclaredMisfit, Reading, Readings
 from .alarms import doubt_in_words, first_doubt
 from .excuses import distinct_indices, rounding
-from .questions import can_be_met, cheap_givens, is_tied, verdict_on
+from .questions import can_be_met, cheap_givens, verdict_on
 
 HARD_TRIES = 2  # readings of one step that may each take the verifier's whole budget
 

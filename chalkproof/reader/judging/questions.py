@@ -23,11 +23,6 @@ def verdict_on(claim: Expr, given: tuple[Expr, ...]) -> Verdict:
     return as_written(judge(claim, facts), reading, given)
 
 
-def is_tied(claim: Expr, given: tuple[Expr, ...]) -> bool:
-    """Whether the equations bear on what the claim means, so that it cannot be tried without them."""
-    return isinstance(reading := read(claim, given), Verdict) or bool(reading.remarks)
-
-
 def cheap_givens(given: tuple[Expr, ...]) -> tuple[Expr, ...]:
     """The bounds and properties, unless they clash."""
     cheap = tuple(each for each in given if not _is_dear(each))

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from ...elaborate.equations import has_calculus
 from ...notation import tree as t
 from ...notation.expr import Expr, NotationError, Unsupported
 from ...notation.scope import free_symbols, walk
 from ...notation.shapes import check, shape
 from ...refuter import hunt
+from ...verifier import is_tied
 from ..context.knowledge import Fact
 from ..context.setting import Setting
 from ..limits import Unreadable
@@ -33,7 +35,9 @@ def stated_facts(reader: Translator, claim: Expr) -> Iterator[Expr]:
     facts = {fact: None for letter in sorted(letters) for fact in setting.knowledge.facts.before(letter, setting.chain)}
     latest: dict[object, Fact] = {}
     for fact in sorted(facts, key=lambda fact: -fact.position):
-        if fact.statement and fact.letters <= letters and _is_in_force(fact, setting.chain):
+        is_equation = fact.statement is not None and fact.statement.text == "="
+        may_tie = is_equation and len(fact.letters & letters) > 1 and has_calculus(claim)
+        if fact.statement and (may_tie or fact.letters <= letters) and _is_in_force(fact, setting.chain):
             newer = latest.setdefault(_subject(fact.statement), fact)
             if fact.is_special:
                 reader.doubt(f"it may rest on what kind of number {fact.statement.parts[0].plain} is")
@@ -86,7 +90,7 @@ def as_givens(reader: Translator, claim: Expr, fact: Fact, always: bool = False)
     try:
         if fact.statement is None:
             raise Unreadable("it could not be parsed")
-        given = reader.statement(fact.statement) if always else _for_all_indices(reader, fact.statement)
+        given = reader.statement(fact.statement) if always else _for_all_indices(reader, claim, fact.statement)
         check(given)
     except (NotationError, Unsupported):
         if always or fact.statement is None or fact.statement.text == "=" or DOTS in fact.statement.walk():
@@ -97,7 +101,7 @@ def as_givens(reader: Translator, claim: Expr, fact: Fact, always: bool = False)
     values = {symbol for symbol in mentioned if not symbol.integer}
     subject = next((symbol for symbol in free_symbols(given) if not symbol.sign), None)
     bears = values <= present and (values or mentioned <= present or subject in present) and mentioned
-    if (always or bears) and not _is_identity(given):
+    if (always or bears or is_tied(claim, (given,))) and not _is_identity(given):
         yield from given.statements if isinstance(given, t.And) else [given]
 
 
@@ -108,11 +112,11 @@ def _is_identity(given: Expr) -> bool:
     return is_equation and bool((found := hunt(given, (), brief=True)).points) and not found.counterexample
 
 
-def _for_all_indices(reader: Translator, statement: Node) -> Expr:
+def _for_all_indices(reader: Translator, claim: Expr, statement: Node) -> Expr:
     """What is said of x_i is said of every member."""
-    letters = sorted(
-        (usage(statement).indices | reader.setting.usage.bound) & statement.letters - reader.setting.around.sizes
-    )
+    reals = {part.variable.name for part in walk(claim) if isinstance(part, t.Integral) and statement.text == "="}
+    bound = {letter for letter in reader.setting.usage.bound if plain_name(letter) not in reals}
+    letters = sorted((usage(statement).indices | bound) & statement.letters - reader.setting.around.sizes)
     letters = [letter for letter in letters if not any(part == Node("name", letter) for part in statement.parts)]
     members = [part for part in statement.walk() if part.kind == "name" and part.parts]
     is_one_member = statement.text == "=" and statement.parts[0].kind == "name"

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from ...notation import tree as t
 from ...notation.expr import Expr
-from ...notation.scope import base_of, free_symbols, substitute
+from ...notation.scope import base_of, free_symbols, substitute, walk
 from ...notation.shapes import shape
 from ..limits import Unreadable
 from ..syntax.nodes import TRANSPOSES, Items, Node, bracket, is_round, plain_name, run
 from ..syntax.usage import derivative_parts
+from ..text.vocabulary import CONSTANTS
 from .sizes import is_scalar
 
 if TYPE_CHECKING:
@@ -72,6 +73,15 @@ def _check_dependence(reader: Translator, inside: Expr, by: Expr, name: Node, bo
         raise Unreadable(f"{plain_name(name.text)} is both defined and the variable of a derivative")
     if hidden := reader.symbols.hides(inside - by, [name.text]):
         raise Unreadable(f"how {hidden} depends on {base.name} is not stated")
+    setting = reader.setting
+    recurs = any(each.is_near(setting.chain) for each in setting.knowledge.recurrences.around(name.key, setting.chain))
+    others = [part for part in walk(inside) if isinstance(part, t.Indexed) and part.base == base and part != by]
+    if (meaning := setting.meaning(name)) and meaning.is_near(setting.chain) and not meaning.parameters:
+        letters = setting.depends_on(meaning) - CONSTANTS - {name.text}
+        if len(letters) == 1 and letters <= run(body).letters:
+            raise Unreadable(f"the definition of {base.name} ties {plain_name(min(letters))} to it")
+    if recurs and others:
+        raise Unreadable(f"a recurrence ties {others[0]} to {by}")
     if base not in free_symbols(inside):
         is_one_name = len(body) == 1 and not is_round(body[0]) and free_symbols(inside)
         if is_one_name or not isinstance(inside, t.Mul | t.Number):
