@@ -17,6 +17,7 @@ from .notation.expr import Expr, Unsupported
 from .notation.shapes import SCALAR, is_infinite, shape
 from .notation.text import text
 from .search.antiderivatives import antiderivative
+from .search.facts import Facts
 from .search.suggestions import suggestions
 
 BUDGET = 300_000
@@ -29,7 +30,7 @@ def hunt(claim: Expr, given: tuple[Expr, ...], brief: bool) -> refuter.Findings:
     if found.counterexample or not found.obstacle or not isinstance(claim, t.Relation) or shape(claim.left) != SCALAR:
         return found
     with working(BUDGET, antiderivative), suppress(OutOfBudget, Unsupported):
-        scope = Translator(assumed(claim, given))
+        scope = Translator(assumed(Facts(), claim, given))
         left, right = (_closed_form(scope, side) for side in (claim.left, claim.right))
         suggested = [own for proviso in scope.provisos for own in suggestions(claim, proviso[0])]
         valid = (*given, *(own.usual for own in conditions(claim) if not scope.is_evident(own.usual)), *suggested)

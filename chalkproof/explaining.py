@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from .core.formulas import Every, Literal
+from .core.goal import Goal
 from .core.work import working
-from .kernel.goal import Goal
 from .kernel.raising import raised
 from .notation.expr import Expr
 
@@ -36,5 +36,5 @@ def method(goal: Goal) -> str:
         "contradiction": "contradiction",
         "change_of_variable": "a change of variable",
     }
-    used = [words[name] for name in dict.fromkeys(goal.methods()) if name in words]
+    used = [words[name] for name in dict.fromkeys(goal.methods) if name in words]
     return "for all sizes, by the normal form" + "".join(f"{' and' if own == used[-1] else ','} {own}" for own in used)

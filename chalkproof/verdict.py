@@ -41,6 +41,7 @@ class Verdict:
     unused: tuple[Expr, ...] = ()  # givens that the proof did not need
     remarks: tuple[str, ...] = ()  # true and worth saying, such as givens that only size 1 can meet
     leftover: Expr | None = None  # the difference of the sides that no rule could remove
+    axioms: tuple[str, ...] = ()  # the names of the general results on which the proof rests
 
     def __str__(self) -> str:
         return f"{self.status}: {self.reason}"

@@ -10,13 +10,13 @@ from functools import cache, lru_cache
 from typing import Any
 
 from . import closed_forms, refuter
+from .core.goal import Goal
 from .core.work import OutOfBudget, working
 from .elaborate import claims
 from .elaborate.conventions import make_explicit, only_names
 from .elaborate.dependence import Reading, follow_ties
 from .elaborate.equations import ties
 from .explaining import leftover, method
-from .kernel.goal import Goal
 from .kernel.integrals import Divergent
 from .legibility import confusion
 from .notation import tree as t
@@ -25,6 +25,7 @@ from .notation.scope import free_symbols, walk
 from .notation.shapes import check, is_infinite
 from .notation.text import text
 from .search.antiderivatives import antiderivative
+from .search.facts import Facts
 from .search.prover import Prover
 from .search.suggestions import suggestions
 from .verdict import Status, Verdict
@@ -98,7 +99,7 @@ def attempt(
     with working(BUDGET, antiderivative) as work:
         facts = None
         try:
-            facts = claims.assumed(claim, tuple(needed))
+            facts = claims.assumed(Facts(), claim, tuple(needed))
             outcome = claims.settle(facts, claim, _Search(claim, is_false))
         except OutOfBudget:
             return None, "the claim is too big for the work budget", ()
@@ -153,7 +154,7 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         return Verdict(Status.INVALID, reason, conditions=outcome.conditions)
     if outcome and outcome.proved and not outcome.conditions and found.witness and not found.undefined:
         remarks = (f"the givens were met only at {found.special_sizes}",) if found.special_sizes else ()
-        return Verdict(Status.PROVED, method(outcome.goal), unused=idle, remarks=remarks)
+        return Verdict(Status.PROVED, method(outcome.goal), unused=idle, remarks=remarks, axioms=outcome.axioms)
 
     found = hunt(claim, given, True)
     if not (found.counterexample or (found.points and outcome and outcome.proved and outcome.conditions)):
@@ -167,15 +168,15 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
     if outcome and found.undefined and not found.points and _contradictory(given + outcome.conditions):
         return Verdict(Status.INVALID, f"{NOWHERE_DEFINED}: {found.undefined}", conditions=outcome.conditions)
     if outcome and outcome.proved and outcome.conditions:
-        needs = "; ".join(map(text, outcome.conditions))
-        return Verdict(Status.CONDITIONAL, f"true once it is given that: {needs}", conditions=outcome.conditions)
+        reason = f"true once it is given that: {'; '.join(map(text, outcome.conditions))}"
+        return Verdict(Status.CONDITIONAL, reason, conditions=outcome.conditions, axioms=outcome.axioms)
     if found.undefined and not free_symbols(claim):
         return Verdict(Status.INVALID, f"the claim is undefined: {found.undefined}")
     if found.undefined:
         conditions = outcome.conditions if outcome else ()
         return Verdict(Status.UNDECIDED, f"not proved, and undefined at {found.undefined}", conditions=conditions)
     if outcome and outcome.proved:
-        return Verdict(Status.PROVED, method(outcome.goal))
+        return Verdict(Status.PROVED, method(outcome.goal), axioms=outcome.axioms)
     if outcome is None or not found.points:
         return Verdict(
             Status.UNDECIDED, obstacle or f"no proof was found, and it cannot be evaluated: {found.obstacle}"

@@ -10,9 +10,9 @@ import chalkproof
 
 ROOT = Path(chalkproof.__file__).parent
 MAY_IMPORT = {
-    "notation": set(),
+    "core": set(),
+    "notation": {"core"},
     "verdict": {"notation"},
-    "core": {"notation", "kernel"},
     "kernel": {"notation", "core", "elaborate"},
     "elaborate": {"notation", "verdict", "core", "kernel"},
     "search": {"notation", "core", "kernel", "elaborate"},

@@ -1,23 +1,21 @@
-"""The normal form of powers, logarithms, absolute values, indicators and functions."""
+"""The normal form of powers, logarithms, absolute values, indicators and functions.
+
+From well-formed terms each function builds a well-formed one, which has the named value throughout the context.
+"""
 
 from __future__ import annotations
 
-from fractions import Fraction
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable
 
 from flint import fmpz
 
-from ..kernel import equations, table
-from ..notation.definitions import Definition
-from ..notation.expr import Unsupported
-from ..notation.functions import DIGAMMA, GAMMA, Function
-from . import signs, sums
+from . import signs
+from .context import Context
 from .factoring import content, divide, factor, oriented, primitive
 from .formulas import All, Either, Formula, Given, Literal, negate
-from .masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from .masks import DECLARED, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from .terms import (
     ONE,
-    PI,
     ZERO,
     Atom,
     Name,
@@ -33,20 +31,32 @@ from .terms import (
     term,
     whole,
 )
-from .work import current
+from .work import Unsupported, current
 
-if TYPE_CHECKING:
-    from ..kernel.facts import Facts
+MAX_SHIFT = 3  # how large a constant is worked out of an exponent or a comparison of integers
 
-MAX_SHIFT = 3  # how large a constant is worked out of an exponent, a comparison of integers or an argument of gamma
-MAX_FACTORIAL = 200
-
-
-def variable(facts: Facts, name: Name, args: tuple[Poly, ...] = ()) -> Poly:
-    return equations.value_of(facts, Atom("var", args, name) if args else name.value.atoms[0])
+# How to build an atom that binds names from new parts: (context, like, names, body, *args). Building one substitutes,
+# and substituting builds, so the modules of these kinds enter them here.
+BINDERS: dict[str, Callable[..., Poly]] = {}
 
 
-def power(facts: Facts, poly: Poly, exponent: Rational, absolute: bool = False) -> Poly:
+def value_of(context: Context, atom: Atom) -> Poly:
+    """The atom, or what the oracle proves it equal to."""
+    theorem = context.find_value(atom)
+    if theorem is None or theorem.literal.signs != NIL or not context.is_valid(theorem, atom.free):
+        return atom.value
+    value = atom.value - theorem.literal.poly
+    if not signs.is_well_formed(context, value):
+        return atom.value
+    context.rely_on(theorem.axioms)
+    return value
+
+
+def variable(context: Context, name: Name, args: tuple[Poly, ...] = ()) -> Poly:
+    return value_of(context, Atom("var", args, name) if args else name.value.atoms[0])
+
+
+def power(context: Context, poly: Poly, exponent: Rational, absolute: bool = False) -> Poly:
     """To a rational exponent. Under a fractional one, or with `absolute`, the base is |poly|."""
     absolute |= exponent.denominator != 1
     if is_natural(exponent) and not absolute:
@@ -62,9 +72,9 @@ def power(facts: Facts, poly: Poly, exponent: Rational, absolute: bool = False) 
             result *= _number_power(part.offset, k)
             continue
         if part.atom and part.atom.kind == "recip" and k < 0:
-            result *= power(facts, part.atom.args[0], -k, absolute)
+            result *= power(context, part.atom.args[0], -k, absolute)
             continue
-        known, flip = signs.sign(facts, part), False
+        known, flip = signs.sign(context, part), False
         if known & NONZERO == NEGATIVE:
             flip = absolute or k.denominator != 1 or part.atom is None
         elif known & NONZERO == NONZERO:
@@ -78,50 +88,54 @@ def power(facts: Facts, poly: Poly, exponent: Rational, absolute: bool = False) 
     return result * term(atoms)
 
 
-def reciprocal(facts: Facts, poly: Poly) -> Poly:
-    return power(facts, poly, -1)
+def reciprocal(context: Context, poly: Poly) -> Poly:
+    return power(context, poly, -1)
 
 
-def magnitude(facts: Facts, poly: Poly) -> Poly:
-    known = signs.sign(facts, poly)
-    return poly if not known & NEGATIVE else -poly if not known & POSITIVE else power(facts, poly, 1, absolute=True)
+def magnitude(context: Context, poly: Poly) -> Poly:
+    known = signs.sign(context, poly)
+    return poly if not known & NEGATIVE else -poly if not known & POSITIVE else power(context, poly, 1, absolute=True)
 
 
-def general_power(facts: Facts, base: Poly, exponent: Poly) -> Poly:
+def general_power(context: Context, base: Poly, exponent: Poly) -> Poly:
     """With 0⁰ = 1. A negative base counts as its absolute value, unless the exponent is an integer."""
     if exponent.is_constant:
-        return power(facts, base, exponent.offset)
-    known = signs.sign(facts, base)
+        return power(context, base, exponent.offset)
+    known = signs.sign(context, base)
     if known == NIL:
-        return indicator(facts, Literal(exponent, NIL))
+        return indicator(context, Literal(exponent, NIL))
     if known == POSITIVE:
-        return exp(facts, exponent * log(facts, base))
-    if known == NEGATIVE and signs.is_integer(facts, exponent):
+        return exp(context, exponent * log(context, base))
+    if known == NEGATIVE and signs.is_integer(context, exponent):
         odd = {Atom("alt", (Poly({m: 1}),)): w for m, w in exponent.terms.items() if m}
-        return term(odd) * (-1 if exponent.offset % 2 else 1) * exp(facts, exponent * log(facts, base))
-    if signs.is_integer(facts, exponent) and exponent.offset > -MAX_SHIFT and facts.holds(Literal(exponent, POSITIVE)):
-        return base * general_power(facts, base, exponent - 1)
+        return term(odd) * (-1 if exponent.offset % 2 else 1) * exp(context, exponent * log(context, base))
+    if (
+        signs.is_integer(context, exponent)
+        and exponent.offset > -MAX_SHIFT
+        and context.holds(Literal(exponent, POSITIVE))
+    ):
+        return base * general_power(context, base, exponent - 1)
     return Atom("power", (base, exponent)).value
 
 
-def exp(facts: Facts, poly: Poly) -> Poly:
+def exp(context: Context, poly: Poly) -> Poly:
     atoms: dict[Atom, Rational] = {}
     powers = []
     for monomial, weight in poly.terms.items():
         inner = Poly({monomial: 1})
-        if inner.atom and inner.atom.kind == "log" and signs.is_nonzero(facts, inner.atom.args[0]):
-            powers.append(power(facts, inner.atom.args[0], weight, absolute=True))
+        if inner.atom and inner.atom.kind == "log" and signs.is_nonzero(context, inner.atom.args[0]):
+            powers.append(power(context, inner.atom.args[0], weight, absolute=True))
         else:
             atoms[Atom("exp", (inner,))] = weight
     return multiply([term(atoms), *powers])
 
 
-def log(facts: Facts, poly: Poly) -> Poly:
+def log(context: Context, poly: Poly) -> Poly:
     """log |poly|."""
     scale, factors = factor(poly)
     if not scale:
         return ZERO
-    if not all(signs.is_nonzero(facts, part) for part, _ in factors):
+    if not all(signs.is_nonzero(context, part) for part, _ in factors):
         return Atom("log", (poly if oriented(poly)[0] > 0 else -poly,)).value
     logs = [Atom("log", (constant(prime),)).value * k for prime, k in _primes(max(scale, -scale))]
     for part, k in factors:
@@ -129,86 +143,70 @@ def log(facts: Facts, poly: Poly) -> Poly:
         if atom and atom.kind == "exp":
             logs.append(atom.args[0] * k)
         elif atom and atom.kind in ("abs", "alt"):
-            logs.append(log(facts, atom.args[0]) * k if atom.kind == "abs" else ZERO)
-        elif atom and atom.kind == "power" and signs.is_nonzero(facts, atom.args[0]):
-            logs.append(atom.args[1] * log(facts, atom.args[0]) * k)
-        elif atom and atom.kind == "prod" and signs.is_nonzero(facts, atom.body):
-            logs.append(sums.total(facts, atom.bound, log(facts, atom.body)) * k)
+            logs.append(log(context, atom.args[0]) * k if atom.kind == "abs" else ZERO)
+        elif atom and atom.kind == "power" and signs.is_nonzero(context, atom.args[0]):
+            logs.append(atom.args[1] * log(context, atom.args[0]) * k)
+        elif atom and atom.kind == "prod" and signs.is_nonzero(context, atom.body):
+            logs.append(BINDERS["sum"](context, None, atom.bound, log(context, atom.body)) * k)
         else:
             logs.append(Atom("log", (part if oriented(part)[0] > 0 else -part,)).value * k)
     return add(logs)
 
 
-def indicator(facts: Facts, formula: Formula) -> Poly:
+def indicator(context: Context, formula: Formula) -> Poly:
     match formula:
         case All(parts):
-            return multiply(indicator(facts, part) for part in parts)
+            return multiply(indicator(context, part) for part in parts)
         case Either(parts):
-            return 1 - multiply(1 - indicator(facts, part) for part in parts)
+            return 1 - multiply(1 - indicator(context, part) for part in parts)
         case Given(premise, conclusion):
-            return indicator(facts, Either((negate(premise), conclusion)))
+            return indicator(context, Either((negate(premise), conclusion)))
         case Literal(poly, allowed):
-            known = signs.sign(facts, poly)
+            known = signs.sign(context, poly)
             if not known & ~allowed or not known & allowed:
                 return ZERO if known & ~allowed else ONE
-            unit = primitive(signs.without_signed_factors(facts, poly))[1]
+            unit = primitive(signs.without_signed_factors(context, poly))[1]
             if known & allowed == NIL:
                 return Atom("zero", (oriented(unit)[1],)).value
             if known & ~allowed == NIL or allowed & NIL:
-                return 1 - indicator(facts, negate(formula))
-            return _positive(facts, unit if allowed & POSITIVE else -unit)
-    if facts.holds(formula):
+                return 1 - indicator(context, negate(formula))
+            return _positive(context, unit if allowed & POSITIVE else -unit)
+    if context.holds(formula):
         return ONE
     raise Unsupported("a condition inside a term must be made of comparisons of scalars")
 
 
-def hold(facts: Facts, head: Name, poly: Poly) -> Poly:
+def hold(context: Context, head: Name, poly: Poly) -> Poly:
     """Keep the value of a definition in one piece, so that algebra in such values stays small."""
-    if facts.released is None or head in facts.released or len(poly.terms) < 2:
+    if context.released is None or head in context.released or len(poly.terms) < 2:
         return poly
     scale, rest = primitive(poly) if head.source else oriented(poly)
     common = {atom: k for atom, k in content(rest).items() if atom.kind != "held"}
     return term(common) * scale * Atom("held", (divide(rest, common),), head).value
 
 
-def function_name(function: Function | Definition) -> Name:
+def function_name(source: Hashable) -> Name:
+    """The constant that stands for a function, an operator or a definition. The source may declare a `sign`."""
     names = current().table
-    if function not in names:
-        names[function] = fresh(source=function)
-    return names[function]
+    if source not in names:
+        names[source] = fresh(signs=DECLARED[getattr(source, "sign", None)], source=source)
+    return names[source]
 
 
-def apply(facts: Facts, function: Function, args: tuple[Poly, ...], orders: tuple[int, ...] = ()) -> Poly:
-    orders = orders or (0,) * len(args)
-    if function.meaning and facts.spelled_out:
-        return table.value(facts, function.meaning, *args)
-    if function.parity and not any(orders):
-        if not args[0] and function.parity < 0:
-            return ZERO
-        if oriented(args[0])[0] < 0:
-            return apply(facts, function, (-args[0],)) * function.parity
-    tabled = (function.values or function.addition) and not any(orders)
-    if tabled and (known := table.simplified(facts, function, args[0])) is not None:
-        return known
-    if function in (GAMMA, DIGAMMA) and not any(orders):
-        lower = args[0] - 1
-        if function == GAMMA and args[0] in (ONE, constant(Fraction(1, 2))):
-            return power(facts, PI, 1 - args[0].offset)
-        if -MAX_SHIFT < lower.offset < MAX_FACTORIAL and signs.sign(facts, lower) == POSITIVE:
-            below = apply(facts, function, (lower,))
-            return below * lower if function == GAMMA else below + reciprocal(facts, lower)
-    return equations.value_of(facts, Atom("fn", args, function_name(function), orders))
+def apply(context: Context, function: Hashable, args: tuple[Poly, ...], orders: tuple[int, ...] = ()) -> Poly:
+    """A function, or one of its partial derivatives. What is known of it comes from the oracle."""
+    return value_of(context, Atom("fn", args, function_name(function), orders or (0,) * len(args)))
 
 
-def _positive(facts: Facts, unit: Poly) -> Poly:
+def _positive(context: Context, unit: Poly) -> Poly:
     """The indicator of unit > 0. Between integers it is written without a small constant."""
-    if signs.is_integer(facts, unit):
-        if facts.holds(Literal(unit - 1, NONPOSITIVE)):
-            return indicator(facts, Literal(unit - 1, NIL))
+    if signs.is_integer(context, unit):
+        if context.holds(Literal(unit - 1, NONPOSITIVE)):
+            return indicator(context, Literal(unit - 1, NIL))
         if 0 < unit.offset <= MAX_SHIFT:
-            return indicator(facts, Literal(unit - 1, POSITIVE)) + indicator(facts, Literal(unit - 1, NIL))
-        if 0 < -unit.offset <= MAX_SHIFT and not facts.holds(Literal(unit + 1, NONNEGATIVE)):
-            return indicator(facts, Literal(unit + 1, POSITIVE)) - indicator(facts, Literal(unit, NIL))
+            return indicator(context, Literal(unit - 1, POSITIVE)) + indicator(context, Literal(unit - 1, NIL))
+        if 0 < -unit.offset <= MAX_SHIFT and not context.holds(Literal(unit + 1, NONNEGATIVE)):
+            return indicator(context, Literal(unit + 1, POSITIVE)) - indicator(context, Literal(unit, NIL))
     return Atom("pos", (unit,)).value
 
 

@@ -1,56 +1,70 @@
-"""The signs that a polynomial can have. A sign that is left out is impossible; one that is left in may be too."""
+"""What is evident in a scope, from the structure of a term and from the oracle's theorems.
+
+A sign that is left out is impossible; one that is left in may be too. Each "yes" holds wherever the hypotheses do and
+the indices in the question are in range. Each "no" means only "not evidently".
+"""
 
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from ..kernel import bounds
-from . import algebra
-from .enclosure import enclose
-from .factoring import factor, oriented, primitive
-from .formulas import Literal, Whole
+from .factoring import factor, oriented
+from .formulas import All, Either, Every, Formula, Given, Literal, Whole, free_names, negate
 from .masks import (
     ANY,
     DECIDED,
-    DECLARED,
     NEGATIVE,
     NIL,
     NONNEGATIVE,
-    NONPOSITIVE,
     NONZERO,
     POSITIVE,
+    flipped,
     of_number,
     of_power,
     of_product,
     of_sum,
 )
-from .terms import ONE, Atom, Monomial, Poly, Rational, is_natural, multiply
+from .terms import ONE, Atom, Monomial, Poly, Rational, closure, is_natural, multiply
+from .theorem import Scope
 from .work import spend
 
-if TYPE_CHECKING:
-    from ..kernel.facts import Facts
 
-MAX_TERMS = 6
+def holds(scope: Scope, formula: Formula) -> bool:
+    match formula:
+        case _ if scope.absurd:
+            return True
+        case Literal(poly, allowed):
+            return allowed == ANY or not sign(scope, poly) & ~allowed
+        case Whole(poly):
+            return is_integer(scope, poly)
+        case All(parts):
+            return all(holds(scope, part) for part in parts)
+        case Either(parts) if any(holds(scope, part) for part in _merged(parts)):
+            return True
+        case Given(premise, conclusion):
+            return holds(scope, conclusion) or (isinstance(premise, Literal) and holds(scope, negate(premise)))
+        case Every(names, body) if holds(scope, body) and scope.fixed.isdisjoint(names):
+            return closure(free_names(formula)).isdisjoint(names)
+    return _is_proved(scope, formula)
 
 
-def sign(facts: Facts, poly: Poly) -> int:
+def sign(scope: Scope, poly: Poly) -> int:
     if poly.is_constant:
         return of_number(poly.offset)
-    return facts.memory.recall(poly.contents, _sign, facts, poly, unknown=ANY, final=(NEGATIVE, NIL, POSITIVE))
+    return scope.cache.recall(poly.contents, _sign, scope, poly, unknown=ANY, final=(NEGATIVE, NIL, POSITIVE))
 
 
-def is_nonzero(facts: Facts, poly: Poly) -> bool:
-    return not sign(facts, poly) & NIL
+def is_nonzero(scope: Scope, poly: Poly) -> bool:
+    return not sign(scope, poly) & NIL
 
 
-def is_integer(facts: Facts, poly: Poly) -> bool:
+def is_integer(scope: Scope, poly: Poly) -> bool:
     def integral(atom: Atom) -> bool:
         if atom.kind in ("pos", "zero", "alt") or (atom.kind == "var" and atom.head.integer):
             return True
-        if atom.kind in ("sum", "prod", "max", "abs", "held") and is_integer(facts, atom.parts[0]):
+        if atom.kind in ("sum", "prod", "max", "abs", "held") and is_integer(scope, atom.parts[0]):
             return True
-        return facts.memory.recall(("whole", atom), _is_said_whole, facts, atom.value, unknown=False, final=(True,))
+        return scope.cache.recall(atom, _is_proved, scope, Whole(atom.value), unknown=False, final=(True,))
 
     return all(
         weight.denominator == 1 and all(is_natural(e) and integral(atom) for atom, e in monomial)
@@ -58,25 +72,81 @@ def is_integer(facts: Facts, poly: Poly) -> bool:
     )
 
 
-def within(facts: Facts, value: Poly, size: Poly) -> bool:
+def within(scope: Scope, value: Poly, size: Poly) -> bool:
     """Whether the value is one of 0 … size - 1."""
     if value.atom and value.atom.kind == "var" and value.atom.head.size == size:
         return True
-    return (
-        is_integer(facts, value)
-        and facts.holds(Literal(value, NONNEGATIVE))
-        and sign(facts, size - value) in (0, POSITIVE)
-    )
+    natural = is_integer(scope, value) and holds(scope, Literal(value, NONNEGATIVE))
+    return natural and not sign(scope, size - value) & ~POSITIVE
 
 
-def intrinsic(facts: Facts, atom: Atom) -> int:
-    """The signs of an atom, from what it is made of."""
+def is_well_formed(scope: Scope, poly: Poly) -> bool:
+    """Whether every exponent in it is allowed here, so that it may be multiplied."""
+    return all(not sign(scope, base) & excluded for base, excluded in poly.restrictions)
+
+
+def termwise(scope: Scope, poly: Poly) -> int:
+    """Its signs from those of its parts."""
+    if poly.atom:
+        return _of_atom(scope, poly.atom)
+    signs = NIL
+    for monomial, weight in poly.terms.items():
+        if (signs := of_sum(signs, of_term(scope, monomial, weight))) == ANY:
+            break
+    return signs
+
+
+def of_term(scope: Scope, monomial: Monomial, weight: Rational) -> int:
+    signs = of_number(weight)
+    for atom, exponent in monomial:
+        if (signs := of_product(signs, of_power(sign(scope, atom.value), exponent))) == ANY:
+            break
+    return signs
+
+
+def said_of(literal: Literal, poly: Poly) -> int:
+    """The signs that the literal leaves to a polynomial, which are all unless it is about a multiple of it."""
+    if literal.poly == poly:
+        return literal.signs
+    if literal.poly.terms.keys() != poly.terms.keys() or oriented(literal.poly)[1] != oriented(poly)[1]:
+        return ANY
+    return literal.signs if oriented(literal.poly)[0] * oriented(poly)[0] > 0 else flipped(literal.signs)
+
+
+def without_signed_factors(scope: Scope, poly: Poly) -> Poly:
+    """A polynomial with the same sign at every point."""
+    scale, factors = factor(poly)
+    kept = [ONE * ((scale > 0) - (scale < 0))]
+    for part, k in factors:
+        signs = ANY if k == 1 and len(factors) == 1 else of_power(sign(scope, part), k)
+        if signs in (POSITIVE, NEGATIVE):
+            kept.append(ONE if signs == POSITIVE else -ONE)
+        else:
+            kept.append(part * part if k % 2 == 0 and sign(scope, part) & NEGATIVE else part)
+    return multiply(kept)
+
+
+def _sign(scope: Scope, poly: Poly) -> int:
+    spend(10 + 2 * len(poly.terms))
+    signs = termwise(scope, poly)
+    for theorem in () if signs in DECIDED else scope.find_signs(poly, signs):
+        if scope.is_valid(theorem, poly.free):
+            scope.rely_on(theorem.axioms)
+            signs &= said_of(theorem.literal, poly)
+    return signs
+
+
+def _is_proved(scope: Scope, formula: Formula) -> bool:
+    if (theorem := scope.find_proof(formula)) is None or not scope.proves(theorem, formula):
+        return False
+    scope.rely_on(theorem.axioms)
+    return True
+
+
+def _of_atom(scope: Scope, atom: Atom) -> int:
     match atom.kind:
-        case "var":
+        case "var" | "fn" if not any(atom.orders):
             return atom.head.signs
-        case "fn" if not any(atom.orders):
-            row = atom.head.source
-            return sign(facts, atom.args[0]) if row.keeps_sign else DECLARED[row.sign]
         case "pi" | "exp":
             return POSITIVE
         case "pos" | "zero":
@@ -84,129 +154,30 @@ def intrinsic(facts: Facts, atom: Atom) -> int:
         case "alt":
             return NONZERO
         case "base" | "held" | "recip":
-            return sign(facts, atom.args[0])
+            return sign(scope, atom.args[0])
         case "abs":
-            return of_power(sign(facts, atom.args[0]), 2)
+            return of_power(sign(scope, atom.args[0]), 2)
         case "log":
-            inner = sign(facts, atom.args[0])
+            inner = sign(scope, atom.args[0])
             size = atom.args[0] if inner == POSITIVE else -atom.args[0]
-            return sign(facts, size - 1) if inner in (NEGATIVE, POSITIVE) else ANY
+            return sign(scope, size - 1) if inner in (NEGATIVE, POSITIVE) else ANY
         case "power":
-            inner = sign(facts, atom.args[0])
-            even = is_integer(facts, atom.args[1] * Fraction(1, 2))
+            inner = sign(scope, atom.args[0])
+            even = is_integer(scope, atom.args[1] * Fraction(1, 2))
             return (NONNEGATIVE if even or not inner & NEGATIVE else ANY) & (ANY if inner & NIL else NONZERO)
         case "sum" | "max":
-            inner = sign(facts, atom.body)
-            filled = all(sign(facts, name.extent) == POSITIVE for name in atom.bound)
-            return of_sum(inner, inner) | (0 if filled else NIL)
+            inner = sign(scope, atom.body)
+            nonempty = all(sign(scope, name.extent) == POSITIVE for name in atom.bound)
+            return of_sum(inner, inner) | (0 if nonempty else NIL)
         case "prod":
-            inner = sign(facts, atom.body)
-            return inner | POSITIVE
+            return sign(scope, atom.body) | POSITIVE
     return ANY
 
 
-def equivalents(facts: Facts, poly: Poly) -> list[Poly]:
-    """A simpler polynomial that has the same sign as this one at every point, if there is one."""
-    other: Poly | None = without_signed_factors(facts, poly)
-    if other in (poly, oriented(poly)[1], -oriented(poly)[1]):
-        kinds = {atom.kind for atom in poly.atoms}
-        if "log" in kinds and all(weights := [_weight(poly, atom) for atom in poly.atoms if atom.kind == "log"]):
-            other = _exponentiated(facts, poly, primitive(weights[0])[1])
-        else:
-            other = _in_logarithms(facts, poly) if "exp" in kinds else _squared(facts, poly)
-    return [] if other is None else [other]
-
-
-def _exponentiated(facts: Facts, poly: Poly, weight: Poly) -> Poly | None:
-    """Where it is linear in logarithms, up to one common weight, compare their exponentials."""
-    if (side := sign(facts, weight)) not in (POSITIVE, NEGATIVE):
-        return None
-    scaled = poly * algebra.reciprocal(facts, weight) * (1 if side == POSITIVE else -1)
-    logs = [(m, w) for m, w in scaled.terms.items() if any(atom.kind == "log" for atom, _ in m)]
-    small = all(len(m) == 1 and w.denominator <= 4 and -4 <= w <= 4 for m, w in logs)
-    return algebra.exp(facts, scaled) - 1 if small else None
-
-
-def _in_logarithms(facts: Facts, poly: Poly) -> Poly | None:
-    """Compare two positive terms by their logarithms."""
-    if len(poly.terms) != 2:
-        return None
-    terms = {of_term(facts, m, w): Poly({m: w}) for m, w in poly.terms.items()}
-    if terms.keys() != {NEGATIVE, POSITIVE}:
-        return None
-    return algebra.log(facts, terms[POSITIVE]) - algebra.log(facts, terms[NEGATIVE])
-
-
-def _squared(facts: Facts, poly: Poly) -> Poly | None:
-    """a - b as a² - b², where a and b lie on one side of 0, if that leaves fewer roots and absolute values."""
-
-    def rooted(poly: Poly) -> Poly:
-        return Poly({m: w for m, w in poly.terms.items() if any(a.kind == "abs" or e.denominator > 1 for a, e in m)})
-
-    longest = 3 if any(atom.kind == "abs" for atom in poly.atoms) else MAX_TERMS
-    if len(poly.terms) > longest or not (roots := rooted(poly)):
-        return None
-    for a in (Poly({m: w for m, w in poly.terms.items() if of_term(facts, m, w) & POSITIVE}), roots):
-        side = sign(facts, a) | sign(facts, a - poly) if a and a != poly else ANY
-        if side in (NONNEGATIVE, POSITIVE, NONPOSITIVE, NEGATIVE):
-            squared = (a * a - (a - poly) ** 2) * (1 if side & POSITIVE else -1)
-            if len(rooted(squared).terms) < len(roots.terms):
-                return squared
-    return None
-
-
-def without_signed_factors(facts: Facts, poly: Poly) -> Poly:
-    scale, factors = factor(poly)
-    kept = [ONE * ((scale > 0) - (scale < 0))]
-    for part, k in factors:
-        signs = ANY if k == 1 and len(factors) == 1 else of_power(sign(facts, part), k)
-        if signs in (POSITIVE, NEGATIVE):
-            kept.append(ONE if signs == POSITIVE else -ONE)
-        else:
-            kept.append(part * part if k % 2 == 0 and sign(facts, part) & NEGATIVE else part)
-    return multiply(kept)
-
-
-def _is_said_whole(facts: Facts, poly: Poly) -> bool:
-    return Whole(poly) in facts.about(Whole, poly)
-
-
-def _weight(poly: Poly, atom: Atom) -> Poly:
-    """The coefficient of the first power of an atom."""
-    return Poly({tuple(f for f in m if f[0] != atom): w for m, w in poly.terms.items() if (atom, 1) in m})
-
-
-def _sign(facts: Facts, poly: Poly) -> int:
-    spend(10 + 2 * len(poly.terms))
-    if not poly.free and (ends := enclose(poly)) and (ends[0] > 0 or ends[1] < 0):
-        return of_number(ends[0])
-    signs = intrinsic(facts, poly.atom) if poly.atom else _termwise(facts, poly)
-    if signs not in DECIDED:
-        signs = bounds.stated_signs(facts, poly, signs)
-    if signs in DECIDED or len(poly.terms) == 1:
-        return signs
-    scale, factors = factor(poly)
-    if len(factors) != 1 or factors[0][1] != 1:
-        product = of_number(scale)
-        for part, k in factors:
-            product = of_product(product, of_power(sign(facts, part), k))
-        signs &= product
-    for other in equivalents(facts, poly) if signs not in DECIDED and len(poly.terms) <= MAX_TERMS else ():
-        signs &= sign(facts, other)
-    return signs
-
-
-def _termwise(facts: Facts, poly: Poly) -> int:
-    signs = NIL
-    for monomial, weight in poly.terms.items():
-        if (signs := of_sum(signs, of_term(facts, monomial, weight))) == ANY:
-            break
-    return signs
-
-
-def of_term(facts: Facts, monomial: Monomial, weight: Rational) -> int:
-    signs = of_number(weight)
-    for atom, exponent in monomial:
-        if (signs := of_product(signs, of_power(sign(facts, atom.value), exponent))) == ANY:
-            break
-    return signs
+def _merged(parts: tuple[Formula, ...]) -> list[Formula]:
+    """Alternatives, with those about one polynomial made into one."""
+    allowed: dict[Poly, int] = {}
+    for part in parts:
+        if isinstance(part, Literal):
+            allowed[part.poly] = allowed.get(part.poly, 0) | part.signs
+    return [*(Literal(*pair) for pair in allowed.items()), *(part for part in parts if not isinstance(part, Literal))]

@@ -1,7 +1,9 @@
 """Polynomials over atoms, with rational exponents. Names and atoms are their own 128-bit content hashes.
 
-An atom has a negative exponent only where it is known to be nonzero, and a fractional one only where it is known
-to be nonnegative. That is what makes adding exponents sound; `algebra.power` is where it is established.
+Every term has a value everywhere: 1/0 and log 0 are 0, and a fractional power is that of the absolute value.
+Addition keeps to those values always. Multiplication adds exponents, so it does only for *well-formed* terms: where an
+atom with a negative exponent is nonzero, and one with a fractional exponent nonnegative. `algebra.power` builds no
+others, and every rule checks a term before it multiplies it.
 """
 
 from __future__ import annotations
@@ -12,13 +14,13 @@ from hashlib import blake2b
 from math import floor
 from typing import Any, Literal
 
-from ..notation.expr import lazy
-from ..notation.shapes import SCALAR
-from .masks import ANY, NEGATIVE, NONNEGATIVE
+from .cache import lazy
+from .masks import ANY, NEGATIVE, NIL, NONNEGATIVE
 from .work import OutOfBudget, current, spend, working
 
 Rational = int | Fraction
 Monomial = tuple[tuple["Atom", Rational], ...]
+Restrictions = dict[tuple["Poly", int], None]  # an ordered set of terms, each with the signs that it must not have
 
 Kind = Literal[
     "var",  # head[args]
@@ -41,6 +43,7 @@ Kind = Literal[
     "det",  # of the matrix that has the body as its entry at the bound indices
     "inv",  # the entry at args of that matrix's inverse
     "matpow",  # the entry at args[:2] of its power args[2]
+    "op",  # the operator `head`, of the args and perhaps of the body as a function of the bound names
 ]
 SWITCHES = ("abs", "pos", "zero")  # the kinds that have a kink or a jump where their argument is 0
 FOLDING = {"base", "abs", "pos", "zero", "alt"}  # the kinds whose powers `term` simplifies
@@ -52,7 +55,10 @@ def digest(*parts: bytes) -> bytes:
 
 
 class Name(bytes):
-    """A variable, a family or a function. One with a `size` is an index, and lies in 0 … size - 1."""
+    """A variable; with arguments, an array or a function. Its values have its sort: real or integer, with some signs.
+
+    One with a `size`, which is a whole number, is an index, and its range is 0 … size - 1.
+    """
 
     label: str
     integer: bool
@@ -65,6 +71,7 @@ class Name(bytes):
     ) -> Name:
         name = super().__new__(cls, digest(label.encode(), bytes((integer, signs)), b"" if size is None else size.key))
         name.label, name.size, name.source = label, size, source
+        assert signs, "no sort is empty"
         name.integer, name.signs = (integer, signs) if size is None else (True, NONNEGATIVE)
         return name
 
@@ -73,10 +80,13 @@ class Name(bytes):
         return Atom("var", head=self).value
 
     @lazy
-    def layout(self) -> object:
-        """What two matrices or families must share for one to stand in for the other. None for a scalar."""
-        shape, slots = getattr(self.source, "shape", SCALAR), getattr(self.source, "slots", 0)
-        return (shape, slots) if slots or shape != SCALAR else None
+    def dependencies(self) -> frozenset[Name]:
+        """Itself, and the names on which its range depends."""
+        return closure(() if self.size is None else self.size.free) | {self}
+
+    @lazy
+    def indices(self) -> frozenset[Name]:
+        return frozenset(name for name in self.dependencies if name.size is not None)
 
     @property
     def is_axis(self) -> bool:
@@ -109,11 +119,15 @@ class Name(bytes):
     __str__ = __repr__
 
 
-def standard(label: str, size: Poly | None) -> Name:
-    """The one name with this label and size."""
-    key, names = (label, None if size is None else size.contents), current().table
+def closure(names: Iterable[Name]) -> frozenset[Name]:
+    return frozenset().union(*[name.dependencies for name in names])
+
+
+def standard(label: str, size: Poly | None, integer: bool = False, signs: int = ANY) -> Name:
+    """The one name with this label and sort."""
+    key, names = (label, (integer, signs) if size is None else size.contents), current().table
     if key not in names:
-        names[key] = Name(label, size=size)
+        names[key] = Name(label, integer, signs) if size is None else Name(label, size=size)
     return names[key]
 
 
@@ -147,6 +161,7 @@ class Atom(bytes):
         key, made = (kind, head, orders, bound, *[part.contents for part in parts]), current().atoms
         if (atom := made.get(key)) is not None:
             return atom
+        assert all(name.is_bound for name in bound)
         atom = made[key] = super().__new__(
             cls, digest(kind.encode(), head, bytes(orders), *bound, *[p.key for p in parts])
         )
@@ -181,9 +196,13 @@ class Atom(bytes):
         return self.is_plain and all(counted) and all(part.is_rigid for part in self.parts)
 
     @lazy
+    def restrictions(self) -> Restrictions:
+        return {own: None for part in self.parts for own in part.restrictions}
+
+    @lazy
     def slots(self) -> tuple[tuple[Name, Poly], ...]:
         """Each subscript or argument in the atom that is not bound there, with what it is a subscript of."""
-        own = [(self.head, arg) for arg in self.args] if self.kind in ("var", "fn", "inv", "matpow") else []
+        own = [(self.head, arg) for arg in self.args] if self.kind in ("var", "fn", "inv", "matpow", "op") else []
         inner = [slot for part in self.parts for child in part.atoms for slot in child.slots]
         return tuple(dict.fromkeys([*own, *(slot for slot in inner if slot[1].free.isdisjoint(self.bound))]))
 
@@ -253,6 +272,15 @@ class Poly:
     @lazy
     def is_rigid(self) -> bool:
         return self.is_polynomial and all(atom.is_rigid for atom in self.atoms)
+
+    @lazy
+    def restrictions(self) -> Restrictions:
+        """What makes it well formed."""
+        found = {own: None for atom in self.atoms for own in atom.restrictions}
+        for atom, k in () if self.is_polynomial else (factor for monomial in self.terms for factor in monomial):
+            if atom.kind != "exp" and (excluded := NIL * (k < 0) | NEGATIVE * (k.denominator != 1)):
+                found[atom.args[0] if atom.kind == "base" else atom.value, excluded] = None
+        return found
 
     @lazy
     def atom(self) -> Atom | None:
@@ -430,6 +458,14 @@ def coefficient(poly: Poly, name: Name) -> Rational | None:
     """c, if the polynomial is c times the name plus something without it."""
     weight = poly.terms.get(((name.value.atoms[0], 1),), 0)
     return None if name in (poly - name.value * weight).free else weight
+
+
+def solve(name: Name, pattern: Poly, actual: Poly) -> Poly | None:
+    """The value of the name that makes the pattern equal to `actual`, if its coefficient is 1 or -1."""
+    if pattern == name.value:
+        return actual
+    slope = coefficient(pattern, name)
+    return (actual - pattern + name.value * slope) * slope if slope in (1, -1) else None
 
 
 def collect(poly: Poly, name: Name) -> dict[Poly, Poly]:

@@ -1,4 +1,4 @@
-"""The state of one verification: its budget and its names. Work is counted, not timed, so verdicts repeat."""
+"""The state of one verification: its budget, its names and its ways to stop. Work is counted, so verdicts repeat."""
 
 from __future__ import annotations
 
@@ -13,6 +13,19 @@ class OutOfBudget(Exception):
     pass
 
 
+class Unsupported(Exception):
+    """A meaningful expression that Chalkproof has no method for, or one past a limit."""
+
+
+class Refused(Exception):
+    """A step was asked for whose conditions do not hold."""
+
+
+def need(condition: object) -> None:
+    if not condition:
+        raise Refused
+
+
 @dataclass
 class Work:
     left: int
@@ -22,6 +35,7 @@ class Work:
     atoms: dict[Any, Any] = field(default_factory=dict)  # each is made once
     topics: dict[Any, int] = field(default_factory=dict)  # the bit of each
     consulted: set[int] = field(default_factory=set)  # positions of the givens that were looked at
+    axioms: frozenset[str] = frozenset()  # on which a sign or a normal form has rested, in any context
 
 
 _current: ContextVar[Work] = ContextVar("work")

@@ -10,6 +10,7 @@ from ..core.derivative import derivative
 from ..core.formulas import FALSE, TRUE, All, Either, Every, Formula, Given, Literal, every, mentions
 from ..core.masks import ANY, NIL, NONNEGATIVE, POSITIVE
 from ..core.terms import ZERO, Name, Poly, exposed, fresh
+from ..core.theorem import cite
 from ..kernel import integrals, limits, series
 from ..kernel.smoothness import branches_agree, holds_nearby, is_smooth, smooth
 from ..notation import tree as t
@@ -27,6 +28,7 @@ class Infinite(Unsupported):
 
 def translate(scope: Scope, expr: t.Derivative | t.Reduce | t.Integral | t.Limit) -> Poly:
     if isinstance(expr, t.Derivative):
+        cite(scope.facts, "rules of differentiation")
         return _derivative(scope, expr)
     if not isinstance(expr, t.Limit):
         return _integral(scope, expr) if isinstance(expr, t.Integral) else _series(scope, expr)

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from ..core import rewrite
+from ..core.context import Context
 from ..core.formulas import TRUE, All, Either, Formula, Given
-from ..core.memory import Memory
+from ..core.goal import Goal
 from ..core.work import current
 from ..kernel import table
-from ..kernel.facts import Facts
-from ..kernel.goal import Goal
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols, walk
@@ -37,22 +36,23 @@ class Outcome:
     proved: bool  # true wherever the givens and the conditions hold, and defined there
     conditions: tuple[Expr, ...]
     impossible: bool  # wherever the givens hold, if anywhere, the claim is undefined
+    axioms: tuple[str, ...]
 
 
-def assumed(claim: Expr, given: tuple[Expr, ...]) -> Facts:
+def assumed(empty: Context, claim: Expr, given: tuple[Expr, ...]) -> Context:
     """The givens as facts, with the sizes of matrices taken to be counting numbers."""
     if _is_equation(claim):
         kinds = {type(node) for expr in (claim, *given) for node in walk(expr)}
-        facts = Facts().with_form(spelled_out=t.Derivative not in kinds or not kinds.isdisjoint({t.Integral, t.Limit}))
+        facts = empty.with_form(spelled_out=t.Derivative not in kinds or not kinds.isdisjoint({t.Integral, t.Limit}))
     else:
-        facts = Facts().with_form(released=frozenset())
+        facts = empty.with_form(released=frozenset())
     symbols = dict.fromkeys(symbol for expr in (claim, *given) for symbol in free_symbols(expr))
     sizes = dict.fromkeys(side for symbol in symbols for side in symbol.shape if side in symbols)
     for size in (size for size in sizes if isinstance(size, t.Symbol) and not (size.integer and size.sign)):
         facts = assume(facts, t.Property("integer", size) & (size >= 1))[0]
     queue = [(position, statement, False) for position, statement in enumerate(given)]
     for position, statement, deferred in queue:
-        facts.memory = Memory()  # so that each given that matters is consulted again
+        facts.forget()  # so that each given that matters is consulted again
         more, outright = assume(facts, statement, position)
         if outright or deferred:
             facts = more
@@ -62,7 +62,7 @@ def assumed(claim: Expr, given: tuple[Expr, ...]) -> Facts:
     return facts
 
 
-def assume(facts: Facts, statement: Expr, origin: int = -1) -> tuple[Facts, bool]:
+def assume(facts: Context, statement: Expr, origin: int = -1) -> tuple[Context, bool]:
     """With a statement that is true, and so defined; and whether it holds outright, with no proviso."""
     scope, outright = Translator(facts), True
     simple = (own for own in conditions(statement, True) if own.exact in own.sufficient)  # the others say little
@@ -76,20 +76,22 @@ def assume(facts: Facts, statement: Expr, origin: int = -1) -> tuple[Facts, bool
     return scope.facts, outright
 
 
-def settle(facts: Facts, claim: Expr, search: Search) -> Outcome:
+def settle(facts: Context, claim: Expr, search: Search) -> Outcome:
     """Prove that the claim is defined, and then the claim. What cannot be proved on the way becomes a condition."""
-    facts.memory = Memory()  # so that each given that matters is consulted again
+    facts.forget()  # so that each given that matters is consulted again
     proof = _Proof(Translator(facts), search)
     rest = proof.introduce(claim)
     for condition in (needed := conditions(rest, True)):
         if not proof.meets(condition) and not proof.supposes(condition.usual):
             proof.supposes(condition.exact, even_if_absurd=True)
     goal = proof.goal(rest)
-    absurd = facts.absurd or (goal.facts.absurd and not proof.premises)
+    absurd = facts.absurd or (goal.context.absurd and not proof.premises)
     if absurd and not set(proof.conditions) <= {condition.exact for condition in needed}:
         raise Unsupported(f"the method needs what cannot hold here: {'; '.join(map(str, proof.conditions))}")
+    axioms = current().axioms  # of the translation and the side conditions
     search.work([goal], claim, proof.conditions)
-    return Outcome(goal, goal.is_proved, proof.conditions, absurd)
+    axioms |= goal.theorem.axioms if goal.theorem else frozenset()
+    return Outcome(goal, goal.is_proved, proof.conditions, absurd, tuple(sorted(axioms)))
 
 
 @dataclass
@@ -136,6 +138,7 @@ class _Proof:
     def attempt(self, goals: list[Goal], statement: Expr) -> bool:
         """Whether one of the goals is proved. If it is the first, that is a fact from then on."""
         self.search.work(goals, self.in_full(statement), self.conditions)
+        self.scope.facts.rely_on(frozenset(name for goal in goals if goal.theorem for name in goal.theorem.axioms))
         if goals[0].is_proved:
             self.scope.facts = self.scope.facts.assume(goals[0].formula)
         return any(goal.is_proved for goal in goals)
@@ -167,7 +170,7 @@ class _Proof:
         proof = replace(self, scope=Translator(self.scope.facts))
         return proof.proves(statement) and proof.conditions == self.conditions
 
-    def _bounded(self, formula: Formula) -> Facts:
+    def _bounded(self, formula: Formula) -> Context:
         if bounds := table.bounds(self.scope.facts, formula):
             self.scope.facts = self.scope.facts.suppose(*bounds)
         return self.scope.facts

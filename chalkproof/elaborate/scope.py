@@ -12,11 +12,11 @@ from copy import copy
 from typing import Any, Self
 
 from ..core import algebra, matrices, rewrite
+from ..core.context import Context
 from ..core.formulas import Formula, Given, Whole, negate
 from ..core.masks import DECLARED
 from ..core.terms import ONE, ZERO, Name, Poly, fresh, standard
 from ..core.work import current
-from ..kernel.facts import Facts
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.scope import free_symbols
@@ -31,7 +31,7 @@ class Scope(ABC):
     holds_names = True  # whether definitions stay in one piece. Calculus has to see inside them
     as_written = False  # whether brackets stay closed, so that a sum of squares still looks like one
 
-    def __init__(self, facts: Facts, bindings: dict[t.Symbol, rewrite.Value] | None = None) -> None:
+    def __init__(self, facts: Context, bindings: dict[t.Symbol, rewrite.Value] | None = None) -> None:
         self.facts, self.bindings = facts, bindings or {}
         self.provisos: list[Proviso] = []
         self.ranges: tuple[tuple[Poly, Poly], ...] = ()  # of the enclosing sums
@@ -133,7 +133,7 @@ class Scope(ABC):
         key = side, *[self.bindings.get(symbol) for symbol in free_symbols(side)]
         lengths = current().table
         if key not in lengths:
-            lengths[key] = type(self)(Facts(), self.bindings).term(side)
+            lengths[key] = type(self)(type(self.facts)(), self.bindings).term(side)
         return lengths[key]
 
     def axes(self, dimensions: Shape) -> Axes:

@@ -6,21 +6,19 @@ None as an end of the range stands for -∞ or +∞. An integral is split into t
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from ..core import algebra, binders, rewrite, signs
+from ..core.context import Context
 from ..core.derivative import derivative
 from ..core.formulas import All, Formula, Literal
 from ..core.masks import NIL, NONNEGATIVE, POSITIVE
 from ..core.terms import ONE, PI, SWITCHES, ZERO, Name, Poly, add, collect, exposed, fresh, is_natural, term
+from ..core.theorem import cite
 from ..core.work import current
 from ..notation.expr import Unsupported
 from ..notation.functions import GAMMA
 from . import limits
 from .smoothness import is_smooth
-
-if TYPE_CHECKING:
-    from .facts import Facts
 
 End = Poly | None
 Closed = tuple[Poly, list[Literal]]  # a value, and the conditions under which it is the value
@@ -30,7 +28,7 @@ HALF = Fraction(1, 2)
 class Divergent(Unsupported):
     """The integral has no value wherever these facts hold."""
 
-    def __init__(self, message: str, facts: Facts | None) -> None:
+    def __init__(self, message: str, facts: Context | None) -> None:
         super().__init__(message)
         self.facts = facts
 
@@ -40,7 +38,7 @@ def between(name: Name, low: End, high: End, allowed: int = POSITIVE) -> Formula
     return All(tuple(Literal(gap, allowed) for gap in gaps))
 
 
-def integrate(facts: Facts, body: Poly, name: Name, low: End, high: End) -> Closed:
+def integrate(facts: Context, body: Poly, name: Name, low: End, high: End) -> Closed:
     """Over a range that is known not to be empty."""
     inside = facts.assume(between(name, low, high))
     body = rewrite.refresh(inside, body)
@@ -63,29 +61,31 @@ def integrate(facts: Facts, body: Poly, name: Name, low: End, high: End) -> Clos
     return add(values), conditions
 
 
-def of_smooth(facts: Facts, body: Poly, name: Name, low: Poly, high: Poly) -> Poly:
+def of_smooth(facts: Context, body: Poly, name: Name, low: Poly, high: Poly) -> Poly:
     """Of a body that is smooth on the whole line, so that the order of the ends does not matter."""
     if (primitive := _antiderivative(facts, body, name)) is None:
         return binders.integral(facts, name, body, low, high)
     return rewrite.substitute(facts, primitive, {name: high}) - rewrite.substitute(facts, primitive, {name: low})
 
 
-def _antiderivative(facts: Facts, body: Poly, name: Name) -> Poly | None:
+def _antiderivative(facts: Context, body: Poly, name: Name) -> Poly | None:
     if (proposal := current().antiderivative(facts, body, name)) is None:
         return None
     primitive = rewrite.refresh(facts, proposal)
     right = is_smooth(facts, primitive, name) and facts.holds(Literal(derivative(facts, primitive, name) - body, NIL))
+    if right:
+        cite(facts, "fundamental theorem of calculus")
     return primitive if right else None
 
 
-def _root(facts: Facts, poly: Poly, name: Name) -> Poly | None:
+def _root(facts: Context, poly: Poly, name: Name) -> Poly | None:
     parts = collect(poly, name)
     if parts.keys() <= {ONE, name.value} and signs.is_nonzero(facts, parts[name.value]):
         return -parts.get(ONE, ZERO) * algebra.reciprocal(facts, parts[name.value])
     return None
 
 
-def _split(facts: Facts, body: Poly, name: Name, low: End, edge: Poly, high: End) -> Closed:
+def _split(facts: Context, body: Poly, name: Name, low: End, edge: Poly, high: End) -> Closed:
     """The pieces on either side of a kink, which may also lie outside the range."""
     gaps = [ONE if low is None else edge - low, ONE if high is None else high - edge]
     inside = All(tuple(Literal(gap, POSITIVE) for gap in gaps))
@@ -102,7 +102,7 @@ def _split(facts: Facts, body: Poly, name: Name, low: End, edge: Poly, high: End
     return add(values), conditions
 
 
-def _by_antiderivative(facts: Facts, inside: Facts, body: Poly, name: Name, low: End, high: End) -> Poly:
+def _by_antiderivative(facts: Context, inside: Context, body: Poly, name: Name, low: End, high: End) -> Poly:
     if (primitive := _antiderivative(inside, body, name)) is not None:
         first, last = _at_end(facts, primitive, name, low, 1, high), _at_end(facts, primitive, name, high, -1, low)
         if isinstance(first, Poly) and isinstance(last, Poly):
@@ -117,14 +117,14 @@ def _by_antiderivative(facts: Facts, inside: Facts, body: Poly, name: Name, low:
     raise Unsupported("an integral has no closed form that Chalkproof knows, and may diverge")
 
 
-def _at_end(facts: Facts, poly: Poly, name: Name, end: End, inwards: int, other: End) -> limits.Extended | None:
+def _at_end(facts: Context, poly: Poly, name: Name, end: End, inwards: int, other: End) -> limits.Extended | None:
     step = fresh(signs=POSITIVE)
     at = step.value * -inwards if end is None else end + step.value * inwards
     near = facts if other is None else facts.assume(Literal((other - at) * inwards, POSITIVE))
     return limits.limit(near, rewrite.refresh(near, poly, {name: at}), step, far=end is None)
 
 
-def _by_family(facts: Facts, monomial: Poly, name: Name, low: End, high: End) -> Closed | None:
+def _by_family(facts: Context, monomial: Poly, name: Name, low: End, high: End) -> Closed | None:
     if low is None and high is None:
         return _gaussian(facts, rewrite.refresh(facts, monomial), name) or _sum(
             [_by_family(facts, monomial, name, None, ZERO), _by_family(facts, monomial, name, ZERO, None)]
@@ -152,7 +152,7 @@ def _sum(parts: list[Closed | None]) -> Closed | None:
     return add(value for value, _ in found), [condition for _, own in found for condition in own]
 
 
-def _exponent(facts: Facts, monomial: Poly, name: Name, plain: Poly) -> tuple[int, dict[Poly, Poly]] | None:
+def _exponent(facts: Context, monomial: Poly, name: Name, plain: Poly) -> tuple[int, dict[Poly, Poly]] | None:
     """p and the terms of L, where the monomial is `plain` to the natural power p, times exp(L)."""
     powers = dict(monomial.monomial) if len(monomial.terms) == 1 else {}
     degree = powers.get(plain.atoms[0], 0)
@@ -163,11 +163,12 @@ def _exponent(facts: Facts, monomial: Poly, name: Name, plain: Poly) -> tuple[in
     return int(degree) if is_natural(degree) else 0, collect(algebra.log(facts, term(powers)) + 1, name)
 
 
-def _gaussian(facts: Facts, monomial: Poly, x: Name, weight: Poly = ONE) -> Closed | None:
+def _gaussian(facts: Context, monomial: Poly, x: Name, weight: Poly = ONE) -> Closed | None:
     """xᵖ exp(b x - a x²) over the whole line."""
     found = _exponent(facts, monomial, x, x.value)
     if found is None or not {x.value**2} <= found[1].keys() <= {ONE, x.value, x.value**2}:
         return None
+    cite(facts, "Gaussian integral")
     degree, parts = found
     rate, slope = -parts[x.value**2], parts.get(x.value, ZERO)
     variance = algebra.reciprocal(facts, rate) * HALF
@@ -179,7 +180,7 @@ def _gaussian(facts: Facts, monomial: Poly, x: Name, weight: Poly = ONE) -> Clos
     return weight * peak * algebra.power(facts, PI * variance * 2, HALF) * moments[degree], [Literal(rate, POSITIVE)]
 
 
-def _powers(facts: Facts, monomial: Poly, x: Name, bounded: bool, weight: Poly) -> Closed | None:
+def _powers(facts: Context, monomial: Poly, x: Name, bounded: bool, weight: Poly) -> Closed | None:
     """xˢ⁻¹ (log x)ᵖ times (1 - x)ᵝ on (0, 1), or times exp(-b x^q) or (c + d x^q)ᵝ on (0, ∞)."""
     log_x = algebra.log(facts, x.value)
     if (found := _exponent(facts, monomial, x, log_x)) is None:
@@ -194,6 +195,7 @@ def _powers(facts: Facts, monomial: Poly, x: Name, bounded: bool, weight: Poly) 
     family = _beta(facts, shape.value, other, beta, x) if bounded else _gamma(facts, shape.value, other, beta, x)
     if family is None:
         return None
+    cite(facts, "Euler's beta and gamma integrals")
     value, needed = family
     for _ in range(degree):
         value = derivative(facts, value, shape)
@@ -201,13 +203,13 @@ def _powers(facts: Facts, monomial: Poly, x: Name, bounded: bool, weight: Poly) 
     return scale * value, [Literal(own, POSITIVE) for own in needed]
 
 
-def _beta(facts: Facts, s: Poly, other: Poly, beta: Poly, x: Name) -> tuple[Poly, list[Poly]] | None:
+def _beta(facts: Context, s: Poly, other: Poly, beta: Poly, x: Name) -> tuple[Poly, list[Poly]] | None:
     if other != algebra.log(facts, 1 - x.value):
         return None
     return _beta_function(facts, s, beta + 1), [s, beta + 1]
 
 
-def _gamma(facts: Facts, s: Poly, other: Poly, beta: Poly, x: Name) -> tuple[Poly, list[Poly]] | None:
+def _gamma(facts: Context, s: Poly, other: Poly, beta: Poly, x: Name) -> tuple[Poly, list[Poly]] | None:
     logarithmic = other.atom is not None and other.atom.kind == "log"
     parts = collect(other.atoms[0].args[0], x) if logarithmic else {other: -beta}
     fixed = parts.pop(ONE, ZERO)
@@ -223,6 +225,6 @@ def _gamma(facts: Facts, s: Poly, other: Poly, beta: Poly, x: Name) -> tuple[Pol
     return scale * _beta_function(facts, s, -beta - s) * (1 / abs(q)), [s, -beta - s, fixed * rate]
 
 
-def _beta_function(facts: Facts, a: Poly, b: Poly) -> Poly:
+def _beta_function(facts: Context, a: Poly, b: Poly) -> Poly:
     first, second, both = (algebra.apply(facts, GAMMA, (arg,)) for arg in (a, b, a + b))
     return first * second * algebra.reciprocal(facts, both)

@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ..core import algebra, rewrite, signs, sums
+from ..core.context import Context
 from ..core.derivative import derivative
 from ..core.factoring import over_one_denominator
 from ..core.formulas import All, Either, Every, Formula, Literal, mentions
 from ..core.masks import ANY, DECIDED, NEGATIVE, NIL, POSITIVE, flipped, of_number, of_power
 from ..core.terms import ONE, ZERO, Atom, Name, Poly, Rational, add, collect, fresh, multiply, term
+from ..core.theorem import cite
 from ..notation.tree import INFINITY
 from . import table
 from .smoothness import is_smooth
-
-if TYPE_CHECKING:
-    from .facts import Facts
 
 Extended = Poly | int  # 1 and -1 stand for +∞ and -∞
 MAX_DEPTH = 4
 
 
-def limit(facts: Facts, poly: Poly, name: Name, far: bool) -> Extended | None:
+def limit(facts: Context, poly: Poly, name: Name, far: bool) -> Extended | None:
     """None where no method applies."""
+    cite(facts, "algebra of limits")
     found = _Limits(facts, name, far).of(poly, MAX_DEPTH)
     if found is None and far:
         small = fresh(signs=POSITIVE)
@@ -30,7 +28,7 @@ def limit(facts: Facts, poly: Poly, name: Name, far: bool) -> Extended | None:
     return found
 
 
-def eventually(facts: Facts, formula: Formula, name: Name, far: bool) -> bool:
+def eventually(facts: Context, formula: Formula, name: Name, far: bool) -> bool:
     """Whether the formula evidently holds near the limit, although it may fail further away."""
     match formula:
         case Literal(poly, allowed) if mentions(formula, name):
@@ -44,7 +42,7 @@ def eventually(facts: Facts, formula: Formula, name: Name, far: bool) -> bool:
 
 
 class _Limits:
-    def __init__(self, facts: Facts, name: Name, far: bool) -> None:
+    def __init__(self, facts: Context, name: Name, far: bool) -> None:
         self.facts, self.name, self.far = facts, name, far
         self.done: dict[tuple[Poly, int], Extended | None] = {}
 
@@ -179,6 +177,7 @@ class _Limits:
                 if not self.sign(below, depth) & NIL:
                     ratio = self.of(self.slope(top) * algebra.reciprocal(self.facts, below), depth)
                     if ratio is not None:
+                        cite(self.facts, "L'Hôpital's rule")
                         return self.product([ratio, *others])
         positive = self.sign(small * large, 0) == POSITIVE
         rate = self.of(algebra.log(self.facts, small * large), depth) if positive else None

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from ..core import algebra, rewrite, signs
+from ..core.context import Context
 from ..core.factoring import cancelled
 from ..core.formulas import Literal
 from ..core.masks import NONNEGATIVE, POSITIVE
 from ..core.terms import ONE, ZERO, Name, Poly, add, collect, is_natural, multiply
+from ..core.theorem import cite
 from ..notation.expr import Unsupported
 from ..notation.functions import GAMMA
-
-if TYPE_CHECKING:
-    from .facts import Facts
 
 # The power of i!, the number of other gamma functions, and how many of those are rising factorials.
 FAMILIES = (0, 0, 0), (-1, 0, 0), (-1, 1, 1)  # geometric, exponential, negative binomial
@@ -23,7 +21,7 @@ FAMILIES = (0, 0, 0), (-1, 0, 0), (-1, 1, 1)  # geometric, exponential, negative
 class _Term:
     """scale · iᵖ · ratioⁱ · against^(top - i), times gamma functions of i."""
 
-    def __init__(self, facts: Facts, monomial: Poly, index: Name, top: Poly | None = None) -> None:
+    def __init__(self, facts: Context, monomial: Poly, index: Name, top: Poly | None = None) -> None:
         self.scale, self.degree, self.ratio, self.against = ONE, 0, ONE, ONE
         self.gammas: dict[Poly, Fraction | int] = {}
         self.understood = True
@@ -55,7 +53,7 @@ class _Term:
         return row
 
 
-def infinite(facts: Facts, index: Name, body: Poly) -> tuple[Poly, list[Literal]]:
+def infinite(facts: Context, index: Name, body: Poly) -> tuple[Poly, list[Literal]]:
     """The sum from 0, and the conditions for each of its parts to converge."""
     values, conditions = [], []
     for monomial, weight in collect(cancelled(body), index).items():
@@ -66,6 +64,7 @@ def infinite(facts: Facts, index: Name, body: Poly) -> tuple[Poly, list[Literal]
         ]
         if not found.understood or (factorial, len(found.gammas), len(rising)) not in FAMILIES:
             raise Unsupported("an infinite sum has no closed form that Chalkproof knows")
+        cite(facts, "binomial series" if rising else "exponential series" if factorial else "geometric series")
         if factorial and not rising:
             moments = [algebra.exp(facts, found.ratio)] * (found.degree + 1)
         else:
@@ -81,7 +80,7 @@ def infinite(facts: Facts, index: Name, body: Poly) -> tuple[Poly, list[Literal]
     return add(values), conditions
 
 
-def binomial(facts: Facts, index: Name, body: Poly) -> Poly | None:
+def binomial(facts: Context, index: Name, body: Poly) -> Poly | None:
     """The whole sum by the binomial theorem, if every term is of that form."""
     if not any(atom.kind == "fn" and atom.head.source == GAMMA and index in atom.free for atom in body.atoms):
         return None
@@ -96,8 +95,9 @@ def binomial(facts: Facts, index: Name, body: Poly) -> Poly | None:
             values.append(weight * found.scale * falling * found.ratio**q * rest * w)
     if not facts.holds(Literal(top, NONNEGATIVE)):
         return None
+    cite(facts, "binomial theorem")
     return add(values) * algebra.reciprocal(facts, algebra.apply(facts, GAMMA, (top + 1,)))
 
 
-def _counts(facts: Facts, *polys: Poly) -> bool:
+def _counts(facts: Context, *polys: Poly) -> bool:
     return all(signs.is_integer(facts, poly) and facts.holds(Literal(poly, NONNEGATIVE)) for poly in polys)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from ..core import matrices, rewrite, signs, sums
+from ..core.context import Context
 from ..core.derivative import derivative
 from ..core.factoring import oriented
 from ..core.formulas import FALSE, TRUE, All, Either, Every, Formula, Given, Literal, conjuncts, every, mentions, negate
@@ -14,19 +14,16 @@ from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number
 from ..core.terms import ONE, SWITCHES, Atom, Name, Poly, descend, exposed, is_natural
 from . import table
 
-if TYPE_CHECKING:
-    from .facts import Facts
-
 MAX_SWITCHES = 4
 
 
-def is_smooth(facts: Facts, poly: Poly, name: Name, at: rewrite.Value | None = None) -> bool:
+def is_smooth(facts: Context, poly: Poly, name: Name, at: rewrite.Value | None = None) -> bool:
     """Whether it is evidently smooth in the name: wherever the facts hold, or at one value."""
     condition = smooth(facts, poly, name, evident=at is None)
     return facts.holds(condition if at is None else rewrite.restate(facts, condition, {name: at}))
 
 
-def smooth(facts: Facts, poly: Poly, name: Name, place: tuple[Poly, ...] = (), evident: bool = True) -> Formula:
+def smooth(facts: Context, poly: Poly, name: Name, place: tuple[Poly, ...] = (), evident: bool = True) -> Formula:
     """A condition under which it is smooth in name[place, …], with the formal derivatives.
 
     With `evident`, the facts hold at the point, and what they evidently imply is left out.
@@ -76,12 +73,12 @@ def smooth(facts: Facts, poly: Poly, name: Name, place: tuple[Poly, ...] = (), e
     return joined(of_poly(poly))
 
 
-def holds_nearby(facts: Facts, formula: Formula, name: Name, place: tuple[Poly, ...]) -> Formula:
+def holds_nearby(facts: Context, formula: Formula, name: Name, place: tuple[Poly, ...]) -> Formula:
     """A condition under which the formula holds, and stays true as name[place, …] moves a little."""
     return _interior(facts, formula, name, place, continuous=False)
 
 
-def _interior(facts: Facts, formula: Formula, name: Name, place: tuple[Poly, ...], continuous: bool) -> Formula:
+def _interior(facts: Context, formula: Formula, name: Name, place: tuple[Poly, ...], continuous: bool) -> Formula:
     def of(formula: Formula) -> Formula:
         match formula:
             case _ if not mentions(formula, name):
@@ -106,7 +103,7 @@ def _interior(facts: Facts, formula: Formula, name: Name, place: tuple[Poly, ...
     return of(formula)
 
 
-def branches_agree(facts: Facts, poly: Poly, name: Name, place: tuple[Poly, ...]) -> Formula | None:
+def branches_agree(facts: Context, poly: Poly, name: Name, place: tuple[Poly, ...]) -> Formula | None:
     """A condition under which the formal derivative is true across kinks, as for max(0, u)². None with no kink.
 
     Near a point, the function always equals one of the branches whose closed region holds the point. So it has a
@@ -139,7 +136,7 @@ def _switches(poly: Poly, name: Name) -> list[Atom]:
 
 
 def _branches(
-    facts: Facts, poly: Poly, name: Name, region: tuple[Formula, ...]
+    facts: Context, poly: Poly, name: Name, region: tuple[Formula, ...]
 ) -> Iterator[tuple[tuple[Formula, ...], Poly]]:
     switches = _switches(poly, name)
     inner = [atom.args[0] for atom in switches if is_smooth(facts, atom.args[0], name)]

@@ -8,31 +8,16 @@ from fractions import Fraction
 from itertools import count
 from math import isfinite
 from numbers import Rational
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import Any, NoReturn
 
-Value = TypeVar("Value")
+from ..core.cache import lazy as lazy
+from ..core.work import Unsupported as Unsupported
+
 _serials = count()
-
-
-class lazy(Generic[Value]):
-    """`functools.cached_property` without the lock that makes it slow on Python 3.11."""
-
-    def __init__(self, compute: Callable[[Any], Value]) -> None:
-        self.compute, self.__doc__ = compute, compute.__doc__
-
-    def __get__(self, instance: Any, owner: type) -> Value:
-        if instance is None:
-            return self  # type: ignore[return-value]
-        value = instance.__dict__[self.compute.__name__] = self.compute(instance)
-        return value
 
 
 class NotationError(Exception):
     """Something that cannot be written down. The message says what to write instead."""
-
-
-class Unsupported(Exception):
-    """A meaningful expression that Chalkproof has no method for, or one past a limit."""
 
 
 @dataclass(frozen=True, eq=False)

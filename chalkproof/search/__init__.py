@@ -1,1 +1,1 @@
-"""Chooses which of the kernel's rules to try. It is not trusted: a bug here can only lose a proof."""
+"""Finds proofs, signs and rewrites for the core to check. It is not trusted: a bug here can only lose a proof."""

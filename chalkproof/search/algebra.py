@@ -9,8 +9,9 @@ from ..core.factoring import factor, over_one_denominator
 from ..core.formulas import Formula, Literal, polys
 from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, flipped
 from ..core.terms import Atom, Poly, add, descend
-from ..kernel import rules
-from ..kernel.facts import Facts
+from . import rules
+from .equivalents import equivalents
+from .facts import Facts
 from .moves import Moves, ground_atoms
 from .relations import Span
 
@@ -42,14 +43,13 @@ def by_sign(facts: Facts, goal: Literal) -> Moves:
 
 
 def by_numerator(facts: Facts, goal: Literal) -> Moves:
-    outside, rest = over_one_denominator(goal.poly)
-    if any(k < 0 for k in outside.values()):
-        yield rules.restated, Literal(rest, NIL)
+    if any(k < 0 for k in over_one_denominator(goal.poly)[0].values()):
+        yield (rules.numerator,)
 
 
 def by_equivalent(facts: Facts, goal: Literal) -> Moves:
-    for other in signs.equivalents(facts, goal.poly):
-        yield rules.restated, Literal(other, goal.signs)
+    for other, same in equivalents(facts, goal.poly):
+        yield rules.restated, Literal(other, goal.signs), same
 
 
 def by_factors(facts: Facts, goal: Literal) -> Moves:

@@ -10,8 +10,8 @@ from ..core.derivative import derivative
 from ..core.factoring import cancelled, divide
 from ..core.masks import POSITIVE
 from ..core.terms import ONE, ZERO, Atom, Name, Poly, Rational, collect, term
-from ..kernel.facts import Facts
 from ..notation.functions import ATAN, ERF
+from .facts import Facts
 
 MAX_CANDIDATES = 60
 HALF = Fraction(1, 2)

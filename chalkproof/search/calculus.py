@@ -13,8 +13,9 @@ from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..core.rewrite import Family
 from ..core.sums import total
 from ..core.terms import ONE, ZERO, Atom, Name, Poly, collect, descend, fresh
-from ..kernel import rules
-from ..kernel.facts import Facts
+from . import rules
+from .facts import Facts
+from .matching import layout
 from .moves import Moves, ground_atoms, ground_literals, has_held, is_vector
 from .relations import Span
 
@@ -53,10 +54,10 @@ def by_concavity(facts: Facts, goal: Literal) -> Moves:
 
 def from_a_twin(facts: Facts, goal: Literal) -> Moves:
     """Measure one point of a quantifier from the other, as in a claim of convexity."""
-    arrays = [(name, parameters) for name, parameters in _arrays(goal.poly) if name.layout is not None]
+    arrays = [(name, parameters) for name, parameters in _arrays(goal.poly) if layout(name) is not None]
     for (a, parameters), (b, _) in combinations(arrays, 2):
-        twins = a.layout == b.layout and a.source.name.rstrip("'") == b.source.name.rstrip("'")
-        defined = a in facts.rules or any(b in value.free for own in facts.rules.values() for _, value, _ in own)
+        twins = layout(a) == layout(b) and a.source.name.rstrip("'") == b.source.name.rstrip("'")
+        defined = a in facts.rewrites or any(b in rule.value.free for own in facts.rewrites.values() for rule in own)
         if twins and a.source.name != b.source.name and not defined:
             centre = Atom("var", tuple(parameter.value for parameter in parameters), b).value
             yield rules.change_of_variable, a, Family(parameters, centre)

@@ -8,8 +8,8 @@ from typing import Any
 
 from ..core import rewrite, signs, sums
 from ..core.terms import Atom, Monomial, Name, Poly, Rational, term
-from ..kernel.facts import Facts
-from ..kernel.matching import Values, guesses
+from .facts import Facts
+from .matching import Values, guesses, layout
 
 Factors = dict[Atom, Rational]
 
@@ -50,7 +50,7 @@ def embeddings(facts: Facts, names: sums.Names, pattern: Monomial, target: Opene
         summed = {index.value: index for index in target.indices}
         used = [summed.get(values[name]) for name in inner.indices]
         cofactor = term(left)
-        elsewhere = cofactor.free.union(*(values[name].free for name in names if name.layout is None))
+        elsewhere = cofactor.free.union(*(values[name].free for name in names if layout(name) is None))
         fits = (index and index.size == name.size for index, name in zip(used, inner.indices, strict=True))
         if all(fits) and len(set(used)) == len(used) and elsewhere.isdisjoint(used):
             rest = tuple(index for index in target.indices if index not in used)

@@ -21,10 +21,10 @@ from ..core.formulas import (
 )
 from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from ..core.terms import Atom, Name, Poly, add, descend, exposed, fresh
-from ..kernel import known, rules
-from ..kernel.clauses import Clause
-from ..kernel.facts import Facts
-from ..kernel.matching import guesses, topics_of
+from . import known, rules
+from .clauses import Clause
+from .facts import Facts
+from .matching import guesses, layout, topics_of
 from .moves import Moves, ground_atoms, ground_literals
 from .relations import alternatives
 
@@ -33,7 +33,7 @@ MAX_LISTED, MAX_INSTANCES = 12, 24
 
 def is_in_play(facts: Facts) -> bool:
     """Whether some fact holds under a condition, or of every point. Multiplying out is then the less likely way."""
-    return any(clause.guards or any(name.layout for name in clause.names) for clause in facts.clauses)
+    return any(clause.guards or any(layout(name) for name in clause.names) for clause in facts.clauses)
 
 
 def by_structure(facts: Facts, goal: Formula) -> Moves:
@@ -154,8 +154,8 @@ def _candidates(facts: Facts, goal: Formula, name: Name, clause: Clause | None =
     """Values worth trying for a quantified name: constants of its kind, and arguments in its place."""
     formulas = [goal, *(own.fact for own in facts.clauses if not own.names)]
     constants = [other for formula in formulas for other in sorted(free_names(formula))]
-    kind = name.layout
-    found: list[Poly | Name] = [other for other in constants if other.layout == kind and other.integer == name.integer]
+    kind = layout(name)
+    found: list[Poly | Name] = [other for other in constants if layout(other) == kind and other.integer == name.integer]
     if kind is not None:
         return list(dict.fromkeys(found))
     found = [other.value for other in found if isinstance(other, Name)]

@@ -9,9 +9,10 @@ from ..core.formulas import Definite, Literal, polys
 from ..core.masks import NONZERO, POSITIVE
 from ..core.matrices import Matrix
 from ..core.terms import Atom, Poly, descend, fresh, partition, term
-from ..kernel import rules, theorems
-from ..kernel.facts import Facts
+from ..kernel import theorems
+from . import rules
 from .embedding import embeddings, opened
+from .facts import Facts
 from .moves import Moves, bulk, ground_atoms, ground_literals
 
 

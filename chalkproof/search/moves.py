@@ -8,11 +8,12 @@ from typing import Any
 
 from ..core.formulas import Literal
 from ..core.terms import Atom, Monomial, Name, Poly, Rational, descend, exposed
-from ..kernel.clauses import Clause
-from ..kernel.facts import Facts
 from ..notation.tree import ONE
+from .clauses import Clause
+from .facts import Facts
+from .matching import layout
 
-Moves = Iterator[tuple[Any, ...]]  # each is a rule of the kernel, followed by its hints
+Moves = Iterator[tuple[Any, ...]]  # each is one of the `rules`, followed by its hints
 Tactic = Callable[[Facts, Any], Moves]
 
 
@@ -27,7 +28,7 @@ def has_held(poly: Poly) -> bool:
 
 def is_vector(name: Name) -> bool:
     """Whether it stands for a row or a column, or for a family of those or of scalars."""
-    return name.layout is not None and ONE in name.source.shape
+    return layout(name) is not None and ONE in name.source.shape
 
 
 def ground_literals(facts: Facts) -> list[Clause]:

@@ -11,12 +11,13 @@ from ..core import matrices, sums
 from ..core.formulas import Literal
 from ..core.masks import NEGATIVE, NIL, NONZERO, POSITIVE
 from ..core.terms import ZERO, Monomial, Name, Poly, descend, term
-from ..kernel import known, rules
-from ..kernel.facts import Facts
-from ..kernel.known import Known, Refused
-from ..kernel.matching import guesses
+from ..core.work import Refused
+from . import known, rules
 from .embedding import Opened, embeddings, opened
+from .facts import Facts
+from .known import Known
 from .logic import is_in_play
+from .matching import guesses
 from .moves import Moves, ground_literals
 from .relations import Span
 from .simplex import Vector, nonnegative_combination
@@ -146,7 +147,7 @@ def _about(facts: Facts, monomial: Monomial, goal: Poly) -> Iterator[Known]:
                 for found in embeddings(facts, clause.names, pattern, target, loose=False):
                     with suppress(Refused):
                         instance = known.instance(facts, clause, found.values)
-                        kept = tuple(index for index in found.indices if index in instance.open)
+                        kept = tuple(index for index in found.indices if index in instance.theorem.indices)
                         weight = sums.total(facts, tuple(i for i in found.indices if i not in kept), found.cofactor)
                         yield from _summed(facts, instance * known.evident(facts, weight), kept, goal)
     for atom, exponent in target.factors.items():

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..core import logic as core_logic
 from ..core.formulas import FALSE, Literal
+from ..core.goal import Goal, Reduction
 from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
-from ..core.work import OutOfBudget, allowance
-from ..kernel import rules
-from ..kernel.goal import Goal
-from ..kernel.known import Refused
+from ..core.work import OutOfBudget, Refused, allowance
 from ..notation.expr import Unsupported
-from . import algebra, calculus, logic, matrices, positivity, ranges, relations
+from . import algebra, calculus, logic, matrices, positivity, ranges, relations, rules
+from .facts import Facts
 from .moves import Tactic
 
 MAX_DEPTH = 5
@@ -92,29 +92,51 @@ class Prover:
         with suppress(OutOfBudget, Unsupported, RecursionError), allowance(budget):
             self.root = self.root or _Node(self.goal, frozenset())
             any(self.root.prove(depth) for depth in range(MAX_DEPTH + 1))
+        if self.root and self.root.proved and self.goal.theorem is None:
+            with suppress(OutOfBudget, Refused, RecursionError):
+                self.root.conclude()
         return self.goal.is_proved
+
+
+class _Move(NamedTuple):
+    method: str
+    reduction: Reduction
+    nodes: list[_Node]
 
 
 class _Node:
     """A goal with the moves made on it so far, which a deeper pass goes on from."""
 
     def __init__(self, goal: Goal, ancestors: frozenset[object]) -> None:
-        self.goal = goal
-        facts = goal.facts
+        assert isinstance(goal.context, Facts)
+        self.goal, self.facts = goal, (facts := goal.context)
         self.identity = goal.formula, len(facts.clauses), facts.cuts, facts.released, facts.spelled_out
         self.ancestors = ancestors
         self.failed_at = MAX_DEPTH if self.identity in ancestors else -1
-        self.made: dict[Tactic, tuple[list[list[_Node]], Iterator[list[_Node]]]] = {}
-        self.proved = False
-        with suppress(Refused):
-            self.proved = not goal.reduce(rules.evident)
+        self.made: dict[Tactic, tuple[list[_Move], Iterator[_Move]]] = {}
+        self.evident = core_logic.evident(facts, goal.formula)
+        self.move: _Move | None = None  # the one that proves it
+
+    @property
+    def proved(self) -> bool:
+        return bool(self.evident or self.move)
 
     def prove(self, depth: int) -> bool:
         if not self.proved and depth > self.failed_at:
-            self.proved, self.failed_at = self._search(depth), depth
+            self.move, self.failed_at = self._search(depth), depth
         return self.proved
 
-    def _search(self, depth: int) -> bool:
+    def conclude(self) -> None:
+        """Have the core make the theorem of the proof that was found."""
+        if self.move:
+            for node in self.move.nodes:
+                node.conclude()
+            self.goal.methods = [self.move.method, *(own for node in self.move.nodes for own in node.goal.methods)]
+            self.goal.solve(self.move.reduction.conclude())
+        elif self.evident:
+            self.goal.solve(self.evident)
+
+    def _search(self, depth: int) -> _Move | None:
         formula = self.goal.formula
         if not isinstance(formula, Literal):
             tactics = FOR_FALSE if formula == FALSE else FOR_OTHERS
@@ -123,41 +145,41 @@ class _Node:
         else:
             safe = next((tactic for tactic in SAFE if next(self._moves(tactic, MAX_DEPTH), None) is not None), None)
             choices = DIRECT + EXPANDING + LOGICAL + OTHERS
-            if logic.is_in_play(self.goal.facts):  # then nothing is multiplied out on the first pass
+            if logic.is_in_play(self.facts):  # then nothing is multiplied out on the first pass
                 choices = DIRECT + LOGICAL + EXPANDING[::-1] + OTHERS if depth else DIRECT + LOGICAL
             tactics = [(safe, 0)] if safe else [(t, cost) for t, cost, signs in choices if formula.signs in signs]
-        return any(
-            all(node.prove(depth - cost) for node in nodes)
-            for tactic, cost in tactics
-            if cost <= depth
-            for nodes in self._moves(tactic, depth - cost)
-        )
+        for tactic, cost in tactics:
+            for move in self._moves(tactic, depth - cost) if cost <= depth else ():
+                if all(node.prove(depth - cost) for node in move.nodes):
+                    return move
+        return None
 
-    def _moves(self, tactic: Tactic, depth: int) -> Iterator[list[_Node]]:
+    def _moves(self, tactic: Tactic, depth: int) -> Iterator[_Move]:
         """A tactic that runs out of its allowance starts again on a deeper pass, with a larger one."""
         made, more = self.made.setdefault(tactic, ([], self._apply(tactic)))
         yield from list(made)
         while True:
-            nodes = _RAN_OUT
+            move = _RAN_OUT
             try:
                 with allowance(TACTIC_BUDGET << depth):
-                    nodes = next(more, None)
+                    move = next(more, None)
             finally:
-                if nodes is _RAN_OUT:
+                if move is _RAN_OUT:
                     self.made[tactic] = made, islice(self._apply(tactic), len(made), None)
-            if not isinstance(nodes, list):
+            if not isinstance(move, _Move):
                 return
-            made.append(nodes)
-            yield nodes
+            made.append(move)
+            yield move
 
-    def _apply(self, tactic: Tactic) -> Iterator[list[_Node]]:
+    def _apply(self, tactic: Tactic) -> Iterator[_Move]:
         with suppress(Refused, Unsupported, RecursionError):
-            for rule, *hints in tactic(self.goal.facts, self.goal.formula):
+            for rule, *hints in tactic(self.facts, self.goal.formula):
                 try:
-                    goals = self.goal.reduce(rule, *hints)
+                    reduction = rule(self.facts, self.goal.formula, *hints)
                 except Refused:
                     continue
-                yield [_Node(goal, self.ancestors | {self.identity}) for goal in goals]
+                nodes = [_Node(goal, self.ancestors | {self.identity}) for goal in reduction.goals]
+                yield _Move(rule.__name__, reduction, nodes)
 
 
 def _from_absurdity(facts: object, goal: object) -> Iterator[tuple[object, ...]]:

@@ -10,8 +10,8 @@ from ..core.formulas import Every, Literal, polys
 from ..core.masks import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from ..core.sums import Names
 from ..core.terms import ONE, Name, Poly, add, descend, multiply
-from ..kernel import rules
-from ..kernel.facts import Facts
+from . import rules
+from .facts import Facts
 from .moves import Moves, has_held, is_vector
 
 Choice = Callable[[Names, Poly], list[Names]]
@@ -134,7 +134,7 @@ def _all(names: Names, body: Poly) -> list[Names]:
 
 def _shares(facts: Facts, name: Name) -> Iterator[Poly]:
     """Weights that add up to 1 over the index: those that a fact gives, and even ones."""
-    for atom, value, _ in (rule for group in facts.rules.values() for rule in group):
+    for atom, value in ((rule.atom, rule.value) for group in facts.rewrites.values() for rule in group):
         if (
             atom.kind == "sum"
             and [index.size for index in atom.bound] == [name.size]

@@ -14,12 +14,13 @@ from ..core.formulas import Either, Formula, Literal, polys
 from ..core.masks import NEGATIVE, NIL, POSITIVE
 from ..core.sums import Names
 from ..core.terms import ONE, ZERO, Atom, Monomial, Name, Poly, descend, exposed, fresh, term
-from ..kernel import equations, known, rules
-from ..kernel.facts import Facts
-from ..kernel.known import Known, Refused
-from ..kernel.matching import Values, guesses
+from ..core.work import Refused
 from ..notation.functions import FUNCTIONS
+from . import equations, known, rules
 from .embedding import Opened, embeddings, opened
+from .facts import Facts
+from .known import Known
+from .matching import Values, guesses
 from .moves import Moves, bulk
 
 # Instances come in tiers: those that simplify a monomial, those that only touch it, and those that enlarge it.
@@ -219,7 +220,7 @@ def alternatives(facts: Facts, poly: Poly) -> list[Either]:
     )
     return [
         choice
-        for choice in dict.fromkeys(found)
+        for choice in dict.fromkeys(theorem.conclusion for theorem in found if theorem)
         if isinstance(choice, Either) and not any(map(facts.holds, choice.parts))
         if any(
             atom in atoms

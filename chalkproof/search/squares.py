@@ -14,11 +14,12 @@ from ..core.formulas import Definite
 from ..core.masks import NEGATIVE, NIL, POSITIVE
 from ..core.sums import Names
 from ..core.terms import Atom, Monomial, Name, Poly, Rational, fresh, partition, term
-from ..kernel import known
-from ..kernel.clauses import Clause
-from ..kernel.facts import Facts
-from ..kernel.known import Known, Refused
+from ..core.work import Refused
+from . import known
+from .clauses import Clause
 from .embedding import Opened, embeddings, opened
+from .facts import Facts
+from .known import Known
 from .moves import bulk, ground_literals
 
 MAX_OUTER, MAX_DIAGONALS, MAX_ROUNDS = 2, 12, 6

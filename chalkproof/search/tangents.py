@@ -10,9 +10,9 @@ from ..core import algebra, signs, sums
 from ..core.factoring import primitive
 from ..core.masks import NEGATIVE, NONZERO, POSITIVE
 from ..core.terms import ONE, ZERO, Atom, Poly, add, term
-from ..kernel import known
-from ..kernel.facts import Facts
-from ..kernel.known import Known
+from . import known
+from .facts import Facts
+from .known import Known
 
 MAX_TANGENTS = 40
 

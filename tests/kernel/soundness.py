@@ -27,6 +27,7 @@ from chalkproof.notation.expr import NotationError, Unsupported
 from chalkproof.refuter.cases import cases
 from chalkproof.refuter.draws import GENERIC, SIMPLE, STYLES
 from chalkproof.refuter.trial import Outcome, Problem, Scenario
+from chalkproof.search.facts import Facts
 from chalkproof.search.suggestions import suggestions
 from chalkproof.verdict import Status
 
@@ -69,7 +70,7 @@ class Trials:
             return []
         try:
             with working(LOWERING_BUDGET):
-                facts = assumed(eq(term, 0), given)
+                facts = assumed(Facts(), eq(term, 0), given)
                 conditions = tuple(own.usual for own in needs(term) if not Translator(facts).is_evident(own.usual))
                 scope = Translator(assume(facts, t.And(conditions))[0])
                 poly = scope.term(term)

@@ -5,18 +5,19 @@ from fractions import Fraction
 import pytest
 from kernel_vocabulary import *
 
-from chalkproof.core.formulas import FALSE, Literal
+from chalkproof.core.formulas import TRUE, Literal
+from chalkproof.core.goal import Goal
 from chalkproof.core.masks import NEGATIVE, NIL, NONNEGATIVE, POSITIVE
 from chalkproof.core.rewrite import Family
 from chalkproof.core.terms import ONE, ZERO, Atom, Poly, fresh
-from chalkproof.core.work import working
+from chalkproof.core.work import Refused, working
 from chalkproof.elaborate.claims import assumed
 from chalkproof.elaborate.scope import name_of
 from chalkproof.elaborate.terms import Translator
-from chalkproof.kernel import known, rules, theorems
-from chalkproof.kernel.goal import Goal
-from chalkproof.kernel.known import Refused
+from chalkproof.kernel import theorems
 from chalkproof.notation.functions import ABS, EXP
+from chalkproof.search import known, rules
+from chalkproof.search.facts import Facts
 from chalkproof.search.prover import Prover
 
 
@@ -27,12 +28,12 @@ def work():
 
 
 def goal_of(claim, *given):
-    facts = assumed(claim, given)
+    facts = assumed(Facts(), claim, given)
     return Goal(facts, Translator(facts).statement(claim))
 
 
 def poly(term):
-    return Translator(assumed(t.TRUE, ())).term(lift(term))
+    return Translator(Facts()).term(lift(term))
 
 
 def index(size):
@@ -53,7 +54,7 @@ def quantified(facts):
 
 
 def instance_at(goal, value):
-    clause = quantified(goal.facts)
+    clause = quantified(goal.context)
     return clause, {clause.names[0]: poly(value)}
 
 
@@ -64,16 +65,15 @@ def forged_reciprocal(term):
 
 def follows(goal, rule, *hints):
     """Whether the goal is proved by this step and a search on what the step leaves."""
-    for part in goal.reduce(rule, *hints):
-        Prover(part).run(10_000)
+    reduction = rule(goal.context, goal.formula, *hints)
+    if all(Prover(part).run(10_000) for part in reduction.goals):
+        goal.solve(reduction.conclude())
     return goal.is_proved
 
 
 # Each is a false claim with its givens, and the step that a faulty search might offer for it.
 REFUSED = {
-    "what is not a rule": ([a > 0], lambda goal: [lambda facts, formula: []]),
-    "what is not a theorem": ([a > 0], lambda goal: [rules.theorem, lambda facts: (goal.formula, FALSE)]),
-    "evident": ([a**2 > 0], lambda goal: [rules.evident]),
+    "a theorem of something else": ([a > 0], lambda goal: [lambda facts, _: rules.unfold(facts, TRUE)]),
     "unfolding a comparison": ([a > 0], lambda goal: [rules.unfold]),
     "cases on a free index": ([count > 0], lambda goal: [rules.cases, Literal(index(count).value, NONNEGATIVE)]),
     "a lemma on a free index": ([count > 0], lambda goal: [rules.lemma, Literal(index(count).value, NONNEGATIVE)]),
@@ -82,7 +82,7 @@ REFUSED = {
     "an alternative of a conjunction": ([(r > 0) & (a > 0)], lambda goal: [rules.alternative, 0]),
     "a refutation with an open index": (
         [t.FALSE, each(x[i] > 0, i, 1, count)],
-        lambda goal: [rules.refutation, known.evident(goal.facts, index(count).value)],
+        lambda goal: [rules.refutation, known.evident(goal.context, index(count).value)],
     ),
     "an instance of another goal's fact": (
         [x[1] > 0],
@@ -91,21 +91,22 @@ REFUSED = {
     "a witness for no quantifier": ([a > 0], lambda goal: [rules.witness, {}]),
     "what is known under other facts": (
         [a > 0],
-        lambda goal: [rules.combination, known.evident(goal_of(t.TRUE, a > 0).facts, poly(a))],
+        lambda goal: [rules.combination, known.evident(goal_of(t.TRUE, a > 0).context, poly(a))],
     ),
     "subtracting what may be negative": (
         [a >= 0],
-        lambda goal: [rules.combination, known.anything(goal.facts, poly(a))],
+        lambda goal: [rules.combination, known.anything(goal.context, poly(a))],
     ),
     "subtracting a bound from an equation": (
         [eq(a**2, 0)],
-        lambda goal: [rules.combination, known.square(goal.facts, poly(a))],
+        lambda goal: [rules.combination, known.square(goal.context, poly(a))],
     ),
     "an index that cancels": (
         [count > 0],
         lambda goal: [
             rules.combination,
-            known.evident(goal.facts, poly(count) - (own := index(count)).value) + known.evident(goal.facts, own.value),
+            known.evident(goal.context, poly(count) - (own := index(count)).value)
+            + known.evident(goal.context, own.value),
         ],
     ),
     "restating more weakly": ([a**2 > 0], lambda goal: [rules.restated, Literal(poly(a**2), NONNEGATIVE)]),
@@ -131,40 +132,40 @@ REFUSED = {
     ),
     "an instance out of range": (
         [x[n + 1] > 0, each(x[i] > 0)],
-        lambda goal: [known.instance(goal.facts, *instance_at(goal, n))],
+        lambda goal: [known.instance(goal.context, *instance_at(goal, n))],
     ),
     "an instance in an empty range": (
         [x[1] > 0, each(x[i] > 0, i, 1, count)],
-        lambda goal: [known.instance(goal.facts, *instance_at(goal, 0))],
+        lambda goal: [known.instance(goal.context, *instance_at(goal, 0))],
     ),
     "a form that is not definite": (
         [a > 0, each(x[i] > 0)],
-        lambda goal: [known.form(goal.facts, quantified(goal.facts), index(n), ONE)],
+        lambda goal: [known.form(goal.context, quantified(goal.context), index(n), ONE)],
     ),
     "the exponential of a bound": (
         [eq(EXP(r), 1)],
-        lambda goal: [known.exponential(known.evident(goal.facts, poly(r)))],
+        lambda goal: [known.exponential(known.evident(goal.context, poly(r)))],
     ),
     "cases with one left out": (
         [a > 0],
-        lambda goal: [known.by_cases(goal.facts, poly(a), (Literal(poly(a), POSITIVE), Literal(poly(a), NEGATIVE)))],
+        lambda goal: [known.by_cases(goal.context, ONE, (Literal(poly(a), POSITIVE), Literal(poly(a), NEGATIVE)))],
     ),
     "values with one left out": (
         [eq(a**2, a), one_of(a, 0, 1, 2)],
-        lambda goal: [known.by_cases(goal.facts, poly(a**2), (Literal(poly(a), NIL), Literal(poly(a - 1), NIL)))],
+        lambda goal: [known.by_cases(goal.context, poly(a**2), (Literal(poly(a), NIL), Literal(poly(a - 1), NIL)))],
     ),
-    "a total over a real": ([a > 0], lambda goal: [known.square(goal.facts, poly(a)).total((name_of(a),))]),
+    "a total over a real": ([a > 0], lambda goal: [known.square(goal.context, poly(a)).total((name_of(a),))]),
     "an inverse of what may be singular": (
         [a > 0],
-        lambda goal: [known.inverse(goal.facts, matrix(A), ZERO, ZERO, True)],
+        lambda goal: [known.inverse(goal.context, matrix(A), ZERO, ZERO, True)],
     ),
     "an inverse outside the matrix": (
         [a > 0, has("invertible", A)],
-        lambda goal: [known.inverse(goal.facts, matrix(A), ONE, ONE, True)],
+        lambda goal: [known.inverse(goal.context, matrix(A), ONE, ONE, True)],
     ),
     "powers that may be negative": (
         [a > 0],
-        lambda goal: [known.powers(goal.facts, matrix(A), ZERO, ZERO, poly(k), ONE)],
+        lambda goal: [known.powers(goal.context, matrix(A), ZERO, ZERO, poly(k), ONE)],
     ),
     "a theorem of square matrices": (
         [a > 0],
@@ -194,7 +195,7 @@ LEFT_OPEN = {
     "contradiction": ([a > 0], lambda goal: [rules.contradiction]),
     "pointwise, of another sum": ([total(x[i]) >= 0], lambda goal: [rules.pointwise, {(index(n),): ONE}]),
     "pointwise, over an empty range": ([count > 0], lambda goal: [rules.pointwise, {(index(count),): ONE}]),
-    "a refutation of what is true": ([a > 0], lambda goal: [rules.refutation, known.square(goal.facts, poly(a))]),
+    "a refutation of what is true": ([a > 0], lambda goal: [rules.refutation, known.square(goal.context, poly(a))]),
     "an instance out of range": (
         [x[n + 1] > 0, each(x[i] > 0)],
         lambda goal: [rules.instances, [instance_at(goal, n)]],
@@ -203,17 +204,18 @@ LEFT_OPEN = {
         [~each(x[i] > 0), x[n + 1] < 0],
         lambda goal: [rules.witness, {goal.formula.names[0]: poly(n)}],
     ),
-    "a square that may vanish": ([a**2 > 0], lambda goal: [rules.combination, known.square(goal.facts, poly(a))]),
+    "a square that may vanish": ([a**2 > 0], lambda goal: [rules.combination, known.square(goal.context, poly(a))]),
     "a tangent that may touch": (
         [EXP(a) > 1 + a],
-        lambda goal: [rules.combination, known.tangent(goal.facts, poly(a))],
+        lambda goal: [rules.combination, known.tangent(goal.context, poly(a))],
     ),
     "a forged reciprocal": (
         [ne(a, 0)],
         lambda goal: [
             rules.lemma,
             Literal(
-                (known.anything(goal.facts, forged_reciprocal(a)) * known.anything(goal.facts, poly(a))).poly, POSITIVE
+                (known.anything(goal.context, forged_reciprocal(a)) * known.anything(goal.context, poly(a))).poly,
+                POSITIVE,
             ),
         ],
     ),
@@ -246,7 +248,7 @@ def test_is_refused(name):
     with pytest.raises(Refused):
         rule, *hints = step(goal)
         assert callable(rule), "a `Known` was made from bad hints"
-        goal.reduce(rule, *hints)
+        follows(goal, rule, *hints)
 
 
 @pytest.mark.parametrize("name", LEFT_OPEN)
@@ -258,4 +260,4 @@ def test_leaves_a_goal_open(name):
 
 def test_a_good_hint_closes_the_goal():
     goal = goal_of(EXP(a) >= 1 + a)
-    assert follows(goal, rules.combination, known.tangent(goal.facts, poly(a)))
+    assert follows(goal, rules.combination, known.tangent(goal.context, poly(a)))

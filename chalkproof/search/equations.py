@@ -2,70 +2,74 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from ..core import rewrite, signs
-from ..core.formulas import Literal
+from ..core import arithmetic, logic, rewrite, signs
+from ..core.cache import EVERYTHING
 from ..core.masks import ANY, POSITIVE
-from ..core.memory import EVERYTHING
-from ..core.terms import SWITCHES, Atom, Name, Poly, descend
-from . import assuming
-from .clauses import Clause
-from .matching import Values, solve
-
-if TYPE_CHECKING:
-    from .facts import Facts
+from ..core.terms import SWITCHES, Atom, Name, Poly, descend, exact, solve
+from ..core.theorem import Theorem
+from ..core.work import Refused, current
+from ..kernel import table
+from .clauses import Clause, Clauses, Rewrite
+from .matching import Values, layout
 
 
-def value_of(facts: Facts, atom: Atom) -> Poly:
-    """The atom, rewritten by the first equation that applies."""
-    for pattern, value, clause in facts.rules.get(_rule_key(atom), ()):
+def rewriting(facts: Clauses, atom: Atom) -> Theorem | None:
+    """The instance of the first equation that applies to the atom."""
+    for rule in facts.rewrites.get(_rule_key(atom), ()):
+        pattern, value, clause = rule.atom, rule.value, rule.clause
         values = _line_up(clause.names, pattern, atom)
         if values is None or (values and value.atom and value.atom.head == atom.head and _in_order(atom)):
             continue
         same = [rewrite.substitute(facts, arg, values) for arg in pattern.args] == list(atom.args)
-        facts.memory.stalls += same and clause in facts.memory.rewrites
-        if same and pattern.orders == atom.orders and clause not in facts.memory.rewrites:
-            facts.memory.rewrites.add(clause)
+        facts.cache.cutoffs += same and clause in facts.applying
+        if same and pattern.orders == atom.orders and clause not in facts.applying:
+            facts.applying.add(clause)
+            facts.cache.nesting += 1
             try:
-                if facts.admits(clause, values):
-                    return rewrite.refresh(facts, value, values)
+                if theorem := logic.rewriting(facts, clause.theorem, pattern, values):
+                    current().consulted.add(clause.origin)
+                    return theorem
+            except Refused:
+                continue
             finally:
-                facts.memory.rewrites.remove(clause)
-    return atom.value
+                facts.applying.remove(clause)
+                facts.cache.nesting -= 1
+    return None
 
 
-def orient(facts: Facts, clause: Clause) -> None:
-    """Use an equation as a rewrite, if it gives one atom in terms of others."""
-    assert isinstance(clause.fact, Literal)
-    poly = clause.fact.poly
+def orient(facts: Clauses, clause: Clause) -> Clause | None:
+    """Use an equation as a rewrite, if it gives one atom in terms of others. Returns the sign of its value."""
+    poly = clause.literal.poly
     lone = [(m[0][0], weight) for m, weight in poly.terms.items() if len(m) == 1 and m[0][1] == 1]
-    for atom, weight in sorted(
-        lone, key=lambda pair: (pair[0].head == facts.subject, _eagerness(pair[0])), reverse=True
-    ):
-        value = atom.value - poly * (1 / Fraction(weight))
+    for atom, weight in sorted(lone, key=lambda own: (own[0].head == facts.subject, _priority(own[0])), reverse=True):
+        equation = arithmetic.linear(facts, [(exact(1 / Fraction(weight)), clause.theorem)])
+        value = atom.value - equation.literal.poly
         mirrored = value.atom and value.atom.head == atom.head and value.atom.args == atom.args[::-1]
         if mirrored and clause.names and atom.kind == "var":
             facts.symmetric |= {atom.head}
         elif not _defines(facts, atom, value, clause):
             continue
         key = _rule_key(atom)
-        facts.ruled |= {atom.head} if atom.kind == "var" else atom.free.difference(clause.names)
-        facts.rules[key] = (*facts.rules.get(key, ()), (atom, value, clause))
-        facts.memory.hear(EVERYTHING)
-        if (declared := signs.intrinsic(facts, atom)) != ANY:
-            assuming.add(facts, replace(clause, fact=Literal(value, declared)), 1)
-        return
+        facts.rewritten |= {atom.head} if atom.kind == "var" else atom.free.difference(clause.names)
+        facts.rewrites[key] = (*facts.rewrites.get(key, ()), Rewrite(atom, value, clause.giving(equation), clause))
+        facts.cache.invalidate(EVERYTHING)
+        own = arithmetic.termwise(facts, atom.value)
+        if own.literal.signs == ANY and atom.kind == "fn":
+            own = next(iter(table.signs(facts, atom)), own)
+        if own.literal.signs == ANY:
+            return None
+        return clause.giving(arithmetic.linear(facts, [(1, own), (-1, equation)]))
+    return None
 
 
-def _defines(facts: Facts, atom: Atom, value: Poly, clause: Clause) -> bool:
+def _defines(facts: Clauses, atom: Atom, value: Poly, clause: Clause) -> bool:
     if atom.kind not in ("var", "fn"):
         simpler = all(other.kind != atom.kind or atom.kind == "det" for other in descend(value))
         return atom.kind in ("sum", "det") and not clause.names and simpler and atom not in descend(value)
     if (
-        any(name.layout for name in clause.names)
+        any(layout(name) for name in clause.names)
         or atom.head.size is not None
         or atom.head in clause.names
         or _line_up(clause.names, atom, atom) is None
@@ -80,8 +84,8 @@ def _defines(facts: Facts, atom: Atom, value: Poly, clause: Clause) -> bool:
     return not signs.is_integer(facts, atom.value) or signs.is_integer(facts, value)
 
 
-def is_rewrite(facts: Facts, clause: Clause) -> bool:
-    return any(rule[2] == clause for group in facts.rules.values() for rule in group)
+def is_rewrite(facts: Clauses, clause: Clause) -> bool:
+    return any(rule.source == clause for group in facts.rewrites.values() for rule in group)
 
 
 def _rule_key(atom: Atom) -> bytes:
@@ -102,6 +106,6 @@ def _in_order(atom: Atom) -> bool:
     return [arg.key for arg in atom.args] <= [arg.key for arg in reversed(atom.args)]
 
 
-def _eagerness(atom: Atom) -> tuple[bool, bool, bool, bytes]:
+def _priority(atom: Atom) -> tuple[bool, bool, bool, bytes]:
     """Which atom of an equation to rewrite first. Sizes come last, because ranges are written in them."""
     return atom.kind == "var", not atom.head.integer, atom.head.signs != POSITIVE, atom

@@ -1,0 +1,124 @@
+"""The oracle: it answers the core's questions about a context with theorems, from the clauses that it keeps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, Self
+
+from ..core import arithmetic, logic, matrices, signs
+from ..core.cache import EVERYTHING
+from ..core.factoring import factor
+from ..core.formulas import All, Definite, Either, Every, Formula, Given, Literal, Whole, conjuncts, free_names, polys
+from ..core.masks import DECIDED
+from ..core.terms import Atom, Name, Poly
+from ..core.theorem import Theorem
+from ..core.work import Refused, current, need
+from ..kernel import enclosure, table, theorems
+from . import assuming, bounds, equations, equivalents
+from .clauses import Clause, Clauses
+from .matching import Values
+
+
+class Facts(Clauses):
+    def learn(self, outer: Self, hypotheses: list[Theorem], **hints: Any) -> None:
+        """The hints are `origin`, the position of a given; `subject`; `quick`; and `reformed`."""
+        self.clauses, self.rewrites, self.subject = dict(self.clauses), dict(self.rewrites), hints.get("subject")
+        self.notes, self.applying, self.building = {}, set(), 0
+        for theorem in hypotheses:
+            assuming.add(self, Clause((), theorem, hints.get("origin", -1)))
+        if hints.get("reformed"):
+            assuming.restate(self, list(self.clauses))
+        elif not hints.get("quick"):
+            assuming.revisit(self, outer)
+
+    def find_signs(self, poly: Poly, known: int) -> Iterator[Theorem]:
+        with suppress(Refused):
+            for method in (_by_value, bounds.stated, _by_factors, _by_equivalent):
+                for theorem in method(self, poly, known):
+                    if known & ~(own := signs.said_of(theorem.literal, poly)):
+                        known &= own
+                        yield theorem
+                if known in DECIDED:
+                    return
+
+    def find_value(self, atom: Atom) -> Theorem | None:
+        return (table.evaluation(self, atom) if atom.kind == "fn" else None) or equations.rewriting(self, atom)
+
+    def find_proof(self, formula: Formula) -> Theorem | None:
+        match formula:
+            case Whole(poly):
+                return next((own for own in self.about(Whole, poly) if own.conclusion == formula), None)
+            case Either() if (first := next(polys(formula), None)) is not None:
+                return next((own for own in self.about(Either, first) if own.conclusion == formula), None)
+            case Definite(names, poly, strict):
+                for own in self.about(Definite, poly):
+                    other: Any = own.conclusion
+                    if other.strict >= strict and matrices.same(self, (names, poly), (other.names, other.poly)):
+                        return theorems.same_definite(self, own, formula)
+            case Every(body=body) if not isinstance(body, Literal):
+                with suppress(Refused):
+                    return self._stated(formula, (), ())
+        return None
+
+    def _stated(self, formula: Formula, names: tuple[Name, ...], guards: tuple[Formula, ...]) -> Theorem:
+        """The formula, under the quantifiers and guards so far, from a clause that says so in other names."""
+        match formula:
+            case Every(own, body) if set(own).isdisjoint(names):
+                return logic.generalise(self._stated(body, names + own, guards), own)
+            case Given(premise, conclusion):
+                inner = self._stated(conclusion, names, guards + conjuncts(premise))
+                return logic.tautology(self, formula, inner, given=guards)
+            case All(parts):
+                return logic.tautology(self, formula, *(self._stated(p, names, guards) for p in parts), given=guards)
+        self.cache.dependencies = EVERYTHING
+        free = free_names(Every(names, All((*guards, formula))))
+        for clause in [clause for clause in self.clauses if clause.names and clause.free == free]:
+            with suppress(Refused):
+                instance = logic.instantiate(self, clause.theorem, _renaming(clause.names, names))
+                if instance.conclusion == formula:
+                    met = [self._among(guards, wanted) for wanted in instance.hypotheses]
+                    current().consulted.add(clause.origin)
+                    return logic.tautology(self, formula, instance, *met, given=guards)
+        raise Refused
+
+    def _among(self, guards: tuple[Formula, ...], wanted: Formula) -> Theorem:
+        for guard in guards:
+            with suppress(Refused):
+                return self._renamed(logic.assume(self, guard), wanted)
+        raise Refused
+
+    def _renamed(self, theorem: Theorem, wanted: Formula) -> Theorem:
+        if theorem.conclusion == wanted:
+            return theorem
+        if not (isinstance(theorem.conclusion, Every) and isinstance(wanted, Every)):
+            raise Refused
+        names, (body,) = logic.eliminate(self, theorem)
+        body = logic.instantiate(self, body, _renaming(names, wanted.names))
+        return logic.generalise(self._renamed(body, wanted.body), wanted.names)
+
+
+def _renaming(old: tuple[Name, ...], new: tuple[Name, ...]) -> Values:
+    sorts = ([(name.size, name.integer, name.signs) for name in names] for names in (old, new))
+    need(next(sorts) == next(sorts))
+    return dict(zip(old, new, strict=True))
+
+
+def _by_value(facts: Clauses, poly: Poly, known: int) -> Iterator[Theorem]:
+    if not poly.free and (theorem := enclosure.sign(facts, poly)):
+        yield theorem
+    if poly.atom and poly.atom.kind == "fn":
+        yield from table.signs(facts, poly.atom)
+
+
+def _by_factors(facts: Clauses, poly: Poly, known: int) -> Iterator[Theorem]:
+    if len(poly.terms) > 1 and [k for _, k in factor(poly)[1]] != [1]:
+        yield arithmetic.factors(facts, poly)
+
+
+def _by_equivalent(facts: Clauses, poly: Poly, known: int) -> Iterator[Theorem]:
+    if 1 < len(poly.terms) <= equivalents.MAX_TERMS:
+        for other, same in equivalents.equivalents(facts, poly):
+            if known & ~signs.sign(facts, other):
+                theorem = arithmetic.sign(facts, other)
+                yield logic.tautology(facts, Literal(poly, theorem.literal.signs), same, theorem)
