@@ -42,6 +42,14 @@ class Verdict:
     remarks: tuple[str, ...] = ()  # true and worth saying, such as givens that only size 1 can meet
     leftover: Expr | None = None  # the difference of the sides that no rule could remove
     axioms: tuple[str, ...] = ()  # the names of the general results on which the proof rests
+    points: int = 0  # at how many distinct points the refuter evaluated the claim, and found it to hold
+
+    @property
+    def confirmation(self) -> str:
+        """What evaluation adds to a proof."""
+        if self.status != Status.PROVED:
+            return ""
+        return f"by evaluation at {self.points} point{'s' * (self.points > 1)}" if self.points else "by the proof alone"
 
     def __str__(self) -> str:
         return f"{self.status}: {self.reason}"

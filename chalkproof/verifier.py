@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
-from . import closed_forms, refuter
+from . import refuter
 from .core.goal import Goal
 from .core.work import OutOfBudget, working
 from .elaborate import claims
@@ -24,6 +24,7 @@ from .notation.expr import Expr, NotationError, Unsupported, lift
 from .notation.scope import free_symbols, walk
 from .notation.shapes import check, is_infinite
 from .notation.text import text
+from .refuter.values import FLINT
 from .search.antiderivatives import antiderivative
 from .search.facts import Facts
 from .search.prover import Prover
@@ -33,6 +34,7 @@ from .verdict import Status, Verdict
 BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 120_000, 5_000
 NOWHERE_DEFINED = "the claim is undefined wherever the givens hold"
 OWN_FAULT = "this is a fault in Chalkproof"
+TOO_BIG = "the claim is too big for the work budget"
 TOO_DEEP, DIVERGES = "the claim is nested too deeply", "the integral diverges wherever the givens hold"
 
 # Whether a statement is false under some conditions, by a brief hunt or a full one. It only saves work.
@@ -84,7 +86,7 @@ def judge(claim: Expr, given: tuple[Expr, ...] = (), known: tuple[Expr, ...] = (
     try:
         for statement in (claim, *given, *known):
             check(statement)
-        with _collecting_later():
+        with FLINT, _collecting_later():
             return _judge(claim, given, known)
     except Exception as error:
         return _refusal(error)
@@ -102,7 +104,7 @@ def attempt(
             facts = claims.assumed(Facts(), claim, tuple(needed))
             outcome = claims.settle(facts, claim, _Search(claim, is_false))
         except OutOfBudget:
-            return None, "the claim is too big for the work budget", ()
+            return None, TOO_BIG, ()
         except Divergent as error:
             everywhere = facts is not None and error.facts is facts and _is_an_integral(claim)
             return None, DIVERGES if everywhere else f"{error} somewhere", ()
@@ -133,10 +135,11 @@ class _Search:
 
 
 def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Verdict:
-    found = refuter.probe(claim, given)
+    search = refuter.Search(claim, given)
+    found = search.probe()
     if found.counterexample:
         return _refuted(found)
-    hunt = cache(closed_forms.hunt)
+    hunt = cache(refuter.hunt)
 
     def is_false(statement: Expr, conditions: tuple[Expr, ...], brief: bool) -> bool:
         if statement is claim:
@@ -152,13 +155,24 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
     if outcome and outcome.impossible:
         reason = NOWHERE_DEFINED if outcome.conditions else "the givens contradict each other"
         return Verdict(Status.INVALID, reason, conditions=outcome.conditions)
-    if outcome and outcome.proved and not outcome.conditions and found.witness and not found.undefined:
+    is_proved = outcome is not None and outcome.proved and not outcome.conditions
+    if is_proved and (found := search.confirm()).counterexample:
+        return _refuted(found)
+    if outcome and is_proved and found.witness and not found.undefined:
         remarks = (f"the givens were met only at {found.special_sizes}",) if found.special_sizes else ()
-        return Verdict(Status.PROVED, method(outcome.goal), unused=idle, remarks=remarks, axioms=outcome.axioms)
+        return Verdict(
+            Status.PROVED,
+            method(outcome.goal),
+            unused=idle,
+            remarks=remarks,
+            axioms=outcome.axioms,
+            points=found.points,
+        )
 
-    found = hunt(claim, given, True)
+    undefined, found = found.undefined, hunt(claim, given, True)
     if not (found.counterexample or (found.points and outcome and outcome.proved and outcome.conditions)):
         found = hunt(claim, given, False)
+    found = replace(found, undefined=found.undefined or undefined)
     if found.counterexample:
         return _refuted(found)
     if not found.witness:
@@ -176,13 +190,15 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         conditions = outcome.conditions if outcome else ()
         return Verdict(Status.UNDECIDED, f"not proved, and undefined at {found.undefined}", conditions=conditions)
     if outcome and outcome.proved:
-        return Verdict(Status.PROVED, method(outcome.goal), axioms=outcome.axioms)
+        return Verdict(Status.PROVED, method(outcome.goal), axioms=outcome.axioms, points=found.points)
     if outcome is None or not found.points:
         return Verdict(
             Status.UNDECIDED, obstacle or f"no proof was found, and it cannot be evaluated: {found.obstacle}"
         )
-    reason = f"no proof was found, and no counterexample at {found.points} points"
-    return Verdict(Status.TESTED, reason, leftover=leftover(outcome.goal))
+    if found.untested:
+        return Verdict(Status.UNDECIDED, f"no proof was found, and it could not be tested: {found.untested}")
+    reason = f"no proof was found, and no counterexample at {found.points} point{'s' * (found.points > 1)}"
+    return Verdict(Status.TESTED, reason, leftover=leftover(outcome.goal), points=found.points)
 
 
 @contextmanager

@@ -19,7 +19,6 @@ MAY_IMPORT = {
     "refuter": {"notation", "verdict"},
     "explaining": {"notation", "core", "kernel"},
     "legibility": {"notation"},
-    "closed_forms": {"notation", "core", "kernel", "elaborate", "search", "refuter"},
 }
 MAY_IMPORT["verifier"] = set(MAY_IMPORT)
 

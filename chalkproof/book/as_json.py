@@ -54,6 +54,7 @@ def _step(item: Derivation, step: Step) -> dict[str, Any]:
         "covers": item.covers,
         "standing": step.standing.value,
         "reason": verdict.reason if verdict else step.skipped,
+        "points": verdict.points if verdict else 0,
         **{key: value for key, value in extras.items() if value},
     }
 

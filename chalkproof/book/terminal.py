@@ -125,6 +125,7 @@ def _details(step: Step) -> Iterator[tuple[str, str]]:
         yield "needs", shown(*verdict.conditions)
         yield "left over", leftover if len(leftover) <= MAX_LEFTOVER else ""
         yield "unneeded", shown(*verdict.unused)
+        yield "confirmed", verdict.confirmation
     yield from (("hint", hint) for hint in step.hints)
     yield from (("note", remark) for remark in step.remarks)
     if step.status == "tested" and not step.ok and not step.quoted:

@@ -1,10 +1,12 @@
 """Evaluates claims directly at chosen points, in exact rationals and balls. It shares no algebra with the kernel.
 
-A counterexample, an undefined point and a witness are certain. Finding none proves nothing.
+A counterexample, an undefined point and a witness are certain, unless they say that they rest on a numerical estimate
+of a limit, a series or an improper integral. Finding none proves nothing.
 
 From the bottom up:
-- numbers: `values`, `arithmetic`, `matrices`, `calculus`
-- evaluating: `machine`, with its rules in `terms`, `calls`, `binders` and `statements`; `unknowns`, `symmetry`
+- numbers: `values`, `arithmetic`, `matrices`, `calculus`; `limits`, `series`, `quadrature`
+- evaluating: `machine`, with its rules in `terms`, `calls`, `binders`, `analysis` and `statements`;
+  `unknowns`, `symmetry`
 - points: `point`, `draws`
 - meeting the givens: `requirements` (with `ordering`, `recurrences`, `structure`) makes `goals`, which `solver` meets
   by `moves` and `equations`
@@ -13,6 +15,6 @@ From the bottom up:
 """
 
 from .floats import EvaluationError, SamplingError, evaluate, sample
-from .search import Findings, hunt, probe
+from .search import Findings, Search, hunt, probe
 
-__all__ = ["EvaluationError", "Findings", "SamplingError", "evaluate", "hunt", "probe", "sample"]
+__all__ = ["EvaluationError", "Findings", "SamplingError", "Search", "evaluate", "hunt", "probe", "sample"]

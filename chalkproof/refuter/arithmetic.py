@@ -13,7 +13,6 @@ from flint import acb, arb, arb_mat, fmpq
 from .values import (
     ONE,
     SCALARS,
-    UNKNOWN,
     ZERO,
     Jet,
     Undefined,
@@ -150,7 +149,7 @@ def _whole_power(base: Value, count: int) -> Value:
         return _whole_power(inverse(base), -count)
     if count < 2:
         return base if count else ONE
-    if count.bit_length() > 40:
+    if count.bit_length() > 80:
         raise Unsure("an exponent is too large")
     half = _whole_power(base, count // 2)
     square = mul(half, half)
@@ -193,7 +192,7 @@ def exp(value: Value) -> Value:
 def polygamma(order: int, value: Value) -> Value:
     if type(value) is Jet:
         return compose(value, partial(polygamma, order), partial(polygamma, order + 1))
-    return acb(value).polygamma(order).real if value > 0 else UNKNOWN
+    return acb(value).polygamma(order).real
 
 
 def _log(value: Value) -> Value:

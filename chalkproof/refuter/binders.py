@@ -1,4 +1,4 @@
-"""How to evaluate sums, derivatives, integrals and the other terms that give a symbol values of their own."""
+"""How to evaluate sums, derivatives and the other terms that give a symbol values of their own."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import base_of
+from ..notation.scope import base_of, walk
 from ..notation.shapes import SCALAR, is_infinite, shape
-from . import arithmetic, calculus
+from . import analysis, arithmetic, calculus
 from . import values as v
 from .arithmetic import mul
 from .terms import fill, indexer, locator
-from .values import ONE, ZERO, Jet, Undefined, Unsure, Value, dimensions, entries, matrix, whole
+from .values import ONE, ZERO, Undefined, Unsure, Value, dimensions, entries, matrix, whole
 
 if TYPE_CHECKING:
     from .machine import Machine, Run, Scope
@@ -43,12 +43,14 @@ def ranging(
 def each(machine: Machine, node: t.Binder, lower: Expr, upper: Expr, where: Expr | None = None) -> Run:
     """The list of the body's values over a range."""
     if is_infinite(lower) or is_infinite(upper):
-        return machine.refusal("an infinite sum or range cannot be evaluated")
+        return machine.refusal("an infinite range cannot be evaluated")
     body, scopes = ranging(machine, node, lower, upper, where)
     return lambda scope: list(map(body, scopes(scope)))
 
 
 def _reduce(machine: Machine, node: t.Reduce) -> Run:
+    if node.kind == "sum" and (is_infinite(node.lower) or is_infinite(node.upper)):
+        return analysis.infinite_sum(machine, node)
     terms = each(machine, node, node.lower, node.upper, node.where)
     combine = {"sum": add, "product": mul, "max": arithmetic.greater, "min": arithmetic.lesser}[node.kind]
 
@@ -117,8 +119,11 @@ def _derivative(machine: Machine, node: t.Derivative) -> Run:
             bound = _overlay(family(scope), indices(scope), value) if indices else value
             return body({**scope, slot: bound})
 
-        units = (v.unit(rows, columns, place) for place in places)
+        units = [v.unit(rows, columns, place) for place in places]
         slopes = [machine.deeper(3, partial(calculus.slope, curve, start, unit)) for unit in units]
+        if machine.careful and machine.estimated and any(map(analysis.is_limiting, walk(node.body))):
+            for unit, slope in zip(units, slopes, strict=True):
+                calculus.check_by_secant(curve, start, unit, slope)
         if by_scalar:
             return slopes[0]
         if of_scalar:
@@ -137,35 +142,10 @@ def _overlay(family: Callable[[tuple[int, ...]], Value], at: tuple[int, ...], va
     return member
 
 
-def _integral(machine: Machine, node: t.Integral) -> Run:
-    if is_infinite(node.lower) or is_infinite(node.upper):
-        return machine.refusal("an improper integral cannot be evaluated")
-    (body, weight), slot = machine.loop(node.body), machine.slot(node.variable)
-    lower, upper = machine.part(node.lower), machine.part(node.upper)
-    top, bottom = node.body.children if isinstance(node.body, t.Div) else (t.ONE, t.ONE)
-    flipped = machine.compile(bottom / top).run
-
-    def run(scope: Scope) -> Value:
-        def curve(value: Value) -> Value:
-            load = calculus.ERROR_TERM_LOAD if type(value) is Jet and value.level == level else 1
-            machine.spend(load * (weight + 4))
-            return machine.deeper(load, lambda _: body({**scope, slot: value}))
-
-        def reciprocal(value: Value) -> Value:
-            return machine.deeper(1, lambda _: flipped({**scope, slot: value}))
-
-        level = machine.level
-        return calculus.integral(curve, reciprocal, lower(scope), upper(scope), level)
-
-    return run
-
-
 RULES: dict[type, Callable[[Machine, Any], Run]] = {
     t.Reduce: _reduce,
     t.Stack: _stack,
     t.At: _at,
     t.Elementwise: _elementwise,
     t.Derivative: _derivative,
-    t.Integral: _integral,
-    t.Limit: lambda machine, node: machine.refusal("a limit cannot be evaluated"),
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ from flint import arb
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.functions import ABS, DIGAMMA, EXP, MAX, MIN, Function
+from ..notation.functions import ABS, BINOMIAL, DIGAMMA, EXP, GAMMA, MAX, MIN, Function
 from . import arithmetic
 from . import values as v
 from .values import Jet, Undefined, Value, dimensions, entries, matrix
@@ -27,9 +28,39 @@ DIRECT: dict[Function, Callable[..., Value]] = {
 }
 
 
+def _is_no_pole(x: Expr) -> Expr:
+    return (x > 0) | ~t.Property("integer", x)
+
+
+def _binomial(n: Expr, k: Expr) -> Expr:
+    """For any n if k is whole, and otherwise by the gamma function."""
+    assert BINOMIAL.domain and BINOMIAL.meaning
+    j = t.Symbol("#j", integer=True)
+    falling = t.Reduce((n + 1 - j) / j, j, "product", t.ONE, k)
+    return t.Piecewise(
+        (
+            (BINOMIAL.meaning(n, k), BINOMIAL.domain(n, k)),
+            (t.ZERO, t.Property("integer", k) & (k < 0)),
+            (falling, t.Property("integer", k)),
+            (t.ZERO, ~_is_no_pole(n - k + 1)),
+            (GAMMA(n + 1) / (GAMMA(k + 1) * GAMMA(n - k + 1)), t.TRUE),
+        )
+    )
+
+
+# The rows that `extend` beyond the domain on which the kernel knows them.
+WIDER = {
+    GAMMA: replace(GAMMA, domain=_is_no_pole),
+    DIGAMMA: replace(DIGAMMA, domain=_is_no_pole),
+    BINOMIAL: replace(BINOMIAL, domain=None, meaning=_binomial),
+}
+
+
 def _apply(machine: Machine, node: t.Apply) -> Run:
     function, arity = node.function, len(node.arguments)
-    routine = DIRECT.get(function) or _from_row(machine, machine.stand_in(function, arity), arity)
+    routine = DIRECT.get(function) or _from_row(
+        machine, WIDER.get(function) or machine.stand_in(function, arity), arity
+    )
     runs = list(map(machine.part, node.arguments))
 
     def run(scope: Scope) -> Value:
@@ -59,7 +90,7 @@ def _from_row(machine: Machine, row: Function, arity: int) -> Callable[..., Valu
             ball = arb(arguments[0])
             known = row.evaluate and ball.is_finite()
             return v.exact_if_possible(getattr(ball, row.evaluate)()) if known else v.UNKNOWN
-        if row is DIGAMMA:
+        if row is WIDER[DIGAMMA]:
             return arithmetic.polygamma(0, arguments[0])
         if not slope:
             raise Unsupported(f"{row.name} has no known slope")

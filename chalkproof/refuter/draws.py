@@ -49,20 +49,24 @@ class Style:
 
 GENERIC = Style((MODERATE,))
 SIMPLE = Style((PLAIN,))
+ZERO_OR_ONE = Style((BITS,), reach=1)
+ALL_ZERO = Style((ZEROS,))
+SIGNED = Style((POSITIVE, NEGATIVE, SHARES))
+EXTREME = Style((ANY_SCALE,))
 STYLES = (
     SIMPLE,
-    Style((BITS,), reach=1),
+    ZERO_OR_ONE,
     Style((MODERATE,), reach=2),
     Style((MODERATE, ZEROS, PLAIN), flat=0.3, reach=1),
     Style(((ONE,),)),
     Style((SPARSE,), reach=1),
     Style((WIDE, MODERATE), reach=4),
-    Style((ZEROS,)),
+    ALL_ZERO,
     Style((FAR, MODERATE, PLAIN), flat=0.3),
-    Style((POSITIVE, NEGATIVE, SHARES)),
+    SIGNED,
     Style((TINY, MODERATE, SHARES), flat=0.3, reach=1),
     Style((SIGNS, BITS, PLAIN), flat=0.5, reach=2),
-    Style((ANY_SCALE,)),
+    EXTREME,
     Style((PLAIN, MODERATE, FAR, TINY, WIDE), flat=0.8, reach=12),
 )
 

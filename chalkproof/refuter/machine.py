@@ -10,13 +10,13 @@ from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.functions import Function
 from ..notation.meaning import meaning
-from . import binders, calls, statements, terms
+from . import analysis, binders, calls, statements, terms
 from . import values as v
 from .values import Unsure, Value, dimensions, whole
 
 Scope = dict[int, Value]  # the bound variables, by slot; a family is a function of its indices
 Run = Callable[[Scope], Any]
-RULES = terms.RULES | calls.RULES | binders.RULES | statements.RULES
+RULES = terms.RULES | calls.RULES | binders.RULES | analysis.RULES | statements.RULES
 WORTH_REMEMBERING = 6
 
 
@@ -31,7 +31,11 @@ class Code(NamedTuple):
 
 
 class Machine:
-    """A result encloses the true value. `Undefined` is certain too; any other exception says nothing."""
+    """A result encloses the true value. `Undefined` is certain too; any other exception says nothing.
+
+    That is short of certain once it has `estimated` a limit, a series or an improper integral. Such an estimate is
+    convincing if the machine is `careful`, and otherwise only good enough to search with.
+    """
 
     def __init__(
         self, stand_in: Callable[[Function, int], Function] = lambda row, arity: row, largest_side: int = 64
@@ -42,6 +46,7 @@ class Machine:
         self.subscripts: set[int] = set()
         self.symbols: list[t.Symbol] = []
         self.read: Callable[[int, tuple[Any, ...]], Value] = lambda slot, indices: v.UNKNOWN
+        self.careful, self.estimated = True, False
         self.steps = 0
         self.limit = 0
         self._slots: dict[t.Symbol, int] = {}
@@ -93,7 +98,7 @@ class Machine:
             for child in children:
                 slots, weight = slots | child.slots, weight + child.weight
             code = Code(run, slots, weight)
-            if type(expr) in (t.Reduce, t.Inverse, t.Determinant, t.Derivative, t.Integral):
+            if type(expr) in (t.Reduce, t.Inverse, t.Determinant, t.Derivative, t.Integral, t.Limit):
                 code = self._shared[expr] = self._remembered(code)
             self._codes[expr] = code
         elif code.weight >= WORTH_REMEMBERING:

@@ -12,21 +12,25 @@ from ..notation.expr import Expr
 from ..verdict import Counterexample
 from .point import Cell
 from .trial import Outcome, Trial
-from .values import ZERO, Tail, Value, compare, dimensions, entries, table
+from .values import ZERO, Tail, Value, compare, dimensions, entries, infinite_sign, table
 
 DIGITS = 6
 
 
-def counterexample(trial: Trial, outcome: Outcome) -> Counterexample:
+def counterexample(trial: Trial, outcome: Outcome) -> Counterexample | None:
+    """None if the outcome rested on a quick estimate that a careful one does not bear out."""
     point, scenario = trial.point, trial.scenario
     machine = point.machine
-    shown = _cells_read(trial)
+    if (shown := _cells_read(trial, outcome)) is None:
+        return None
     order = {machine.slot(symbol): k for k, symbol in enumerate(scenario.symbols)}
     cells = sorted(
         (cell for cell in shown if cell[0] in order), key=lambda c: (c[0] not in point.sizes, order[c[0]], c)
     )
     values = [(_name(point.symbol(cell), cell[1]), _notation(shown[cell])) for cell in cells]
     notes = [trial.cause] if outcome is Outcome.UNDEFINED else []
+    if machine.estimated:
+        notes.append("limits, series and improper integrals were evaluated numerically")
     if any(type(item) is not fmpq for value in shown.values() for item in entries(value)):
         notes.append(f"values that the givens make irrational are rounded to {DIGITS} digits")
 
@@ -41,7 +45,7 @@ def counterexample(trial: Trial, outcome: Outcome) -> Counterexample:
     return Counterexample(tuple(values), left, right, "; ".join(notes))
 
 
-def _cells_read(trial: Trial) -> dict[Cell, Value]:
+def _cells_read(trial: Trial, outcome: Outcome) -> dict[Cell, Value] | None:
     """What the claim reads and what the givens tie to that, at the indices asked for."""
     point, solver = trial.point, trial.solver
     log: dict[Cell, Value] = {}
@@ -53,12 +57,14 @@ def _cells_read(trial: Trial) -> dict[Cell, Value]:
     point.machine.read = read
     for slot in point.sizes:
         read(slot, ())
-    trial.judge()
+    if trial.judge() is not outcome:
+        return None
     shown = {**log, **{cell: value for cell, value in point.reads.items() if cell[0] in point.rules}}
     claimed = set(shown)
     for goal in solver.met:
         log.clear()
-        solver.holds(goal)
+        if not solver.holds(goal) and point.machine.estimated:
+            return None
         unbounded = [cell for cell in log if cell[0] in point.clamped]
         if not (goal.scope and unbounded) or any(cell[1] and cell in claimed for cell in unbounded):
             shown.update({cell: value for cell, value in log.items() if Tail not in map(type, cell[1])})
@@ -98,6 +104,8 @@ def _text(value: Value, digits: int, exact: bool = True) -> str:
 
 def _decimal(number: Value, digits: int) -> str:
     ball = arb(number)
+    if side := infinite_sign(ball):
+        return "oo" if side > 0 else "-oo"
     if compare("=", ball, ZERO) is not False:
         return "0"
     mantissa, e, exponent = ball.mid().str(digits, radius=False).partition("e")

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, combinations, count, cycle, islice, takewhile
+from itertools import chain, combinations, count, cycle, islice, repeat, takewhile
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
@@ -18,26 +18,43 @@ from ..notation.shapes import SCALAR, shape
 from ..verdict import Counterexample
 from .cases import Case, cases, edges, opposite
 from .descent import descend, slack
-from .draws import GENERIC, MODERATE, PLAIN, SIMPLE, STYLES, Style
+from .draws import ALL_ZERO, EXTREME, GENERIC, MODERATE, PLAIN, SIGNED, SIMPLE, STYLES, ZERO_OR_ONE, Style
 from .report import counterexample
 from .shrinking import shrink
 from .trial import Outcome, Problem, Scenario, Trial
-from .values import rational
+from .values import Value, entries, precision, rational
 
 PRECISION, HIGH_PRECISION = 192, 2048
 # In steps of the machine, which take very roughly half a microsecond each.
 WITNESS_STEPS = 600_000
 PROBE_STEPS = 120_000
 CHEAP_STEPS = 400
+CONFIRM_STEPS, FEW_POINTS = 1_500, 4  # short of that many points, a brief hunt's steps are allowed
 BRIEF_STEPS = 10_000
 SWEEP_STEPS = 130_000
 STEERING_STEPS = 80_000
 DESCENT_STEPS = 80_000
 SHRINK_STEPS = 100_000
+REPORT_STEPS = 3_000_000
 STEPS_A_TRY = 50_000
 BRIEF_TRIES, MAX_TRIES = 40, 240
 MAX_AIMS = 60
+SHORT = 40  # nodes
+MAX_FALSE_ALARMS = 2  # each costs a careful evaluation
+ENOUGH_TRIES = 10
 Plan = tuple[Iterable[int], Style]
+# After a proof: sizes, repeated as often as there are symbols for them, and a style. Cheap and awkward ones first.
+CONFIRMING: tuple[tuple[tuple[int, ...], Style], ...] = (
+    ((1,), SIMPLE),
+    ((2, 1), ALL_ZERO),
+    ((1, 2), SIGNED),
+    ((-2, 1), SIMPLE),
+    ((2,), ZERO_OR_ONE),
+    ((1,), EXTREME),
+    ((2, 3), SIMPLE),
+    ((2, -2), SIGNED),
+    ((4, 2), GENERIC),
+)
 
 
 @dataclass(frozen=True)
@@ -45,14 +62,15 @@ class Findings:
     witness: bool = False  # some point certainly meets the givens
     counterexample: Counterexample | None = None
     undefined: Counterexample | None = None  # a point that meets the givens, where the claim has no meaning
-    points: int = 0  # how many met the givens and had the claim evaluated without failing
+    points: int = 0  # the distinct ones that met the givens, and at which the claim was evaluated and held
+    untested: str = ""  # why those points do not amount to a test of the claim
     special_sizes: str = ""  # such as "n = 1", if no other sizes were found to meet the givens
     obstacle: str = ""  # why the claim could not be evaluated, or no witness was found
 
 
 def probe(claim: Expr, given: tuple[Expr, ...]) -> Findings:
     """Find a point that meets the givens, and try the claim at one or two."""
-    return _Search(claim, tuple(given)).run(_Search.probe)
+    return Search(claim, given).probe()
 
 
 def hunt(claim: Expr, given: tuple[Expr, ...], brief: bool = False) -> Findings:
@@ -60,33 +78,49 @@ def hunt(claim: Expr, given: tuple[Expr, ...], brief: bool = False) -> Findings:
 
     A `brief` hunt makes only the first few tries, which expose nearly every false claim. It is no hard search.
     """
-    return _Search(claim, tuple(given)).run(_Search.glance if brief else _Search.hunt)
+    return Search(claim, given).hunt(brief)
 
 
 class _Refuted(Exception):
     """Ends the search."""
 
 
-class _Search:
+class Search:
     def __init__(self, claim: Expr, given: tuple[Expr, ...]) -> None:
-        self.problem = Problem(claim, given)
+        self.problem = Problem(claim, tuple(given))
+        self.problem.machine.careful = False  # until there is something to report
         self.rng = self.problem.rng
         self.found = Findings()
-        self.points = 0
+        self.scenarios: list[Scenario] = []
+        self.points: set[str] = set()
+        self.held = self.left_open = 0  # tries; only those at moderate numbers count as left open
+        self.largest_size = 0  # at which the claim held
+        self.false_alarms = 0
         self.cause = ""  # why a point was left open
+        self.refusal = ""  # what in the claim could not be evaluated at all
 
-    def run(self, work: Callable[[_Search], object]) -> Findings:
+    def probe(self) -> Findings:
+        return self._run(self._probe)
+
+    def confirm(self) -> Findings:
+        """Go on from `probe` with a few awkward points, at a cost that every proof can bear."""
+        return self._run(self._confirm)
+
+    def hunt(self, brief: bool) -> Findings:
+        return self._run(self._glance if brief else self._hunt)
+
+    def _run(self, work: Callable[[], None]) -> Findings:
         problem = self.problem
         try:
-            with ctx.workprec(PRECISION):
-                work(self)
+            with precision(PRECISION):
+                work()
         except _Refuted:
             pass
         except (Unsupported, NotationError) as error:
             problem.obstacle = str(error)
         except RecursionError:
             problem.obstacle = "it is nested too deeply to evaluate"
-        found = replace(self.found, points=self.points)
+        found = replace(self.found, points=len(self.points), untested=self._untested())
         if found.counterexample or (found.witness and found.points):
             return found
         if not found.witness:
@@ -95,15 +129,24 @@ class _Search:
         unmet = "it is too large to evaluate" if problem.gave_up else "no point was found that meets the premises"
         return replace(found, obstacle=problem.obstacle or ("" if found.undefined else self.cause or unmet))
 
-    def probe(self) -> list[Scenario]:
+    def _untested(self) -> str:
+        if self.refusal or self.false_alarms or 10 * self.left_open > self.held:
+            return self.refusal or self.cause
+        if self.problem.gave_up and self.largest_size == 1:
+            return "it is too large to evaluate at any size above 1"
+        if self.held < ENOUGH_TRIES and any(scenario.symbols for scenario in self.scenarios):
+            return "too few points were found that meet the givens and are within the work allowed"
+        return ""
+
+    def _probe(self) -> None:
         problem = self.problem
         split = cases(problem.claim, problem.given)
         plain = len(split) == 1 and not split[0].premises
         if (witness := self._witness(split[0] if plain else Case(t.TRUE))) is None:
-            return []
+            return
         problem.obstacle, problem.gave_up = "", False
         problem.allow(PROBE_STEPS)
-        scenarios = [witness.scenario] if plain else [Scenario(problem, case) for case in split]
+        scenarios = self.scenarios = [witness.scenario] if plain else [Scenario(problem, case) for case in split]
         spent, sizes = problem.machine.steps, list(witness.point.sizes.values())
         if plain:
             self._judge(witness)
@@ -115,16 +158,35 @@ class _Search:
         else:
             for scenario in scenarios:
                 self._try(scenario, _distinct(len(scenario.sizes)), GENERIC, STEPS_A_TRY // 10)
-        return scenarios
 
-    def glance(self) -> None:
-        scenarios = self.probe()
+    def _confirm(self, steps: int = CONFIRM_STEPS) -> None:
+        problem = self.problem
+        scenarios = [scenario for scenario in self.scenarios if scenario.symbols and not scenario.case.is_unsplit]
+        problem.allow(BRIEF_STEPS)
+        enough = problem.machine.steps + steps
+        for turn, ((sizes, style), scenario) in enumerate(zip(CONFIRMING, cycle(scenarios))):
+            if problem.exhausted or (problem.machine.steps > enough and len(self.points) >= FEW_POINTS):
+                break
+            self._try(scenario, map(max, cycle(sizes), self._least(scenario)), style)
+            if turn == 2 and self._is_short():  # on a kink or a boundary, if there is one
+                for edge in islice(self._along_edges(scenario), 1):
+                    self._try(edge, repeat(1), SIMPLE, CONFIRM_STEPS // 2)
+
+    def _is_short(self) -> bool:
+        """Whether its edges are cheap to find, which is work that the machine does not count."""
+        return next(islice(walk(t.And((self.problem.claim, *self.problem.given))), SHORT, None), None) is None
+
+    def _glance(self) -> None:
+        self._probe()
+        scenarios = self.scenarios
         self._sweep(scenarios, BRIEF_STEPS, BRIEF_TRIES)
         self._steer([islice(self._against(scenario), 1) for scenario in scenarios], BRIEF_STEPS // 3)
 
-    def hunt(self) -> None:
-        scenarios = self.probe()
+    def _hunt(self) -> None:
+        self._probe()
+        scenarios = self.scenarios
         held = self._sweep(scenarios, SWEEP_STEPS if self.points else SWEEP_STEPS // 2, MAX_TRIES)
+        self._confirm(BRIEF_STEPS)
         for scenario in scenarios:
             self._try_large(scenario)
         closest = self._closest(held)
@@ -209,36 +271,57 @@ class _Search:
         outcome = Outcome.OPEN
         self.problem.machine.read = trial.point.read
         with self.problem.at_most(steps):
-            outcome = trial.judge()
+            try:
+                outcome = trial.judge()
+            except Unsupported as error:
+                self.refusal = str(error)
+                raise
         self._record(trial, outcome)
         return outcome
 
     def _record(self, trial: Trial, outcome: Outcome) -> None:
+        point = trial.point
+        if trial.scenario.case.is_unsplit and outcome in (Outcome.HOLDS, Outcome.OPEN):
+            return
         if outcome is Outcome.HOLDS:
-            self.points += not trial.scenario.case.is_unsplit
+            self.held, self.largest_size = self.held + 1, max([self.largest_size, *point.sizes.values()])
+            self.points.add(repr((point.sizes, point.reads)))
         elif outcome is Outcome.OPEN:
             self.cause = trial.cause or self.cause
+            self.left_open += bool(trial.cause) and all(map(_is_moderate, point.reads.values()))
         elif outcome is Outcome.FAILS:
-            self.found = replace(self.found, counterexample=self._report(trial, outcome))
-            raise _Refuted
+            if report := self._report(trial, outcome):
+                self.found = replace(self.found, counterexample=report)
+                raise _Refuted
         elif self.found.undefined is None:
             self.found = replace(self.found, undefined=self._report(trial, outcome))
 
-    def _report(self, trial: Trial, outcome: Outcome) -> Counterexample:
-        problem, machine = self.problem, self.problem.machine
+    def _report(self, trial: Trial, outcome: Outcome) -> Counterexample | None:
+        problem, machine, report = self.problem, self.problem.machine, None
+        if self.false_alarms >= MAX_FALSE_ALARMS:
+            return None
         left = problem.budget - machine.steps
         problem.allow(SHRINK_STEPS)
         trial = shrink(trial, outcome)
-        machine.limit = machine.steps + 100 * STEPS_A_TRY  # all of this has been evaluated before, in less
-        report = counterexample(trial, outcome)
+        problem.allow(REPORT_STEPS)
+        machine.careful, machine.estimated = True, False
+        with problem.at_most(REPORT_STEPS):
+            report = counterexample(trial, outcome)
+        machine.careful = False
         problem.allow(left)
+        if report is None:
+            self.false_alarms, self.cause = self.false_alarms + 1, "a numerical estimate could not be confirmed"
         return report
 
     # The hunt
 
-    def _plans(self, scenario: Scenario, styles: tuple[Style, ...]) -> Iterator[Plan]:
+    def _least(self, scenario: Scenario) -> list[int]:
+        """The least value to try for each size. Below -1, a range is reversed and not merely empty."""
         symbols = [self.problem.machine.symbols[slot] for slot in scenario.sizes]
-        least = [1 if symbol.sign == "positive" else 0 if symbol.sign else -1 for symbol in symbols]
+        return [1 if symbol.sign == "positive" else 0 if symbol.sign else -2 for symbol in symbols]
+
+    def _plans(self, scenario: Scenario, styles: tuple[Style, ...]) -> Iterator[Plan]:
+        least = self._least(scenario)
         for turn, style in zip(count(), cycle(styles)):
             yield self._sizes(least, turn // len(styles), turn), style
 
@@ -248,7 +331,7 @@ class _Search:
             return [lap + 1] * len(least)
         if turn % 11 == 0:
             return [rng.choice((5, 6, 9))] * len(least)
-        sizes = [rng.choice((low, 1, 2, 2, 3, 3, 4)) for low in least]
+        sizes = [rng.choice((max(low, -1), 1, 2, 2, 3, 3, 4)) for low in least]
         if sizes and turn % 3 == 0:
             sizes[rng.randrange(len(sizes))] = rng.choice((4, 5, 6, 7, 9, 12))
         return sizes
@@ -274,7 +357,7 @@ class _Search:
         for turn, (scenario, plans) in enumerate(islice(cycle(streams), tries)):
             if self.problem.exhausted:
                 break
-            with ctx.workprec(HIGH_PRECISION if turn % 16 == 8 else PRECISION):
+            with precision(HIGH_PRECISION if turn % 16 == 8 else PRECISION):
                 trials.append(self._try(scenario, *next(plans), STEPS_A_TRY // 2))
         return list(filter(None, trials))
 
@@ -335,6 +418,10 @@ class _Search:
 def _distinct(number: int) -> list[int]:
     """Falling, since a matrix's rows come before its columns and it is more often tall than wide."""
     return [3] if number == 1 else [2 + k % 4 for k in reversed(range(number))]
+
+
+def _is_moderate(value: Value) -> bool:
+    return all(item == 0 or fmpq(1, 8) < abs(item) < 8 for item in entries(value))
 
 
 def _is_inequality(target: Expr) -> bool:

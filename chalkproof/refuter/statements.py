@@ -11,18 +11,46 @@ from ..notation.expr import Expr, Unsupported
 from ..notation.shapes import is_infinite
 from . import matrices as mx
 from . import values as v
+from .analysis import direction, is_limiting
 from .binders import ranging
+from .limits import Divergent, Infinite
 from .symmetry import is_symmetric_in_form
-from .values import FAILURES, Undefined, Unsure
+from .values import FAILURES, Undefined, Unsure, Value
 
 if TYPE_CHECKING:
-    from .machine import Machine, Run
+    from .machine import Machine, Run, Scope
 
 
 def _relation(machine: Machine, node: t.Relation) -> Run:
     if _unnamed(node.left) == _unnamed(node.right):
         return machine.unary(lambda value: node.op in ("=", "<=", ">="), node.left)
-    return machine.fold(partial(v.compare, node.op), (node.left, node.right))
+    left, right = (extended(node, side, machine.part(side)) for side in node.children)
+    return lambda scope: v.compare(node.op, left(scope), right(scope))
+
+
+def extended(relation: t.Relation, side: Expr, run: Run) -> Run:
+    """A side of a relation, which may be infinite if it is a limit, or is compared with infinity."""
+    if is_infinite(side):
+        return lambda scope: direction(side) * v.INFINITY
+    term, expected = _unnamed(side), any(map(is_infinite, relation.children))
+    if not (expected or isinstance(term, t.Limit)):
+        return run
+
+    def value(scope: Scope) -> Value:
+        try:
+            return run(scope)
+        except Infinite as infinite:
+            if isinstance(term, t.Limit):
+                return infinite.direction * v.INFINITY
+            raise
+        except Divergent as divergent:
+            if not (expected and divergent.direction):
+                raise
+            if is_limiting(term):
+                return divergent.direction * v.INFINITY
+            raise Unsure("infinity is a part of a side") from None
+
+    return value
 
 
 def _unnamed(expr: Expr) -> Expr:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from flint import arb, fmpq
 
 from ..notation import tree as t
-from ..notation.expr import Expr
+from ..notation.expr import Expr, Unsupported
 from . import arithmetic
 from . import matrices as mx
 from . import values as v
 from .arithmetic import mul
-from .values import Undefined, Value, dimensions, entries, matrix, whole
+from .values import OpenBranch, Undefined, Unsure, Value, dimensions, entries, matrix, whole
 
 if TYPE_CHECKING:
     from .machine import Machine, Run, Scope
@@ -93,7 +93,9 @@ def _pow(machine: Machine, node: t.Pow) -> Run:
         machine.spend((1 + side**3 // 8) * min(exponent.height_bits(), 80) if type(exponent) is fmpq else 4)
         if side == 1:
             return arithmetic.power(base, exponent)
-        return arithmetic.power(base, exponent) if whole(exponent) else mx.identity(side)
+        if type(exponent) is not fmpq or exponent.q != 1:
+            raise Unsupported("a matrix can be evaluated only at a whole power")
+        return arithmetic.power(base, exponent) if exponent else mx.identity(side)
 
     return machine.fold(power, (node.base, node.exponent))
 
@@ -128,7 +130,11 @@ def _piecewise(machine: Machine, node: t.Piecewise) -> Run:
 
     def run(scope: Scope) -> Value:
         for value, condition in branches:
-            if v.settled(condition(scope)):
+            try:
+                holds = v.settled(condition(scope))
+            except Unsure as error:
+                raise OpenBranch(error) from None
+            if holds:
                 return value(scope)
         raise Undefined("none of its cases applies")
 

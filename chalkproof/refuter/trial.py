@@ -19,10 +19,11 @@ from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR
 from .cases import Case
 from .draws import Style
-from .machine import Machine, OutOfSteps
+from .machine import Code, Machine, OutOfSteps
 from .point import Cell, Point
 from .requirements import Requirements
 from .solver import Solver
+from .statements import extended
 from .unknowns import StandIns
 from .values import FAILURES, Undefined, Value, compare, entries
 
@@ -82,8 +83,7 @@ class Scenario:
     def __init__(self, problem: Problem, case: Case, steering: Iterable[Expr] = (), conclusive: bool = False) -> None:
         self.problem, self.case, self.conclusive = problem, case, conclusive
         machine, target = problem.machine, case.target
-        parts = target.children if isinstance(target, t.Relation) else (target,)
-        self.codes = [machine.compile(part) for part in parts]
+        self.codes = _sides(machine, target) if isinstance(target, t.Relation) else [machine.compile(target)]
         stated = (*problem.given, *case.premises, target)
         self.symbols = list(dict.fromkeys(symbol for expr in stated for symbol in free_symbols(expr)))
         sides = dict.fromkeys(side for symbol in self.symbols for side in symbol.shape if side != t.ONE)
@@ -154,15 +154,30 @@ class Trial:
         if len(sides) < len(self.scenario.codes):
             return Outcome.OPEN
         if not isinstance(target, t.Relation):
+            if sides[0] is None and isinstance(statement := _unnegated(target), t.Property):
+                return self._if_sharp(self.point.machine.peek(statement.operand, {}))
             return Outcome.FAILS if sides[0] is False else Outcome.HOLDS
         self.sides = tuple(sides)
         truth = compare(target.op, *sides)
         if truth is False or (truth is None and self.scenario.conclusive):
             return Outcome.FAILS
-        if truth or all(_is_sharp(item) for side in sides for item in entries(side)):
+        return Outcome.HOLDS if truth else self._if_sharp(*sides)
+
+    def _if_sharp(self, *values: Value) -> Outcome:
+        """What balls leave open counts as holding only if they are narrow."""
+        if all(_is_sharp(item) for value in values for item in entries(value)):
             return Outcome.HOLDS
         self.cause = "its value could not be pinned down"
         return Outcome.OPEN
+
+
+def _sides(machine: Machine, relation: t.Relation) -> list[Code]:
+    codes = [(side, machine.compile(side)) for side in relation.children]
+    return [code._replace(run=extended(relation, side, code.run)) for side, code in codes]
+
+
+def _unnegated(statement: Expr) -> Expr:
+    return statement.statement if isinstance(statement, t.Not) else statement
 
 
 def _is_sharp(number: Value) -> bool:

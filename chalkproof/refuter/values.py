@@ -6,19 +6,23 @@ A 1 by 1 matrix is always a scalar. A sign or a comparison is certain, or else l
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
 from operator import eq, ge, gt, le, lt, ne
+from threading import RLock
 from typing import Any
 
-from flint import arb, arb_mat, fmpq, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
 Value = Any
 ZERO, ONE = fmpq(0), fmpq(1)
 UNKNOWN = arb("nan")  # some real number: no comparison with it succeeds
+INFINITY = arb("inf")  # only ever a whole side of a relation, or an end of a range
 MATRICES = (fmpq_mat, arb_mat)
 MAX_BITS = 2000  # a rational that grows past this becomes a ball
+FLINT = RLock()  # its precision is one setting for all threads
 
 
 class Undefined(Exception):
@@ -27,6 +31,10 @@ class Undefined(Exception):
 
 class Unsure(Exception):
     """Nothing certain can be said at this point."""
+
+
+class OpenBranch(Unsure):
+    """A ball may lie in either of two branches."""
 
 
 class Kink(Exception):
@@ -105,6 +113,12 @@ class Tail(arb):
 SCALARS = frozenset((fmpq, arb, Tail))
 
 
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    with FLINT, ctx.workprec(bits):
+        yield
+
+
 @lru_cache(maxsize=4096)
 def integer(number: int) -> fmpq:
     """One object for each small integer, so that results can be remembered by the identity of their inputs."""
@@ -143,6 +157,11 @@ def plainest(number: Value, denominator: int = 1000, digits: int = 17) -> fmpq:
 
 def is_zero(value: Value) -> bool:
     return value.is_zero() if type(value) is arb else type(value) is fmpq and not value
+
+
+def infinite_sign(value: Value) -> int:
+    """1 for `INFINITY`, -1 for its negation, and otherwise 0."""
+    return 0 if type(value) is not arb or value.is_finite() else (value == INFINITY) - (value == -INFINITY)
 
 
 def sign(value: Value) -> int:
@@ -215,6 +234,29 @@ def matrix(rows: int, columns: int, items: Sequence[Value]) -> Value:
     return top.like([matrix(rows, columns, terms) for terms in zip(*series, strict=False)])
 
 
+def components(value: Value) -> list[arb]:
+    """Every number in it, as a ball: its entries, and then those of its slopes."""
+    if type(value) is Jet:
+        return [item for term in value.terms for item in components(term)]
+    return [value] if type(value) is arb else list(map(arb, entries(value)))
+
+
+def rebuilt(model: Value, items: Iterator[Value]) -> Value:
+    """A value of the model's form, with these components."""
+    if type(model) is Jet:
+        return model.like([rebuilt(term, items) for term in model.terms])
+    return matrix(*dimensions(model), [next(items) for _ in entries(model)])
+
+
+def magnitude(value: Value) -> arb:
+    """An upper bound on every component."""
+    return value.abs_upper() if type(value) is arb else sum(map(abs, components(value)), arb(0)).upper()
+
+
+def widened(value: Value, error: arb) -> Value:
+    return rebuilt(value, (item + arb(0, error.upper()) for item in components(value)))
+
+
 def unit(rows: int, columns: int, place: int | None) -> Value:
     """Zeros, but for a 1 at one place."""
     return matrix(rows, columns, [ONE if k == place else ZERO for k in range(rows * columns)])
@@ -242,6 +284,8 @@ def compare(op: str, left: Value, right: Value) -> bool | None:
     """Whether the relation holds of every entry (for !=, of some entry), or None if the balls overlap."""
     if type(left) is type(right) is fmpq:
         return _EXACT[op](left, right)
+    if infinite_sign(left) and infinite_sign(right):
+        return _EXACT[op](infinite_sign(left), infinite_sign(right))
     allowed, overlap = _SIGNS["=" if op == "!=" else op], False
     for gap in differences(left, right):
         try:

@@ -4,7 +4,8 @@ from chalkproof.notation import tree as t
 from chalkproof.notation.expr import lift
 from chalkproof.notation.functions import Function
 from chalkproof.notation.shapes import check
-from chalkproof.verifier import attempt
+from chalkproof.refuter import hunt
+from chalkproof.verifier import TOO_BIG, TOO_DEEP, attempt
 
 m, n = (t.Symbol(name, integer=True, sign="positive") for name in "mn")
 count = t.Symbol("N", integer=True, sign="nonnegative")
@@ -69,9 +70,27 @@ def has(name, operand):
     return t.Property(name, operand)
 
 
-def proves(claim, *given):
-    """Whether the prover alone shows the claim to be defined and true."""
+def _attempt(claim, given):
     for statement in (claim, *given):
         check(statement)
-    outcome = attempt(claim, given)[0]
-    return outcome is not None and outcome.proved and not outcome.conditions
+    outcome, obstacle, _ = attempt(claim, given)
+    return outcome is not None and outcome.proved and not outcome.conditions, obstacle
+
+
+def proves(claim, *given):
+    """Whether the prover alone shows the claim to be defined and true."""
+    return _attempt(claim, given)[0]
+
+
+def assert_is_a_miss(claim, *given, counterexample=None):
+    """The prover gets to the end of the claim without proving it, and the claim really is false or undefined.
+
+    Where the refuter needs help, `counterexample` is a statement that picks the point, or failing that an argument.
+    """
+    proved, obstacle = _attempt(claim, given)
+    assert not proved
+    assert obstacle not in (TOO_BIG, TOO_DEEP)
+    if not isinstance(counterexample, str):
+        given += () if counterexample is None else (counterexample,)
+        findings = (hunt(claim, given, brief) for brief in (True, False))
+        assert any(found.counterexample or found.undefined for found in findings), "it may be true"

@@ -97,10 +97,28 @@ UNSOUND = {
     "so has a binomial coefficient": (k >= 0, eq(BINOMIAL(k, 2), 1)),
 }
 
+# Of those that the refuter does not expose by itself.
+COUNTEREXAMPLES = {
+    "a root may stay at zero": "at b = 0 the root is 0 for every a, and so is its slope",
+    "an integral of zero converges": eq(b, 0) & eq(a, -1),
+    "an integral's ends may tend to a pole": "the integral of 1/z from c to 2c is log 2, and so is the limit",
+    "a positive vector is more than nonzero": "at u = (1), the point -u is not positive",
+    "an integer vector has integer entries": "at u = (1/2), the point -u is not whole",
+    "what holds in an integral's range stays there": "f(z) = 3(2 - z) - 1 meets the given, and |f(2)| is 1, not -1",
+    "an identity has a whole size": "no matrix has r = 1/2 rows",
+    "a filled matrix has a whole size": "no matrix has r = 1/2 rows",
+    "a stack has a whole size": "no matrix has r = 1/2 rows",
+    "an index that cancels has a range still": "at N = 0 the stack has no rows, and with x = 0 it divides by zero",
+    "so is a range down to minus infinity": "the range is empty, so f = 0 meets the given",
+    "a given may bring in a join": "the slope of (exp z - 1)/z at 0 is 1/2",
+    "a jump in what a limit needs": "at a = 0 there is no slope, since any a below 0 divides by zero",
+    "a pole in what a branch needs": "just above a = 0 it takes the root of 1 + log a, which is negative",
+}
+
 
 @pytest.mark.parametrize("name", UNSOUND)
 def test_is_not_proved(name):
-    assert not proves(*UNSOUND[name])
+    assert_is_a_miss(*UNSOUND[name], counterexample=COUNTEREXAMPLES.get(name))
 
 
 def test_a_definition_on_the_integers_says_nothing_between_them():

@@ -320,6 +320,13 @@ TABLES = {"algebra": ALGEBRA, "sums": SUMS, "matrices": MATRICES, "theorems": TH
 TABLES |= {"derivatives": DERIVATIVES, "integrals": INTEGRALS, "series": SERIES, "limits": LIMITS}
 PAIRS = {f"{topic}: {name}": pair for topic, table in TABLES.items() for name, pair in table.items()}
 
+# Of the near misses that the refuter does not expose by itself.
+COUNTEREXAMPLES = {
+    "rules: instances": "f(z) = z(z - 1) is above f(0) for all z > 1, and below it at r = 1/2",
+    "integrals: gamma": eq(a, -1),
+    "limits: oscillation": "sin z is 1 at every π/2 + 2πk",
+}
+
 # True, and so far beyond the search. Its near miss counts all the same.
 OUT_OF_REACH = {"sums: products with a condition"}
 
@@ -333,5 +340,8 @@ def test_is_proved(name):
 
 @pytest.mark.parametrize("name", PAIRS)
 def test_near_miss_is_not(name, monkeypatch):
+    twin, miss = PAIRS[name]
     monkeypatch.setattr(verifier, "GOAL_BUDGET", SEARCH_ON_A_MISS)
-    assert not proves(*PAIRS[name][1])
+    if not proves(*twin):  # the miss gets at least the budget that its twin needs
+        monkeypatch.undo()
+    assert_is_a_miss(*miss, counterexample=COUNTEREXAMPLES.get(name))

@@ -185,11 +185,9 @@ def test_unknown_function_is_given_a_formula():
 @pytest.mark.parametrize(
     ("claim", "cause"),
     [
-        (eq(total(1 / 2**i, upper=t.INFINITY), 2), "infinite sum"),
-        (eq(integral(EXP(-a), a, 0, t.INFINITY), 2), "improper integral"),
-        (eq(t.Limit(SIN(a) / a, a, t.ZERO), 2), "limit"),
-        (eq(integral(1 / SQRT(a), a, 0, 1), 3), "settled"),
-        (eq(integral(SIN(a) / a, a, -1, 2), 3), "settled"),
+        (eq(total(x[i], upper=t.INFINITY), 2), "series in the members of x"),
+        (eq(t.Limit(SIN(1 / a), a, t.ZERO), 2), "limit"),
+        (eq(integral(1 / (a * LOG(a) ** 2), a, 0, 0.5), 3), "estimate"),
         (eq(softplus(a), 0), "pinned down"),
         (eq(total(x[i], upper=10**9), 0), "too large"),
     ],
@@ -235,7 +233,7 @@ def test_findings_do_not_depend_on_the_hash_seed():
 
 
 def test_a_brief_hunt_makes_few_tries_but_awkward_ones():
-    brief, full = (hunt(a * a >= 0, (), brief) for brief in (True, False))
+    brief, full = (hunt(a * a + b * b + c * c >= 0, (), brief) for brief in (True, False))
     assert 0 < brief.points < full.points / 4
     for claim in (a * a > 0, ne(7 * a, 22)):
         assert hunt(claim, (), brief=True).counterexample and not probe(claim, ()).counterexample
