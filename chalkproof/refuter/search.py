@@ -51,6 +51,7 @@ CONFIRMING: tuple[tuple[tuple[int, ...], Style], ...] = (
     ((-2, 1), SIMPLE),
     ((2,), ZERO_OR_ONE),
     ((1,), EXTREME),
+    ((0, 2), SIMPLE),
     ((2, 3), SIMPLE),
     ((2, -2), SIGNED),
     ((4, 2), GENERIC),
@@ -331,7 +332,7 @@ class Search:
             return [lap + 1] * len(least)
         if turn % 11 == 0:
             return [rng.choice((5, 6, 9))] * len(least)
-        sizes = [rng.choice((max(low, -1), 1, 2, 2, 3, 3, 4)) for low in least]
+        sizes = [rng.choice((max(low, -(turn % 2)), 1, 2, 2, 3, 3, 4)) for low in least]
         if sizes and turn % 3 == 0:
             sizes[rng.randrange(len(sizes))] = rng.choice((4, 5, 6, 7, 9, 12))
         return sizes

@@ -100,7 +100,7 @@ UNSOUND = {
 # Of those that the refuter does not expose by itself.
 COUNTEREXAMPLES = {
     "a root may stay at zero": "at b = 0 the root is 0 for every a, and so is its slope",
-    "an integral of zero converges": eq(b, 0) & eq(a, -1),
+    "an integral of zero converges": "at b = 0 the integral is 0 for every a",
     "an integral's ends may tend to a pole": "the integral of 1/z from c to 2c is log 2, and so is the limit",
     "a positive vector is more than nonzero": "at u = (1), the point -u is not positive",
     "an integer vector has integer entries": "at u = (1/2), the point -u is not whole",

@@ -187,7 +187,7 @@ def test_unknown_function_is_given_a_formula():
     [
         (eq(total(x[i], upper=t.INFINITY), 2), "series in the members of x"),
         (eq(t.Limit(SIN(1 / a), a, t.ZERO), 2), "limit"),
-        (eq(integral(1 / (a * LOG(a) ** 2), a, 0, 0.5), 3), "estimate"),
+        (eq(total(SIN(i) / i, upper=t.INFINITY), 3), "may diverge"),
         (eq(softplus(a), 0), "pinned down"),
         (eq(total(x[i], upper=10**9), 0), "too large"),
     ],
