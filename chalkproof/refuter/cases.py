@@ -139,6 +139,8 @@ def _critical(node: Expr) -> list[Expr]:
 
 def _inside(node: Expr, serial: int) -> tuple[list[Expr], list[Expr]]:
     match node:
+        case t.At(t.Derivative(body)):  # or else substituting would give the same node back
+            return [], [replace(node, body=body)]
         case t.At(body, variable, point):
             return [], [point, substitute(body, {variable: point})]
         case t.Elementwise(body, variable, source):
