@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from ..elaborate.dependence import Reading
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, lift
 from ..script.entries import Entry
@@ -12,6 +13,8 @@ from ..script.exhibits import TieEntry, name_of, unwrapped
 from ..script.facts import Fact
 from ..script.recorder import Recorder
 from ..script.results import Result
+from ..verdict import Status
+from ..verifier import read
 from .source import code_of
 from .uses import named_in
 
@@ -42,6 +45,11 @@ def target_of(tie: TieEntry) -> Target:
         raise NotationError(f"{fact.source.name} does not end in an equation: tie to a formula, with of=")
     derivative = formula if derivative is None else derivative
     result = fact.source if fact else next(named_in([formula]), None)
+    reading = read(t.Relation("=", derivative, formula), stated.assumptions)
+    if isinstance(reading, Reading):
+        derivative, formula = reading.claim.children
+    elif reading.status == Status.UNDECIDED:
+        raise NotationError(reading.reason)
     return Target(formula, stated.assumptions, result, derivative if isinstance(derivative, t.Derivative) else None)
 
 

@@ -79,3 +79,24 @@ def test_a_chain_through_a_followed_equation(last):
 def test_a_chain_does_not_conclude_what_a_later_equation_makes_false(last):
     assert last("d.start(diff(z, w))", "d.equals(0)", "d.assume(Eq(z, w * x))", "d.equals(0 * x)") == "undecided"
     assert last("d.start(Eq(z, w * x))", "d.implies(x**2 >= 0)", "d.implies(Eq(diff(z, w), 0))") == "undecided"
+
+
+def test_a_tie_follows_the_equations_of_its_result(book):
+    report = book.check("""
+        w, x = symbols('w x')
+
+        @derivation
+        def slope(d):
+            d.assume(Eq(z, w * x))
+            d.show(Eq(diff(z**2, w), 2 * z * x))
+
+        def right(z, x):
+            return 2 * z * x
+
+        def flat(z, x):
+            return 0 * z
+
+        tie(right, slope, z, x)
+        tie(flat, slope.left, z, x, of=slope)
+    """)
+    assert [item.ok for item in report.items.values()] == [True, True, False]
