@@ -12,12 +12,12 @@ from ..core.masks import ANY, NIL, NONNEGATIVE, POSITIVE
 from ..core.terms import ZERO, Name, Poly, exposed, fresh
 from ..core.theorem import cite
 from ..kernel import integrals, limits, series
-from ..kernel.smoothness import branches_agree, holds_nearby, is_smooth, smooth
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.scope import base_of
 from ..notation.shapes import SCALAR, is_infinite, shape
 from .scope import Scope
+from .smoothness import branches_agree, holds_nearby, is_smooth, smooth
 
 
 class Infinite(Unsupported):

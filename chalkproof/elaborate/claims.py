@@ -7,7 +7,7 @@ from typing import Protocol
 
 from ..core import rewrite
 from ..core.context import Context
-from ..core.formulas import TRUE, All, Either, Formula, Given
+from ..core.formulas import TRUE, Formula, Given
 from ..core.goal import Goal
 from ..core.work import current
 from ..kernel import table
@@ -70,8 +70,7 @@ def assume(facts: Context, statement: Expr, origin: int = -1) -> tuple[Context, 
     for part in (*needs, statement, *_consequences(statement)):
         before, formula = scope.facts, scope.statement(part)
         if scope.provisos:
-            met = All(tuple(Either(proviso) if proviso[1:] else proviso[0] for proviso in scope.provisos))
-            formula, scope, outright = rewrite.restate(before, Given(met, formula)), Translator(before), False
+            formula, scope, outright = rewrite.restate(before, Given(scope.proviso, formula)), Translator(before), False
         scope.facts = scope.facts.assume(*table.bounds(scope.facts, formula), formula, origin=origin)
     return scope.facts, outright
 

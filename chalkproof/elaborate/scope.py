@@ -7,13 +7,13 @@ the function is smooth. It is only sufficient: a claim has to prove its provisos
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from typing import Any, Self
 
 from ..core import algebra, matrices, rewrite
 from ..core.context import Context
-from ..core.formulas import Formula, Given, Whole, negate
+from ..core.formulas import All, Either, Formula, Given, Whole, negate
 from ..core.masks import DECLARED
 from ..core.terms import ONE, ZERO, Name, Poly, fresh, standard
 from ..core.work import current
@@ -24,6 +24,7 @@ from ..notation.shapes import Shape, shape
 from .definedness import conditions
 
 Axes = tuple[Name | None, Name | None]
+Bindings = Mapping[Any, rewrite.Value]  # of symbols, and of the unknown functions in an axiom
 Proviso = tuple[Formula, ...]  # any one will do. With no alternative, it is assumed in what is translated after it
 
 
@@ -31,7 +32,7 @@ class Scope(ABC):
     holds_names = True  # whether definitions stay in one piece. Calculus has to see inside them
     as_written = False  # whether brackets stay closed, so that a sum of squares still looks like one
 
-    def __init__(self, facts: Context, bindings: dict[t.Symbol, rewrite.Value] | None = None) -> None:
+    def __init__(self, facts: Context, bindings: Bindings | None = None) -> None:
         self.facts, self.bindings = facts, bindings or {}
         self.provisos: list[Proviso] = []
         self.ranges: tuple[tuple[Poly, Poly], ...] = ()  # of the enclosing sums
@@ -46,7 +47,7 @@ class Scope(ABC):
     @abstractmethod
     def statement(self, expr: Expr) -> Formula: ...
 
-    def inner(self, bindings: dict[t.Symbol, Any] | None = None, guard: Formula | None = None) -> Self:
+    def inner(self, bindings: Bindings | None = None, guard: Formula | None = None) -> Self:
         scope = copy(self)
         scope.bindings, scope.provisos, scope.done = {**self.bindings, **(bindings or {})}, [], {}
         scope.outer, scope.bound = self if guard is None else None, frozenset(bindings or ())
@@ -58,6 +59,11 @@ class Scope(ABC):
         if (value := self.done.get(expr)) is not None or self.outer is None:
             return value
         return self.outer.recalled(expr) if self.bound.isdisjoint(free_symbols(expr)) else None
+
+    @property
+    def proviso(self) -> Formula:
+        """That all of them are met."""
+        return All(tuple(Either(own) if own[1:] else own[0] for own in self.provisos))
 
     def provide(self, alternatives: Iterable[Formula]) -> None:
         proviso = []

@@ -181,6 +181,8 @@ class Translator(Scope):
         if function.meaning and (self.facts.spelled_out or not function.slope):
             return self.term(function.meaning(*arguments))
         args = tuple(map(self.term, arguments))
+        if isinstance(bound := self.bindings.get(function), rewrite.Family):
+            return rewrite.refresh(self.facts, bound.at(self.facts, args))
         own = {EXP: algebra.exp, LOG: algebra.log, ABS: algebra.magnitude}.get(function)
         return own(self.facts, *args) if own else algebra.apply(self.facts, function, args)
 

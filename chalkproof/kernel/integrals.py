@@ -15,10 +15,10 @@ from ..core.masks import NIL, NONNEGATIVE, POSITIVE
 from ..core.terms import ONE, PI, SWITCHES, ZERO, Name, Poly, add, collect, exposed, fresh, is_natural, term
 from ..core.theorem import cite
 from ..core.work import current
+from ..elaborate.smoothness import is_smooth
 from ..notation.expr import Unsupported
 from ..notation.functions import GAMMA
 from . import limits
-from .smoothness import is_smooth
 
 End = Poly | None
 Closed = tuple[Poly, list[Literal]]  # a value, and the conditions under which it is the value

@@ -10,9 +10,9 @@ from ..core.formulas import All, Either, Every, Formula, Literal, mentions
 from ..core.masks import ANY, DECIDED, NEGATIVE, NIL, POSITIVE, flipped, of_number, of_power
 from ..core.terms import ONE, ZERO, Atom, Name, Poly, Rational, add, collect, fresh, multiply, term
 from ..core.theorem import cite
+from ..elaborate.smoothness import is_smooth
 from ..notation.tree import INFINITY
 from . import table
-from .smoothness import is_smooth
 
 Extended = Poly | int  # 1 and -1 stand for +∞ and -∞
 MAX_DEPTH = 4

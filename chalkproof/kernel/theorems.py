@@ -15,7 +15,7 @@ from ..core.matrices import Matrix, axes, delta, determinant, entry, inverse
 from ..core.terms import Atom, Name, Poly, fresh
 from ..core.theorem import Theorem, axiom
 from ..core.work import Refused, need
-from .smoothness import is_smooth
+from ..elaborate.smoothness import is_smooth
 
 Implication = tuple[Formula, Formula]
 DEFINITE = "definition of a positive definite matrix"

@@ -12,9 +12,10 @@ from ..core.factoring import oriented
 from ..core.formulas import FALSE, TRUE, All, Either, Every, Formula, Given, Literal, conjuncts, every, mentions, negate
 from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number
 from ..core.terms import ONE, SWITCHES, Atom, Name, Poly, descend, exposed, is_natural
-from . import table
+from ..notation.tree import Symbol
 
 MAX_SWITCHES = 4
+X = Symbol("x")
 
 
 def is_smooth(facts: Context, poly: Poly, name: Name, at: rewrite.Value | None = None) -> bool:
@@ -49,7 +50,7 @@ def smooth(facts: Context, poly: Poly, name: Name, place: tuple[Poly, ...] = (),
     def of_atom(atom: Atom) -> Iterator[Formula]:
         subscripts = atom.args if atom.kind in ("var", "inv", "matpow") else ()
         sizes = (index.size for index in atom.bound if index.size)
-        if atom.kind in ("max", "alt") or any(name in part.free for part in (*subscripts, *sizes)):
+        if atom.kind in ("max", "alt", "op") or any(name in part.free for part in (*subscripts, *sizes)):
             yield FALSE
         yield from (part for arg in atom.args for part in of_poly(arg))
         if atom.bound:
@@ -58,9 +59,9 @@ def smooth(facts: Context, poly: Poly, name: Name, place: tuple[Poly, ...] = (),
             yield unless_constant(atom.value, Literal(atom.args[0], NONZERO))
         elif atom.kind in ("inv", "det"):
             yield unless_constant(atom.value, Literal(matrices.determinant(facts, matrices.of(atom)), NONZERO))
-        elif atom.kind == "fn" and atom.head.source.domain:
-            inside = table.statement(facts, atom.head.source.domain, *atom.args)
-            yield unless_constant(atom.value, _interior(facts, inside, name, (), continuous=True))
+        elif atom.kind == "fn" and (domain := atom.head.source.domain):
+            half_line = len(atom.args) == 1 and domain(X) == (X > 0)
+            yield unless_constant(atom.value, Literal(atom.args[0], POSITIVE) if half_line else FALSE)
         elif atom.kind == "integral":
             inside = smooth(facts, atom.body, atom.bound[0], evident=False)
             yield from (rewrite.restate(facts, inside, {atom.bound[0]: end}) for end in atom.args if name in end.free)
@@ -75,10 +76,7 @@ def smooth(facts: Context, poly: Poly, name: Name, place: tuple[Poly, ...] = (),
 
 def holds_nearby(facts: Context, formula: Formula, name: Name, place: tuple[Poly, ...]) -> Formula:
     """A condition under which the formula holds, and stays true as name[place, …] moves a little."""
-    return _interior(facts, formula, name, place, continuous=False)
 
-
-def _interior(facts: Context, formula: Formula, name: Name, place: tuple[Poly, ...], continuous: bool) -> Formula:
     def of(formula: Formula) -> Formula:
         match formula:
             case _ if not mentions(formula, name):
@@ -87,7 +85,7 @@ def _interior(facts: Context, formula: Formula, name: Name, place: tuple[Poly, .
                 strict: Formula = Literal(poly, allowed & NONZERO)
                 if place and allowed & NIL:
                     strict = All((formula, Given(_reaches(poly, name, place), strict)))
-                return strict if continuous else All((smooth(facts, poly, name, place), strict))
+                return All((smooth(facts, poly, name, place), strict))
             case All(parts) | Either(parts):
                 return type(formula)(tuple(map(of, parts)))
             case Given(premise, conclusion) if not mentions(premise, name):
