@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from flint import arb
 
 from ..notation import tree as t
-from ..notation.expr import Expr
+from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, is_infinite, shape
 from . import limits, quadrature
@@ -59,13 +59,21 @@ def _edges(machine: Machine, variable: t.Symbol, *exprs: Expr) -> list[Callable[
     return [_curve(machine, variable, term) for term in terms if known.issuperset(free_symbols(term))]
 
 
-def _sizes(machine: Machine, variable: t.Symbol, body: Expr) -> Callable[[Scope], list[arb]]:
-    """The magnitudes of the numbers that the body mentions, which say how far out it may do something new."""
+def _sizes(machine: Machine, variable: t.Symbol, body: Expr, kind: Any = Expr) -> Callable[[Scope], list[arb]]:
+    """The magnitudes of the body's constant parts of a kind, which say how far out it may do something new."""
     fixed = set(free_symbols(body)) - {variable}
-    names = (part for part in walk(body) if isinstance(part, t.Number | t.Symbol | t.Indexed))
-    known = (name for name in names if fixed.issuperset(free_symbols(name)) and not getattr(name, "slots", 0))
-    runs = [machine.compile(name).run for name in (t.ONE, *known)]
-    return lambda scope: [item.abs_upper() for run in runs for item in v.components(centre(run(scope)))]
+    terms = (part for part in walk(body) if isinstance(part, kind) and not isinstance(part, t.Statement))
+    known = (term for term in terms if fixed.issuperset(free_symbols(term)) and not getattr(term, "slots", 0))
+    codes = [machine.compile(term) for term in (t.ONE, *known)]
+
+    def sizes(scope: Scope) -> list[arb]:
+        found: list[arb] = []
+        for code in codes:
+            with suppress(Undefined, Unsupported):  # in a branch that is not taken
+                found += map(arb.abs_upper, v.components(centre(code.run(scope))))
+        return [size for size in found if size.is_finite()]
+
+    return sizes
 
 
 # Limits
@@ -79,7 +87,7 @@ def _limit(machine: Machine, node: t.Limit) -> Run:
         machine.estimated = True
         with v.precision(limits.PRECISION):
             if far:
-                return limits.limit(lambda h: body(scope, far / h))
+                return limits.at_infinity(lambda x: body(scope, far * x))
             point = target(scope)
             rows, columns = v.dimensions(point)
             ways = [
@@ -107,12 +115,12 @@ def infinite_sum(machine: Machine, node: t.Reduce) -> Run:
             return machine.refusal("a series whose terms are ever longer sums or products cannot be evaluated")
     body, branches = _curve(machine, variable, chosen), _edges(machine, variable, chosen)
     end = machine.subscript(node.lower if not low else node.upper if not high else t.ZERO)
-    sizes = _sizes(machine, variable, chosen)
+    sizes, rates = (_sizes(machine, variable, chosen, kind) for kind in (Expr, t.Number | t.Symbol))
 
     def ray(scope: Scope, start: int, side: int) -> Value:
         head = 0
         if machine.careful:  # the pattern of the terms may change anywhere up to the numbers that they mention
-            reach = v.approximate(max(size.max(1 / size) for size in sizes(scope) if size > 0))
+            reach = v.approximate(max(*sizes(scope), *((1 / rate).upper() for rate in rates(scope) if rate > 0)))
             head = 2 * int(min(reach, MAX_HEAD)) + abs(start) * (start * side < 0)
             signs = (_signs_beyond(partial(branch, scope), start + side * (head + 1), side) for branch in branches)
             if head > MAX_HEAD or any(len(found) > 1 for found in signs):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 
 from flint import arb, fmpq
 
-from .values import FAILURES, Undefined, Unsure, Value, components, magnitude, sign, widened
+from .values import FAILURES, Undefined, Unsure, Value, components, magnitude, precision, sign, widened
 
 PRECISION = 1024
 DEPTHS = (16, 32, 64, 128, 256, 512, 2**12, 2**24, 2**48, 2**60)  # a sample is about 2^-depth from the point
@@ -57,16 +58,31 @@ def common_limit(samples: list[Sample]) -> Value:
             directions.add(infinite.direction)
     gaps = [value - values[0] for value in values[1:]]
     if len(directions) > 1 or not all(item.contains(0) for gap in gaps for item in components(gap)):
-        raise Undefined("it takes a limit that depends on the side from which the point is approached")
+        raise Undefined("it takes a limit that depends on how the point is approached")
     if not values:
         raise Infinite(directions.pop())
     return values[0]
 
 
+def at_infinity(function: Callable[[Value], Value]) -> Value:
+    """Along the reals or, if it is defined only on whole numbers as (-1/2)ⁿ is, along the even and the odd ones."""
+
+    def at_whole(parity: int, h: arb) -> Value:
+        if h < 2**-70:
+            raise Unsure("a whole number is too large")
+        return function(2 * (1 / h).floor().fmpq() + parity)
+
+    try:
+        return limit(lambda h: function(1 / h))
+    except Undefined:
+        return common_limit([partial(at_whole, parity) for parity in (0, 1)])
+
+
 def lasting_sign(sample: Sample) -> int:
     """The sign of the limit, finite or not; 0 if it is zero or unknown."""
     try:
-        value = limit(sample)
+        with precision(PRECISION):
+            value = limit(sample)
         return sign(value) if type(value) is arb else 0
     except Infinite as infinite:
         return infinite.direction
@@ -87,6 +103,8 @@ def _approach(sample: Sample) -> tuple[list[Value], int]:
     for depth in DEPTHS:
         try:
             value = sample(step(depth))
+        except Divergent:  # this close to the edge of convergence, that cannot be told
+            continue
         except Undefined as error:
             values, undefined = [], [*undefined, error]
             continue

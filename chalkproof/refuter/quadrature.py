@@ -96,10 +96,9 @@ def _node(time: float) -> tuple[arb, arb]:
 
 def check_ends(curve: Curve) -> None:
     """Raises `Divergent` if the integrand grows at least as fast as 1/h towards an end."""
-    with precision(PRECISION):
-        for end in (ZERO, ONE):
-            if direction := lasting_sign(_mass_near(curve, end)):
-                raise Divergent("an integral", direction)
+    for end in (ZERO, ONE):
+        if direction := lasting_sign(_mass_near(curve, end)):
+            raise Divergent("an integral", direction)
 
 
 def _mass_near(curve: Curve, end: fmpq) -> Curve:

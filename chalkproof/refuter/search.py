@@ -196,6 +196,10 @@ class Search:
         for k, trial in enumerate(closest):
             if not self.problem.exhausted:
                 self._descend(trial, relative=k % 2 == 0)
+        self.problem.allow(2 * SWEEP_STEPS)
+        for scenario in islice(cycle(scenarios), 2 * ENOUGH_TRIES):  # a costly claim has had few tries so far
+            if 0 < self.held < ENOUGH_TRIES and scenario.symbols and not self.problem.exhausted:
+                self._try(scenario, repeat(2), GENERIC)
 
     # A witness
 
