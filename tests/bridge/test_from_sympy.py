@@ -75,7 +75,7 @@ def test_reading(term, reading):
     assert str(expr) == reading
 
 
-@pytest.mark.parametrize("typed", ["0.1", "1e-20", "0.30000000000000004", "123456.789", "-2.5", "1e22"])
+@pytest.mark.parametrize("typed", ["0.1", "1e-20", "123456.789", "-2.5", "1e22"])
 def test_a_float_is_the_decimal_that_was_typed(typed):
     assert from_sympy(sp.Float(float(typed))) == from_sympy(sp.Float(typed)) == t.Number(Fraction(typed))
 

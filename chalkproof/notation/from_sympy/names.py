@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
+from sys import float_info
 from typing import Any
 
 import sympy
@@ -12,6 +13,7 @@ from mpmath import libmp
 
 from .. import tree as t
 from ..expr import Expr, NotationError, Unsupported
+from ..floats import plain_reading
 from ..functions import DIGAMMA, SQRT
 from ..names import name_latex
 from ..shapes import SCALAR
@@ -28,10 +30,13 @@ def _rational(term: Any, read: Reader) -> Expr:
 
 @rule(sympy.Float)
 def _float(term: Any, read: Reader) -> Expr:
-    """The shortest decimal that gives this very float, which is the one that was typed."""
+    """A Python float as scripts read it. Failing that, the shortest decimal that gives this very float."""
     _, _, exponent, bits = exact = term._mpf_
     if abs(exponent + bits) > MAX_FLOAT_EXPONENT:
         raise Unsupported("a decimal number is too large or too small")
+    is_double = term._prec == float_info.mant_dig and abs(exponent + bits) < -float_info.min_exp
+    if is_double and (plain := plain_reading(float(term))) is not None:
+        return t.Number(plain)
     decimals = (libmp.to_str(exact, digits) for digits in count(max(1, libmp.prec_to_dps(term._prec))))
     rounded = libmp.mpf_pos(exact, term._prec, "n")
     return t.Number(Fraction(next(text for text in decimals if libmp.from_str(text, term._prec, "n") == rounded)))
