@@ -124,7 +124,7 @@ class _ScriptTranslator(Translator):
 
 class _ScriptCalls(Calls):
     def __init__(self, reader: Translator, declared: dict[str, list[Declared]]) -> None:
-        super().__init__(reader)
+        super().__init__(reader, reader.symbols, reader.expectations)
         self.declared = declared
 
     def candidates(self, name: Node) -> Iterator[tuple[Declared, tuple[Node, ...]]]:
@@ -164,8 +164,8 @@ class _ScriptCalls(Calls):
         value = subscript(item, indices)
         if isinstance(value, t.Entry):
             for side, first, index in zip(shape(value.matrix), value.first, (value.row, value.column), strict=True):
-                if isinstance(index, t.Symbol) and not self.reader.ranges.written.get(index) and first == 1:
-                    self.reader.ranges.along(side, index)
+                if isinstance(index, t.Symbol) and not self.symbols.ranges.written.get(index) and first == 1:
+                    self.symbols.ranges.along(side, index)
         return value
 
     def functions(self, name: Node, arguments: Node) -> Iterator[tuple[Definition | Function, tuple[Node, ...]]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cmp_to_key, partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import arb
 
@@ -18,12 +18,10 @@ from . import limits, quadrature
 from . import values as v
 from .arithmetic import divide, inverse, mul, power
 from .cases import edges
+from .compiler import Compiler, Run, Scope
 from .series import FARTHEST, series
 from .terms import fill
 from .values import FAILURES, ONE, ZERO, Jet, Kink, Undefined, Unsure, Value, centre, compare, whole
-
-if TYPE_CHECKING:
-    from .machine import Machine, Run, Scope
 
 Curve = Callable[[Value], Value]
 ERROR_TERM_LOAD = 15  # how much more a Gauss–Legendre error term costs than a plain value
@@ -42,7 +40,7 @@ def is_limiting(node: Expr) -> bool:
     )
 
 
-def _curve(machine: Machine, variable: t.Symbol, body: Expr) -> Callable[[Scope, Value], Value]:
+def _curve(machine: Compiler, variable: t.Symbol, body: Expr) -> Callable[[Scope, Value], Value]:
     (run, weight), slot = machine.loop(body), machine.slot(variable)
 
     def curve(scope: Scope, value: Value) -> Value:
@@ -52,14 +50,14 @@ def _curve(machine: Machine, variable: t.Symbol, body: Expr) -> Callable[[Scope,
     return curve
 
 
-def _edges(machine: Machine, variable: t.Symbol, *exprs: Expr) -> list[Callable[[Scope, Value], Value]]:
+def _edges(machine: Compiler, variable: t.Symbol, *exprs: Expr) -> list[Callable[[Scope, Value], Value]]:
     """Terms in the variable at whose zeros a branch changes or a domain ends."""
     known = {symbol for expr in exprs for symbol in free_symbols(expr)}
     terms = (term for _, term in edges(*exprs) if shape(term) == SCALAR and variable in free_symbols(term))
     return [_curve(machine, variable, term) for term in terms if known.issuperset(free_symbols(term))]
 
 
-def _sizes(machine: Machine, variable: t.Symbol, body: Expr, kind: Any = Expr) -> Callable[[Scope], list[arb]]:
+def _sizes(machine: Compiler, variable: t.Symbol, body: Expr, kind: Any = Expr) -> Callable[[Scope], list[arb]]:
     """The magnitudes of the body's constant parts of a kind, which say how far out it may do something new."""
     fixed = set(free_symbols(body)) - {variable}
     terms = (part for part in walk(body) if isinstance(part, kind) and not isinstance(part, t.Statement))
@@ -79,7 +77,7 @@ def _sizes(machine: Machine, variable: t.Symbol, body: Expr, kind: Any = Expr) -
 # Limits
 
 
-def _limit(machine: Machine, node: t.Limit) -> Run:
+def _limit(machine: Compiler, node: t.Limit) -> Run:
     body, far = _curve(machine, node.variable, node.body), direction(node.point)
     target = machine.part(t.ZERO if far else node.point)
 
@@ -103,7 +101,7 @@ def _limit(machine: Machine, node: t.Limit) -> Run:
 # Series
 
 
-def infinite_sum(machine: Machine, node: t.Reduce) -> Run:
+def infinite_sum(machine: Compiler, node: t.Reduce) -> Run:
     variable, low, high = node.variable, direction(node.lower), direction(node.upper)
     chosen = node.body
     if node.where is not None:
@@ -147,7 +145,7 @@ def _signs_beyond(curve: Curve, start: int, side: int) -> set[int]:
 # Integrals
 
 
-def _integral(machine: Machine, node: t.Integral) -> Run:
+def _integral(machine: Compiler, node: t.Integral) -> Run:
     body, branches = _curve(machine, node.variable, node.body), _edges(machine, node.variable, node.body)
     sizes = _sizes(machine, node.variable, node.body)
     fars = direction(node.lower), direction(node.upper)
@@ -202,7 +200,7 @@ def _roots(curve: Curve) -> list[Value]:
 
 
 def _over(
-    machine: Machine, curve: Curve, lower: Value, upper: Value, side: int, sizes: Callable[[], list[arb]]
+    machine: Compiler, curve: Curve, lower: Value, upper: Value, side: int, sizes: Callable[[], list[arb]]
 ) -> Value:
     """Over a range with at most one infinite end, times `side`."""
     far = v.infinite_sign(lower) or v.infinite_sign(upper)
@@ -239,4 +237,4 @@ def _is_smooth_at(curve: Curve, share: Value, level: int) -> bool:
     return True
 
 
-RULES: dict[type, Callable[[Machine, Any], Run]] = {t.Limit: _limit, t.Integral: _integral}
+RULES: dict[type, Callable[[Compiler, Any], Run]] = {t.Limit: _limit, t.Integral: _integral}

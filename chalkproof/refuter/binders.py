@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from operator import add
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr
@@ -14,15 +14,13 @@ from ..notation.shapes import SCALAR, is_infinite, shape
 from . import analysis, arithmetic, calculus
 from . import values as v
 from .arithmetic import mul
+from .compiler import Compiler, Run, Scope
 from .terms import fill, indexer, locator
 from .values import ONE, ZERO, Undefined, Unsure, Value, dimensions, entries, matrix, whole
 
-if TYPE_CHECKING:
-    from .machine import Machine, Run, Scope
-
 
 def ranging(
-    machine: Machine, node: t.Binder, lower: Expr, upper: Expr, where: Expr | None = None
+    machine: Compiler, node: t.Binder, lower: Expr, upper: Expr, where: Expr | None = None
 ) -> tuple[Run, Callable[[Scope], Iterator[Scope]]]:
     """The body, and its scope at each integer of a finite range. A scope lasts until the next is asked for."""
     (body, weight), slot = machine.loop(node.body), machine.slot(node.variable)
@@ -40,7 +38,7 @@ def ranging(
     return body, scopes
 
 
-def each(machine: Machine, node: t.Binder, lower: Expr, upper: Expr, where: Expr | None = None) -> Run:
+def each(machine: Compiler, node: t.Binder, lower: Expr, upper: Expr, where: Expr | None = None) -> Run:
     """The list of the body's values over a range."""
     if is_infinite(lower) or is_infinite(upper):
         return machine.refusal("an infinite range cannot be evaluated")
@@ -48,7 +46,7 @@ def each(machine: Machine, node: t.Binder, lower: Expr, upper: Expr, where: Expr
     return lambda scope: list(map(body, scopes(scope)))
 
 
-def _reduce(machine: Machine, node: t.Reduce) -> Run:
+def _reduce(machine: Compiler, node: t.Reduce) -> Run:
     if node.kind == "sum" and (is_infinite(node.lower) or is_infinite(node.upper)):
         return analysis.infinite_sum(machine, node)
     terms = each(machine, node, node.lower, node.upper, node.where)
@@ -64,7 +62,7 @@ def _reduce(machine: Machine, node: t.Reduce) -> Run:
     return run
 
 
-def _stack(machine: Machine, node: t.Stack) -> Run:
+def _stack(machine: Compiler, node: t.Stack) -> Run:
     rows = each(machine, node, node.lower, node.upper)
 
     def run(scope: Scope) -> Value:
@@ -75,12 +73,12 @@ def _stack(machine: Machine, node: t.Stack) -> Run:
     return run
 
 
-def _at(machine: Machine, node: t.At) -> Run:
+def _at(machine: Compiler, node: t.At) -> Run:
     body, point, slot = machine.part(node.body), machine.part(node.point), machine.slot(node.variable)
     return lambda scope: body({**scope, slot: point(scope)})
 
 
-def _elementwise(machine: Machine, node: t.Elementwise) -> Run:
+def _elementwise(machine: Compiler, node: t.Elementwise) -> Run:
     (body, weight), source, slot = machine.loop(node.body), machine.part(node.matrix), machine.slot(node.variable)
 
     def run(scope: Scope) -> Value:
@@ -92,7 +90,7 @@ def _elementwise(machine: Machine, node: t.Elementwise) -> Run:
     return run
 
 
-def _derivative(machine: Machine, node: t.Derivative) -> Run:
+def _derivative(machine: Compiler, node: t.Derivative) -> Run:
     body, weight = machine.loop(node.body)
     symbol = base_of(node.variable)
     assert symbol is not None
@@ -142,7 +140,7 @@ def _overlay(family: Callable[[tuple[int, ...]], Value], at: tuple[int, ...], va
     return member
 
 
-RULES: dict[type, Callable[[Machine, Any], Run]] = {
+RULES: dict[type, Callable[[Compiler, Any], Run]] = {
     t.Reduce: _reduce,
     t.Stack: _stack,
     t.At: _at,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import arb
 
@@ -14,11 +14,8 @@ from ..notation.expr import Expr, Unsupported
 from ..notation.functions import ABS, BINOMIAL, DIGAMMA, EXP, GAMMA, MAX, MIN, Function
 from . import arithmetic
 from . import values as v
+from .compiler import Code, Compiler, Run, Scope
 from .values import Jet, Undefined, Value, dimensions, entries, matrix
-
-if TYPE_CHECKING:
-    from .machine import Code, Machine, Run, Scope
-
 
 DIRECT: dict[Function, Callable[..., Value]] = {
     EXP: arithmetic.exp,
@@ -56,7 +53,7 @@ WIDER = {
 }
 
 
-def _apply(machine: Machine, node: t.Apply) -> Run:
+def _apply(machine: Compiler, node: t.Apply) -> Run:
     function, arity = node.function, len(node.arguments)
     routine = DIRECT.get(function) or _from_row(
         machine, WIDER.get(function) or machine.stand_in(function, arity), arity
@@ -75,7 +72,7 @@ def _apply(machine: Machine, node: t.Apply) -> Run:
     return run
 
 
-def _from_row(machine: Machine, row: Function, arity: int) -> Callable[..., Value]:
+def _from_row(machine: Compiler, row: Function, arity: int) -> Callable[..., Value]:
     """The function on scalars."""
     domain, written, slope = (_formula(machine, part, arity) for part in (row.domain, row.meaning, row.slope))
 
@@ -99,7 +96,7 @@ def _from_row(machine: Machine, row: Function, arity: int) -> Callable[..., Valu
     return routine
 
 
-def _formula(machine: Machine, formula: Callable[..., Expr] | None, arity: int) -> Callable[..., Any] | None:
+def _formula(machine: Compiler, formula: Callable[..., Expr] | None, arity: int) -> Callable[..., Any] | None:
     """Compiled on first use, since a slope may mention its own function."""
     if formula is None:
         return None
@@ -116,6 +113,6 @@ def _formula(machine: Machine, formula: Callable[..., Expr] | None, arity: int) 
     return call
 
 
-RULES: dict[type, Callable[[Machine, Any], Run]] = {
+RULES: dict[type, Callable[[Compiler, Any], Run]] = {
     t.Apply: _apply,
 }

@@ -16,8 +16,9 @@ from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import SCALAR, check, shape
 from .cases import Case
+from .compiler import OutOfSteps
 from .draws import GENERIC
-from .machine import Machine, OutOfSteps
+from .machine import Machine
 from .trial import Problem, Scenario, Trial
 from .values import FAILURES, Undefined, Value, approximate, dimensions, entries, matrix, rational, table
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from .machine import Code, Scope
+from .compiler import Code, Scope
 from .matrices import defects
 from .point import Cell, Point
 from .values import FAILURES, Tail, Value, differences, index, integer, whole

@@ -11,7 +11,8 @@ from ..notation.expr import Expr
 from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, is_infinite, linear, shape
 from .arithmetic import inverse, mul
-from .machine import Machine, Scope
+from .compiler import Scope
+from .machine import Machine
 from .matrices import linear_part
 from .point import Point, Rule
 from .structure import SIGNS, Signs, degree, narrowed, signs

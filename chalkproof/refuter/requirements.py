@@ -12,8 +12,9 @@ from ..notation.meaning import declared, meaning
 from ..notation.scope import conjuncts, free_symbols, fresh, substitute, walk
 from ..notation.shapes import SCALAR, is_infinite, linear, shape
 from .cases import instance, opposite
+from .compiler import Scope
 from .goals import AllOf, AnyOf, Atom, Check, Each, Node, When
-from .machine import Machine, Scope
+from .machine import Machine
 from .matrices import has_property, linear_part
 from .ordering import in_order
 from .point import Rule

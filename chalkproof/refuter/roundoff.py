@@ -10,7 +10,8 @@ from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS
 from ..notation.scope import free_symbols, walk
-from .machine import Machine, Run, Scope
+from .compiler import Run, Scope
+from .machine import Machine
 from .values import Value
 
 PRECISION = 53  # of a float, and the precision at which to run the machine

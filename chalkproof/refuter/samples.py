@@ -16,9 +16,9 @@ from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, shape
 from .arithmetic import mul
 from .cases import Case
+from .compiler import OutOfSteps
 from .draws import GENERIC, MODERATE, Style
 from .floats import LARGEST_SIDE, SAMPLING_STEPS, drawn, evaluate, in_floats
-from .machine import OutOfSteps
 from .matrices import transpose
 from .point import Cell
 from .roundoff import PRECISION, RoundingMachine

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
@@ -13,15 +13,13 @@ from . import matrices as mx
 from . import values as v
 from .analysis import direction, is_limiting
 from .binders import ranging
+from .compiler import Compiler, Run, Scope
 from .limits import Divergent, Infinite
 from .symmetry import is_symmetric_in_form
 from .values import FAILURES, Undefined, Unsure, Value
 
-if TYPE_CHECKING:
-    from .machine import Machine, Run, Scope
 
-
-def _relation(machine: Machine, node: t.Relation) -> Run:
+def _relation(machine: Compiler, node: t.Relation) -> Run:
     if _unnamed(node.left) == _unnamed(node.right):
         return machine.unary(lambda value: node.op in ("=", "<=", ">="), node.left)
     left, right = (extended(node, side, machine.part(side)) for side in node.children)
@@ -57,7 +55,7 @@ def _unnamed(expr: Expr) -> Expr:
     return _unnamed(expr.value) if isinstance(expr, t.Named) else expr
 
 
-def _property(machine: Machine, node: t.Property) -> Run:
+def _property(machine: Compiler, node: t.Property) -> Run:
     test = partial(mx.has_property, node.name, known_symmetric=is_symmetric_in_form(node.operand))
     return machine.unary(machine.charged(test, 3), node.operand)
 
@@ -84,19 +82,19 @@ def _connective(decisive: bool, parts: Iterable[Callable[[], bool | None]]) -> b
     return result
 
 
-def _joined(machine: Machine, decisive: bool, statements: tuple[Expr, ...]) -> Run:
+def _joined(machine: Compiler, decisive: bool, statements: tuple[Expr, ...]) -> Run:
     runs = list(map(machine.part, statements))
     return lambda scope: _connective(decisive, (partial(run, scope) for run in runs))
 
 
-def _forall(machine: Machine, node: t.ForAll) -> Run:
+def _forall(machine: Compiler, node: t.ForAll) -> Run:
     if node.lower is None or node.upper is None or is_infinite(node.lower) or is_infinite(node.upper):
         return machine.refusal(f"a statement about every {node.variable.name} cannot be evaluated")
     body, scopes = ranging(machine, node, node.lower, node.upper)
     return lambda scope: _connective(False, (partial(body, inner) for inner in scopes(scope)))
 
 
-RULES: dict[type, Callable[[Machine, Any], Run]] = {
+RULES: dict[type, Callable[[Compiler, Any], Run]] = {
     t.Relation: _relation,
     t.Property: _property,
     t.Not: lambda machine, node: machine.unary(lambda truth: None if truth is None else not truth, node.statement),

@@ -15,7 +15,8 @@ from ..notation.functions import ABS, Function
 from ..notation.meaning import meaning
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, is_whole, shape
-from .machine import Machine, Scope
+from .compiler import Scope
+from .machine import Machine
 from .values import Unsure, sign
 
 Signs = frozenset[int]

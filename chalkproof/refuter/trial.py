@@ -18,8 +18,9 @@ from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR
 from .cases import Case
+from .compiler import Code, OutOfSteps
 from .draws import Style
-from .machine import Code, Machine, OutOfSteps
+from .machine import Machine
 from .point import Cell, Point
 from .requirements import Requirements
 from .solver import Solver

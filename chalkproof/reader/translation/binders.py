@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ...notation import tree as t
 from ...notation.expr import Expr
 from ...notation.scope import free_symbols
@@ -24,13 +22,11 @@ from ..syntax.nodes import (
     total,
 )
 from ..syntax.usage import usage
+from .parts import Reader
 from .sizes import Range
 
-if TYPE_CHECKING:
-    from .translator import Translator
 
-
-def run_on(reader: Translator, terms: Items) -> list[Node]:
+def run_on(reader: Reader, terms: Items) -> list[Node]:
     """The terms of a sum, after each ∑ or ∫ has taken those that still belong to it."""
     done, position = [], 0
     while position < len(terms):
@@ -48,7 +44,7 @@ def run_on(reader: Translator, terms: Items) -> list[Node]:
     return done
 
 
-def _reach(reader: Translator, operator: Node, body: Items, later: Items) -> int:
+def _reach(reader: Reader, operator: Node, body: Items, later: Items) -> int:
     """How many of the later terms an operator takes."""
     if operator.is_op(r"\int"):
         ends = (number for number, term in enumerate([run(body), *later]) if _differential(term.unsigned.items))
@@ -67,7 +63,7 @@ def _reach(reader: Translator, operator: Node, body: Items, later: Items) -> int
     return reach + bool(may_go_on and reader.choices.depart("sum goes on", operator, body[0], excuse=excuse))
 
 
-def reduction(reader: Translator, operator: Node, body: Items) -> Expr:
+def reduction(reader: Reader, operator: Node, body: Items) -> Expr:
     indices = _indices(reader, operator, run(body))
     letters = {index.text for index in indices}
     end = max((place + 1 for place in range(len(body)) if _has_free(body, place, letters)), default=len(body))
@@ -84,7 +80,7 @@ def _has_free(items: Items, place: int, letters: set[str]) -> bool:
     return bool(items[place].letters & letters.difference(*map(bound_letters, items[: place + 1])))
 
 
-def _indices(reader: Translator, operator: Node, body: Node) -> tuple[Node, ...]:
+def _indices(reader: Reader, operator: Node, body: Node) -> tuple[Node, ...]:
     indices, below = bound_indices(operator), operator.script("sub")
     if below is None:
         free = [letter for letter in sorted(usage(body).indices & body.letters) if not reader.ranges.is_bound(letter)]
@@ -101,7 +97,7 @@ def _indices(reader: Translator, operator: Node, body: Node) -> tuple[Node, ...]
     return indices
 
 
-def _nested(reader: Translator, operator: Node, indices: Items, body: Items) -> Expr:
+def _nested(reader: Reader, operator: Node, indices: Items, body: Items) -> Expr:
     index, below = indices[0], operator.script("sub")
     variable = reader.variable(index, integer=True)
     extent, conditions, is_set = _extent(reader, operator, variable, below.entries if below else ())
@@ -120,9 +116,7 @@ def _nested(reader: Translator, operator: Node, indices: Items, body: Items) -> 
     return t.Reduce(inside, variable, kind, lower, upper, condition)  # type: ignore[arg-type]
 
 
-def _extent(
-    reader: Translator, operator: Node, variable: t.Symbol, below: Items
-) -> tuple[Range | None, list[Node], bool]:
+def _extent(reader: Reader, operator: Node, variable: t.Symbol, below: Items) -> tuple[Range | None, list[Node], bool]:
     """The written range, the further conditions, and whether the range counts the members of a set."""
     above = operator.script("sup")
     lower: Expr = t.ONE
@@ -158,7 +152,7 @@ def _differential(items: Items) -> int | None:
     return next((place for place in places if items[place].kind == "name"), None)
 
 
-def integral(reader: Translator, operator: Node, items: Items) -> tuple[Expr, Items]:
+def integral(reader: Reader, operator: Node, items: Items) -> tuple[Expr, Items]:
     """The integral, and the items that are left after its differential."""
     lower, upper = operator.script("sub"), operator.script("sup")
     if lower is None or upper is None:
@@ -179,7 +173,7 @@ def integral(reader: Translator, operator: Node, items: Items) -> tuple[Expr, It
     raise Unreadable("an integral without its dx")
 
 
-def _over(reader: Translator, name: Node, variable: t.Symbol, body: Items) -> Expr:
+def _over(reader: Reader, name: Node, variable: t.Symbol, body: Items) -> Expr:
     with reader.binding({name: variable}):
         inside = reader.product(body)
     if hidden := reader.symbols.hides(inside, [name.text]):
@@ -189,7 +183,7 @@ def _over(reader: Translator, name: Node, variable: t.Symbol, body: Items) -> Ex
     return inside
 
 
-def limit(reader: Translator, operator: Node, body: Items) -> Expr:
+def limit(reader: Reader, operator: Node, body: Items) -> Expr:
     below = operator.script("sub")
     if below is None or below.text != "to" or not below.parts[0].is_letter:
         raise Unreadable("cannot tell what tends to what in the limit")
@@ -202,7 +196,7 @@ def limit(reader: Translator, operator: Node, body: Items) -> Expr:
     return t.Limit(inside, variable, value, side.text if side and is_one_sided else "+-")  # type: ignore[arg-type]
 
 
-def evaluated(reader: Translator, scripts: Node, body: Items) -> Expr:
+def evaluated(reader: Reader, scripts: Node, body: Items) -> Expr:
     """A bar or a bracket with limits, as after integrating, or with x = a below it."""
     below, above = scripts.script("sub"), scripts.script("sup")
     names = [part.parts[0] for part in (below, above) if part and part.text == "=" and part.parts[0].is_letter]

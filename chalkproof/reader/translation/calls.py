@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from ...notation import tree as t
 from ...notation.definitions import Definition
@@ -18,10 +17,10 @@ from ..limits import Unreadable
 from ..syntax.nodes import Key, Node, plain_name, run
 from ..syntax.usage import expectation, usage
 from ..text.vocabulary import PROBABILITIES
+from .expectations import Expectations
 from .sizes import Learnt, is_scalar
-
-if TYPE_CHECKING:
-    from .translator import Translator
+from .state import State
+from .symbols import Symbols
 
 FUNCTION_LETTERS = {*"fghFGJL", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Gamma", r"\ell"}
 ORDERS = {"O", "o", r"\mathcal{O}", r"\Theta", r"\Omega"}
@@ -45,7 +44,8 @@ def _definition(latex: str, value: Expr) -> Definition:
 
 
 class Calls:
-    def __init__(self, reader: Translator) -> None:
+    def __init__(self, reader: State, symbols: Symbols, expectations: Expectations) -> None:
+        self.symbols, self.expectations = symbols, expectations
         self.reader, self.setting = reader, reader.setting
         self.expanding: list[Meaning] = []
         self.frozen: set[Key] = set()  # variables of the derivatives being read
@@ -56,15 +56,15 @@ class Calls:
         meaning = self.setting.meaning(name)
         if meaning is not None and self.is_expanded(meaning):
             if not meaning.parameters and self.is_set_aside(meaning, name):
-                return self.reader.symbols.value(name)
+                return self.symbols.value(name)
             return self.applied(meaning, name, meaning.parameters, name)
         if meaning is None and (constant := self.constant(name)) is not None:
             return constant
-        value = self.reader.symbols.value(name.as_letter if name.parts and self.setting.stands_apart(name) else name)
+        value = self.symbols.value(name.as_letter if name.parts and self.setting.stands_apart(name) else name)
         if meaning is not None and name.key not in self.frozen:
             symbol = value.base if isinstance(value, t.Indexed) else value
             if isinstance(symbol, t.Symbol):
-                self.reader.symbols.hidden[symbol] = self.setting.hidden_in(meaning)
+                self.symbols.hidden[symbol] = self.setting.hidden_in(meaning)
         return value
 
     def is_set_aside(self, meaning: Meaning, name: Node) -> bool:
@@ -95,8 +95,8 @@ class Calls:
         if text == "I" and (text in reader.lessons.dimensions or text in self.setting.around.sizes):
             return None
         if (text == "I" and len(name.parts) < 2) or text.startswith("I_"):
-            has_arrays = name.bold or any(map(reader.symbols.looks_like_array, self.setting.usage.keys - {name.key}))
-            if has_arrays or any(map(reader.symbols.is_matrix, self.setting.usage.keys)):
+            has_arrays = name.bold or any(map(self.symbols.looks_like_array, self.setting.usage.keys - {name.key}))
+            if has_arrays or any(map(self.symbols.is_matrix, self.setting.usage.keys)):
                 return t.ONE if reader.all_scalar else t.Identity(reader.fresh_size())
         elif name.bold and text in "01":
             entry = t.ONE if text == "1" else t.ZERO
@@ -150,7 +150,7 @@ class Calls:
         if meaning and is_plain and self.fits(meaning, inside) and self.is_expanded(meaning):
             return self.applied(meaning, name, inside.entries if meaning.parameters else (), use)
         if is_plain and not meaning and expectation(name):
-            return named(use, reader.expectations.moment(name, inside))
+            return named(use, self.expectations.moment(name, inside))
         if is_plain and not meaning and name.key.letter not in PROBABILITIES:
             values = [reader.term(entry) for entry in inside.entries]
             if len(values) == 1 and (known := self.well_known(name)):
@@ -159,7 +159,7 @@ class Calls:
                 return self.unknown_function(name, values)
         reader.hesitate(f"nothing is known of {use.plain}")
         hidden = [self.setting.hidden_in(each) for each in (meaning, phrase) if each]
-        return reader.symbols.phrase(use, frozenset().union(*hidden))
+        return self.symbols.phrase(use, frozenset().union(*hidden))
 
     def fits(self, meaning: Meaning, inside: Node) -> bool:
         if meaning.head.key.letter == "p" and meaning.parameters and inside.kind == "name":
@@ -227,12 +227,12 @@ class Calls:
         symbols = {own: reader.fresh_symbol(plain_name(own.text), value) for own, value in values.items()}
         for own in set(symbols) & set(meaning.head.parts):
             symbols[own] = replace(symbols[own], integer=True)
-            reader.ranges.stands_for[symbols[own]] = values[own]
+            self.symbols.ranges.stands_for[symbols[own]] = values[own]
         self.expanding.append(meaning)
         try:
             with reader.binding(symbols):
                 body = reader.term(meaning.body)
-            if name := reader.symbols.hides(body, (own.text for own in values)):
+            if name := self.symbols.hides(body, (own.text for own in values)):
                 raise Unreadable(f"how {name} depends on the arguments is not stated")
         except Unreadable:
             self.setting.work.opaque.add(meaning)
@@ -242,6 +242,6 @@ class Calls:
         for own, value in values.items():
             indexed = {part.text for part in meaning.body.walk() if part.kind == "name" and part.parts}
             if own.is_letter and own.text in indexed and is_scalar(value) and own in meaning.parameters:
-                reader.symbols.promote(value, (t.ZERO, t.ONE))
+                self.symbols.promote(value, (t.ZERO, t.ONE))
                 raise ShapeError(f"{plain_name(meaning.head.text)} takes a vector")
         return substitute(body, {symbols[own]: value for own, value in values.items()})

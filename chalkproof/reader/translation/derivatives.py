@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ...notation import tree as t
 from ...notation.expr import Expr
 from ...notation.scope import base_of, free_symbols, substitute, walk
@@ -12,13 +10,11 @@ from ..limits import Unreadable
 from ..syntax.nodes import TRANSPOSES, Items, Node, bracket, is_round, plain_name, run
 from ..syntax.usage import derivative_parts
 from ..text.vocabulary import CONSTANTS
+from .parts import Reader
 from .sizes import is_scalar
 
-if TYPE_CHECKING:
-    from .translator import Translator
 
-
-def derivative(reader: Translator, body: Items, variables: Items) -> Expr:
+def derivative(reader: Reader, body: Items, variables: Items) -> Expr:
     variable, *others = variables
     name, script = variable.core, variable.script("sup")
     if is_round(name):
@@ -48,7 +44,7 @@ def derivative(reader: Translator, body: Items, variables: Items) -> Expr:
     return t.At(slope, by, point) if point != by and isinstance(by, t.Symbol) else slope
 
 
-def derivative_at(reader: Translator, fraction: Node, point: Node) -> Expr:
+def derivative_at(reader: Reader, fraction: Node, point: Node) -> Expr:
     """∂f/∂x (a, b), for a function defined as f(x, y)."""
     name = fraction.parts[0].items[1]
     meaning = reader.setting.meaning(name)
@@ -67,7 +63,7 @@ def derivative_at(reader: Translator, fraction: Node, point: Node) -> Expr:
     return substitute(slope, values)  # type: ignore[arg-type]
 
 
-def _check_dependence(reader: Translator, inside: Expr, by: Expr, name: Node, body: Items) -> None:
+def _check_dependence(reader: Reader, inside: Expr, by: Expr, name: Node, body: Items) -> None:
     base = base_of(by)
     if base is None:
         raise Unreadable(f"{plain_name(name.text)} is both defined and the variable of a derivative")
@@ -89,7 +85,7 @@ def _check_dependence(reader: Translator, inside: Expr, by: Expr, name: Node, bo
         reader.doubt(f"the symbols may depend on {base.name}")
 
 
-def gradient_variable(reader: Translator, operator: Node, body: Items) -> Node:
+def gradient_variable(reader: Reader, operator: Node, body: Items) -> Node:
     """The subscript of ∇ or ∂, or else the argument of the function after it."""
     if below := operator.script("sub"):
         return below
@@ -119,7 +115,7 @@ def variables_of(fraction: Node) -> list[Node]:
     return [variable.core if variable.script("sup") in TRANSPOSES else variable for variable in parts[1]]
 
 
-def primed(reader: Translator, value: Expr) -> Expr:
+def primed(reader: Reader, value: Expr) -> Expr:
     variables = [symbol for symbol in free_symbols(value) if not symbol.integer]
     variables = [symbol for symbol in variables if symbol.name == "x"] or variables
     if not is_scalar(value) or len(variables) != 1 or variables[0].slots or reader.symbols.hidden:

@@ -4,20 +4,28 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ...notation import tree as t
 from ...notation.expr import Expr
-from ...notation.shapes import shape, subscript
+from ...notation.shapes import Shape, shape, subscript
 from ..syntax.nodes import Key, Node
+from .ranges import Ranges
 from .sizes import Learnt, excess, is_scalar
-
-if TYPE_CHECKING:
-    from .translator import Translator
+from .state import State
 
 
-def entry(reader: Translator, name: Node) -> Expr | None:
-    key, used = name.key, reader.setting.usage
+class Symbols(Protocol):
+    reader: State
+    ranges: Ranges
+
+    def kind(self, key: Key) -> str: ...
+
+    def promote(self, term: Expr, like: Shape, /) -> None: ...
+
+
+def entry(symbols: Symbols, name: Node) -> Expr | None:
+    reader, key, used = symbols.reader, name.key, symbols.reader.setting.usage
     if key in reader.lessons.families or key in used.arrays:
         return None
     declaration = reader.setting.declaration(key)
@@ -36,42 +44,42 @@ def entry(reader: Translator, name: Node) -> Expr | None:
             return None
         whole = reader.term(parent)
         if is_scalar(whole) and not is_local and parent.text == name.text and not reader.all_scalar:
-            reader.symbols.promote(whole, (t.ZERO, t.ONE if count == 1 else t.ZERO))
+            symbols.promote(whole, (t.ZERO, t.ONE if count == 1 else t.ZERO))
         sides = [side for side in shape(whole) if side != t.ONE]
         if len(sides) == count:
             indices = tuple(reader.index(index) for index in name.parts[-count:])
             for side, index in zip(sides, indices, strict=True):
-                _fit(reader, key, side, index)
+                _fit(symbols, key, side, index)
             return subscript(whole, indices)
     return None
 
 
-def line_of_matrix(reader: Translator, name: Node) -> Expr | None:
+def line_of_matrix(symbols: Symbols, name: Node) -> Expr | None:
     """The vector x_i as a row or a column of X, where the text speaks of its rows or columns."""
-    topics, capital = reader.setting.topics, name.text.upper()
+    reader, topics, capital = symbols.reader, symbols.reader.setting.topics, name.text.upper()
     wholes = (Node("name", capital, bold=bold) for bold in (True, False))
     whole = next((whole for whole in wholes if whole.key in reader.setting.usage.bare), None)
     is_spoken_of = len(name.parts) == 1 and topics & {"rows", "columns"}
-    if whole is None or not is_spoken_of or reader.symbols.kind(name.key) != "vector":
+    if whole is None or not is_spoken_of or symbols.kind(name.key) != "vector":
         return None
     matrix, index = reader.term(whole), reader.index(name.parts[0])
     if t.ONE in shape(matrix):
         return None
     is_row = "rows" in topics and not ("columns" in topics and reader.choices.depart("lines", name.key))
     across, along = shape(matrix) if is_row else reversed(shape(matrix))
-    reader.ranges.along(across, index, is_entry=True)
+    symbols.ranges.along(across, index, is_entry=True)
     other = replace(reader.fresh_symbol("j", t.ONE), integer=True)
     entry = subscript(matrix, (index, other) if is_row else (other, index))
     reader.hesitate(f"{name.plain} was taken for a {'row' if is_row else 'column'} of {capital}")
     return t.Stack(entry, other, *reader.sizes.range_of(along))
 
 
-def _fit(reader: Translator, key: Key, side: Expr, index: Expr) -> None:
-    extent = reader.ranges.extent(index)
+def _fit(symbols: Symbols, key: Key, side: Expr, index: Expr) -> None:
+    reader, extent = symbols.reader, symbols.ranges.extent(index)
     if extent and not reader.sizes.is_unknown(side) and excess(extent[1], side) is None:
         reader.lessons.families.add(key)  # x_i runs over something other than the length of x
         raise Learnt
-    reader.ranges.along(side, index, is_entry=True)
+    symbols.ranges.along(side, index, is_entry=True)
 
 
 @lru_cache(maxsize=1 << 10)

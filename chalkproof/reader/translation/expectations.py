@@ -6,8 +6,6 @@ identity between moments that holds for every list holds wherever the moments ex
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ...notation import tree as t
 from ...notation.expr import Expr
 from ..limits import Unreadable
@@ -15,14 +13,13 @@ from ..syntax.nodes import Key, Node, plain_name
 from ..syntax.usage import expectation
 from .ranges import OUTCOME
 from .sizes import is_scalar
-
-if TYPE_CHECKING:
-    from .translator import Translator
+from .state import State
+from .symbols import Symbols
 
 
 class Expectations:
-    def __init__(self, reader: Translator) -> None:
-        self.reader, self.setting = reader, reader.setting
+    def __init__(self, reader: State, symbols: Symbols) -> None:
+        self.reader, self.setting, self.symbols = reader, reader.setting, symbols
         self.measures: set[str] = set()  # the subscripts of the expectations so far
 
     def moment(self, name: Node, inside: Node) -> Expr:
@@ -61,7 +58,7 @@ class Expectations:
         return evident if evident and evident != inside and self.reader.choices.depart("constants") else inside
 
     def _looks_random(self, key: Key) -> bool:
-        is_capital = key.is_capital and not (self.setting.declaration(key) or self.reader.symbols.looks_like_array(key))
+        is_capital = key.is_capital and not (self.setting.declaration(key) or self.symbols.looks_like_array(key))
         return key in self.setting.knowledge.random or is_capital or "hat" in key.text
 
     def _doubt(self, random: set[Key]) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from ...notation import tree as t
 from ...notation.expr import Expr
@@ -24,16 +23,14 @@ from ..syntax.nodes import (
 )
 from ..syntax.usage import derivative_parts, expectation, slashed_derivatives
 from . import binders, derivatives
+from .parts import Reader
 from .sizes import is_scalar
-
-if TYPE_CHECKING:
-    from .translator import Translator
 
 INDICATORS = {"I", "1", r"\mathbb{1}", r"\mathbb{I}", r"\mathcal{I}", r"\delta"}
 RECIPROCALS = {"cot": lambda x: COS(x) / SIN(x), "sec": lambda x: 1 / COS(x), "csc": lambda x: 1 / SIN(x)}
 
 
-def product(reader: Translator, items: Items) -> Expr:
+def product(reader: Reader, items: Items) -> Expr:
     if DOTS in items:
         raise Unreadable("cannot tell what the dots stand for")
     items = slashed_derivatives(items)
@@ -49,7 +46,7 @@ def product(reader: Translator, items: Items) -> Expr:
     return product_after(reader, *_juxtaposed(reader, items))
 
 
-def product_after(reader: Translator, value: Expr, items: Items) -> Expr:
+def product_after(reader: Reader, value: Expr, items: Items) -> Expr:
     while items:
         operator, items = items[0], items[1:]
         if operator.is_op("/"):
@@ -89,7 +86,7 @@ def _is_infix(item: Node) -> bool:
     return item.is_op(*TIMES, "/", r"\odot")
 
 
-def _juxtaposed(reader: Translator, items: Items) -> tuple[Expr, Items]:
+def _juxtaposed(reader: Reader, items: Items) -> tuple[Expr, Items]:
     """The product up to the next dot or slash, and the items from there on."""
     factors: list[Expr] = []
     previous = None
@@ -102,7 +99,7 @@ def _juxtaposed(reader: Translator, items: Items) -> tuple[Expr, Items]:
     return reader.sizes.multiply(factors), items
 
 
-def _factor(reader: Translator, items: Items) -> tuple[Expr, Items]:
+def _factor(reader: Reader, items: Items) -> tuple[Expr, Items]:
     if not items or _is_infix(items[0]):
         raise Unreadable("an operator has nothing to act on")
     first, rest = items[0], items[1:]
@@ -141,7 +138,7 @@ def _is_array_entry(name: Node, rest: Items) -> bool:
     return len(indices) > 1 or indices[0].kind in ("name", "number")
 
 
-def _operation(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, Items]:
+def _operation(reader: Reader, operator: Node, rest: Items) -> tuple[Expr, Items]:
     name = operator.core.text
     if not rest or name in (r"\pm", r"\dots", "+", "-", "|"):
         raise Unreadable(f"cannot read {name} here")
@@ -166,7 +163,7 @@ def _operation(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, I
     return _function(reader, operator, rest)
 
 
-def _first_length(reader: Translator, items: Items) -> int:
+def _first_length(reader: Reader, items: Items) -> int:
     """How many items make the first factor: two for a call, and all for a sum or a function of the rest."""
     first = items[0]
     if first.core.kind == "op":
@@ -175,7 +172,7 @@ def _first_length(reader: Translator, items: Items) -> int:
     return 2 if is_call and reader.calls.is_call(first.core, items[1].core) else 1
 
 
-def _differentiated(reader: Translator, variables: Items, rest: Items) -> tuple[Expr, Items]:
+def _differentiated(reader: Reader, variables: Items, rest: Items) -> tuple[Expr, Items]:
     if not rest:
         raise Unreadable("a derivative has nothing to act on")
     length = _first_length(reader, rest)
@@ -190,7 +187,7 @@ def _differentiated(reader: Translator, variables: Items, rest: Items) -> tuple[
     return derivatives.derivative(reader, rest[:length], variables), rest[length:]
 
 
-def _function(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, Items]:
+def _function(reader: Reader, operator: Node, rest: Items) -> tuple[Expr, Items]:
     name, first = operator.core.text, rest[0]
     below, above = operator.script("sub"), operator.script("sup")
     if (below is not None and name != "log") or above == INVERSE or operator.kind in ("prime", "bang"):
@@ -223,7 +220,7 @@ def _function(reader: Translator, operator: Node, rest: Items) -> tuple[Expr, It
     return reader.scripted(outside, value) if outside else value, rest[length:]
 
 
-def _argument_length(reader: Translator, rest: Items) -> int:
+def _argument_length(reader: Reader, rest: Items) -> int:
     """With no brackets, an argument runs to the next operator; or it is one factor, or all that follows."""
     shortest = _first_length(reader, rest)
     is_break = ((item.core.kind == "op" and not item.is_op("/")) or derivative_parts(item) for item in rest[shortest:])
@@ -233,7 +230,7 @@ def _argument_length(reader: Translator, rest: Items) -> int:
     return len(rest) if usual < len(rest) and reader.choices.depart("long argument", run(rest)) else usual
 
 
-def _apply(reader: Translator, name: str, body: Node) -> Expr:
+def _apply(reader: Reader, name: str, body: Node) -> Expr:
     values = [reader.term(entry) for entry in body.entries]
     if name in ("max", "min") and len(values) > 1:
         return (MAX if name == "max" else MIN)(*values)
@@ -248,7 +245,7 @@ def _apply(reader: Translator, name: str, body: Node) -> Expr:
     return (RECIPROCALS.get(name) or FUNCTIONS[name])(values[0])
 
 
-def divide(reader: Translator, numerator: Expr, denominator: Expr) -> Expr:
+def divide(reader: Reader, numerator: Expr, denominator: Expr) -> Expr:
     if not is_scalar(denominator):
         reader.match("divide by", t.ONE, denominator)
     if "whole division" in reader.setting.topics:

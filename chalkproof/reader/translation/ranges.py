@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from ...notation import tree as t
 from ...notation.expr import Expr
@@ -12,9 +11,7 @@ from ...notation.scope import free_symbols, walk
 from ...notation.shapes import is_infinite, linear
 from ..syntax.nodes import Node
 from .sizes import Range, can_be_size
-
-if TYPE_CHECKING:
-    from .translator import Translator
+from .state import State
 
 OUTCOME = t.Symbol("outcome", integer=True, latex=r"\omega")
 
@@ -22,7 +19,7 @@ OUTCOME = t.Symbol("outcome", integer=True, latex=r"\omega")
 class Ranges:
     """An index with no written range runs along whatever it indexes, and so does a free one."""
 
-    def __init__(self, reader: Translator) -> None:
+    def __init__(self, reader: State) -> None:
         self.reader, self.sizes = reader, reader.sizes
         self.written: dict[Expr, Range | None] = {}  # for each index that a sum binds here
         self.stands_for: dict[Expr, Expr] = {}  # the index of a definition, and that of its use
@@ -83,7 +80,7 @@ class Ranges:
             if not (ends and self.sizes.is_unknown(count) and ends[0].kind == "number" and ends[1].is_letter):
                 continue
             if ends[1].key in setting.around.keys and ends[1].text != r"\infty":
-                self.sizes.offer(count, self.reader.term(ends[0]), self.reader.symbols.dimension(ends[1]))
+                self.sizes.offer(count, self.reader.term(ends[0]), self.reader.dimension(ends[1]))
         self.sizes.settle()
 
     def of_free_indices(self, claim: Expr) -> Iterator[Expr]:

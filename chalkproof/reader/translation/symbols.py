@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from ...notation import tree as t
 from ...notation.expr import Expr
@@ -17,14 +16,14 @@ from ..syntax.nodes import Key, Node, plain_name
 from ..text.vocabulary import INDEX_LETTERS
 from . import entries
 from .choices import ALL_SCALAR
+from .ranges import Ranges
 from .sizes import Learnt, can_be_size
-
-if TYPE_CHECKING:
-    from .translator import Translator
+from .state import State
 
 
 class Symbols:
-    def __init__(self, reader: Translator) -> None:
+    def __init__(self, reader: State, ranges: Ranges) -> None:
+        self.ranges = ranges
         self.reader, self.setting, self.sizes = reader, reader.setting, reader.sizes
         self.made: dict[Key, t.Symbol] = {}
         self.guessed: dict[t.Symbol, Key] = {}  # those whose shape was not declared in full
@@ -35,16 +34,16 @@ class Symbols:
         if has_twin and self.reader.choices.depart("bold", name.key):
             return self.reader.term(replace(name, bold=True))
         for read in (entries.entry, entries.line_of_matrix) if name.parts else ():
-            if (part := read(self.reader, name)) is not None:
+            if (part := read(self, name)) is not None:
                 return part
         symbol = self.symbol(name.key)
         indices = [self.reader.index(index) for index in name.parts]
         for slot, index in enumerate(indices):
-            self.reader.ranges.along(self.sizes.unknown(f"count({symbol.name}{slot or ''})"), index)
+            self.ranges.along(self.sizes.unknown(f"count({symbol.name}{slot or ''})"), index)
         if len(indices) == 1 and (listing := self.setting.knowledge.listings.nearest(name.key, self.setting.chain)):
-            self.reader.ranges.listed[f"count({symbol.name})"] = listing.sides
+            self.ranges.listed[f"count({symbol.name})"] = listing.sides
         labels = sorted(letter for letter in name.letters - {name.text} if f"{{{letter}}}" in name.text)
-        indices += self.reader.ranges.varying(labels, name)
+        indices += self.ranges.varying(labels, name)
         if set(labels) & self.setting.usage.variables:
             self.reader.doubt(f"{symbol.name} may depend on the variable in its subscript")
         return t.Indexed(_family(symbol, len(indices)), tuple(indices)) if indices else symbol
@@ -165,7 +164,7 @@ class Symbols:
     def phrase(self, node: Node, depends_on: Iterable[str] = ()) -> Expr:
         """Something like p(y | x), of which only this is known: it has one value for each value of its indices."""
         letters = [part.text for part in node.walk() if part.is_letter and part.text in node.letters]
-        ranges = self.reader.ranges
+        ranges = self.ranges
         free = INDEX_LETTERS & self.setting.around.indices
         slots = [letter for letter in dict.fromkeys(letters) if letter in free or ranges.is_bound(letter)]
         template = str(_renamed(node, {letter: f"#{number}" for number, letter in enumerate(slots, 1)}))

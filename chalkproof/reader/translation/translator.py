@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import count, pairwise
+from itertools import pairwise
 
 from ...notation import tree as t
 from ...notation.expr import Expr, Unsupported
 from ...notation.functions import ABS, BINOMIAL, EXP, FACTORIAL, SQRT
 from ...notation.shapes import ShapeError, shape, subscript
-from ..context.knowledge import Saying
-from ..context.setting import Setting
 from ..limits import Unreadable
-from ..syntax.nodes import DOTS, INVERSE, TRANSPOSES, TWO, Key, Node, is_index, is_round, is_shape
+from ..syntax.nodes import DOTS, INVERSE, TRANSPOSES, TWO, Node, is_index, is_round, is_shape
 from ..syntax.usage import derivative_parts
 from . import binders, derivatives, products
-from .calls import Calls
-from .choices import ALL_SCALAR, Choices, Lessons
-from .expectations import Expectations
-from .ranges import Ranges
+from .parts import Reader
 from .sizes import is_column, is_scalar
-from .symbols import Symbols
-
-REMOTE = 20  # chains, after which a saying that does not fit may have been forgotten
 
 
 @lru_cache(maxsize=1 << 14)
@@ -34,60 +25,7 @@ def _shared(term: Expr) -> Expr:
     return term
 
 
-class Translator:
-    """One pass over one step. Any method may raise `Learnt`, `Unreadable` or `ShapeError`."""
-
-    def __init__(self, setting: Setting, choices: Choices, lessons: Lessons) -> None:
-        self.setting, self.choices, self.lessons, self.sizes = setting, choices, lessons, lessons.sizes
-        self.all_scalar = ALL_SCALAR in choices.taken
-        self.local: dict[Node, Expr] = {}  # bound names, as indices
-        self.elements: dict[Node, Expr] = {}  # and as values
-        self.random: set[Key] = set()  # inside an expectation
-        self.doubts: list[str] = []  # why a counterexample would not show a mistake
-        self.hesitations: list[str] = []  # why it would not, unless the step is one slip from true
-        self.symbols, self.calls, self.ranges = Symbols(self), Calls(self), Ranges(self)
-        self.expectations = Expectations(self)
-        self._serial = count(1)
-
-    def doubt(self, cause: str) -> None:
-        self.doubts.append(cause)
-
-    def hesitate(self, cause: str) -> None:
-        self.hesitations.append(cause)
-
-    def forgets(self, saying: Saying, subject: Hashable) -> bool:
-        """Whether this is the reading that mends its shapes by passing over something said long ago."""
-        return saying.distance(self.setting.chain) > REMOTE and self.choices.depart("forgotten", subject, repair=True)
-
-    def fresh_size(self) -> Expr:
-        return self.sizes.unknown(f"size{next(self._serial)}")
-
-    def fresh_symbol(self, name: str, like: Expr) -> t.Symbol:
-        first = tuple(self.sizes.start(side) for side in shape(like))
-        return t.Symbol(f"{name}{next(self._serial)}'", shape=shape(like), first=first)  # type: ignore[arg-type]
-
-    def variable(self, name: Node, integer: bool = False) -> t.Symbol:
-        """The symbol that a sum, an integral or a limit binds."""
-        return t.Symbol(name.plain, integer=integer, latex=str(name))
-
-    @contextmanager
-    def binding(self, names: Mapping[Node, Expr], elements: Mapping[Node, Expr] | None = None) -> Iterator[None]:
-        outer = self.local, self.elements
-        self.local, self.elements = {**self.local, **names}, {**self.elements, **(elements or names)}
-        try:
-            yield
-        finally:
-            self.local, self.elements = outer
-
-    @contextmanager
-    def unbound(self) -> Iterator[None]:
-        outer, self.local, self.elements = (self.local, self.elements, self.random), {}, {}
-        self.random = set()
-        try:
-            yield
-        finally:
-            self.local, self.elements, self.random = outer
-
+class Translator(Reader):
     def statement(self, node: Node) -> Expr:
         if node.kind != "relation":
             raise Unreadable(f"{node} is not a condition")
@@ -179,11 +117,6 @@ class Translator:
         for term in terms[1:]:
             self.match("add", terms[0], term)
         return terms[0] if len(terms) == 1 else t.Add(tuple(terms))
-
-    def cardinality(self, name: Node) -> Expr:
-        if any(map(self.ranges.is_bound, name.letters)):
-            raise Unreadable("a sum runs over a set that changes with an index")
-        return t.Symbol(f"|{name.plain}|", integer=True, sign="positive", latex=f"|{name}|")
 
     def bracket(self, node: Node) -> Expr:
         inside = node.parts[0]
