@@ -25,6 +25,7 @@ from .notation.scope import free_symbols, walk
 from .notation.shapes import check, is_infinite
 from .notation.text import text
 from .refuter.values import FLINT
+from .rounding import despite_rounding
 from .search.antiderivatives import antiderivative
 from .search.facts import Facts
 from .search.prover import Prover
@@ -50,7 +51,8 @@ def verify(claim: Any, given: Iterable[Any] = ()) -> Verdict:
         reading = make_explicit(claim, stated, status_of)
     except Exception as error:
         return _refusal(error)
-    return as_written(judge(reading.claim, reading.given), reading, stated)
+    verdict = despite_rounding(judge(reading.claim, reading.given), reading.claim, reading.given, judge)
+    return as_written(verdict, reading, stated)
 
 
 @lru_cache(maxsize=1 << 12)

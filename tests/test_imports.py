@@ -19,6 +19,7 @@ MAY_IMPORT = {
     "search": {"notation", "core", "kernel", "elaborate", "theories"},
     "refuter": {"notation", "verdict"},
     "explaining": {"notation", "core", "kernel"},
+    "rounding": {"notation", "verdict"},
     "legibility": {"notation"},
 }
 MAY_IMPORT["verifier"] = set(MAY_IMPORT)

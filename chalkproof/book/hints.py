@@ -10,7 +10,7 @@ from .. import refuter
 from ..elaborate.dependence import Reading
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
-from ..notation.scope import free_symbols, walk
+from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, check, shape
 from ..verdict import Status
 from ..verifier import read
@@ -28,7 +28,7 @@ def hints(claim: Expr, given: tuple[Expr, ...], whole: bool = False) -> tuple[st
         return ()  # the fault is in the givens
     edited = ((words, new, given) for words, new in _mended(claim, whole))
     assumed = ((words, claim, (*given, extra)) for words, extra in _assumptions(claim))
-    return (*_first_proved(edited), *_first_proved(assumed), *_floats(claim))
+    return (*_first_proved(edited), *_first_proved(assumed))
 
 
 def _first_proved(tries: Iterable[Try]) -> Iterator[str]:
@@ -88,10 +88,3 @@ def _assumptions(claim: Expr) -> Iterator[tuple[str, Expr]]:
             yield f"holds if {symbol} > 0", symbol > 0
         elif rows == columns:
             yield f"holds if {symbol} is symmetric", t.Property("symmetric", symbol)
-
-
-def _floats(claim: Expr) -> Iterator[str]:
-    for node in walk(claim):
-        if isinstance(node, t.Number) and node.value.denominator > 10**10:
-            yield f"{float(node.value)} is a rounded Python float: for the exact value use pi, sqrt or Rational"
-            return

@@ -10,6 +10,7 @@ from .. import legibility
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import check, shape
+from ..rounding import despite_rounding
 from ..script.domains import is_statement
 from ..script.facts import Fact
 from ..script.recorder import Line, join, relate
@@ -23,7 +24,6 @@ from .layout import relative
 from .memory import judge
 from .premises import judge_by
 from .report import Chain, Standing, Step
-from .rounding import despite_rounding
 from .witness import witness
 
 ACCEPTED = {
@@ -85,7 +85,7 @@ def _gap(above: Line | None, line: Line) -> Verdict | None:
     if above is None or above.shown is None or line.shown is None or line.claim is None:
         return None
     link = Fact.of([(line.claim, line.assumptions)], line.assumptions, line.shown.source)
-    if not (above.shown.reading or link.reading or line.shown.reading):
+    if not (above.shown.reading or link.reading or line.shown.reading) or _misfit(line.shown.statement):
         return None
     verdict, _ = judge_by(line.shown.statement, line.assumptions, (above.shown, link))
     if verdict.status == Status.PROVED:
@@ -153,7 +153,7 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
     if fault := legibility.confusion(claim, *line.assumptions):
         return Verdict(Status.INVALID, fault), ()
     verdict, named = judge_by(claim, line.assumptions, line.by)
-    verdict = despite_rounding(verdict, claim, (*line.assumptions, *named))
+    verdict = despite_rounding(verdict, claim, (*line.assumptions, *named), judge)
     if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *line.assumptions, *named)):
         remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"
         verdict = replace(verdict, remarks=(*verdict.remarks, remark))

@@ -160,7 +160,7 @@ def indicator(context: Context, formula: Formula) -> Poly:
         case Either(parts):
             return 1 - multiply(1 - indicator(context, part) for part in parts)
         case Given(premise, conclusion):
-            return indicator(context, Either((negate(premise), conclusion)))
+            return 1 - indicator(context, premise) * (1 - indicator(context, conclusion))
         case Literal(poly, allowed):
             known = signs.sign(context, poly)
             if not known & ~allowed or not known & allowed:

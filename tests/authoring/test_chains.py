@@ -115,7 +115,6 @@ def test_an_index_both_free_and_bound_earns_only_a_remark(book):
         (["d.start(grad(theta.T * A * theta, theta))", "d.equals(2 * A * theta)"], "holds if A is symmetric"),
         (["d.start(u.T * u)", "d.equals(Sum(u[i] ** 2, (i, 1, n - 1)))"], "holds with"),
         (["d.show(exp(-a**2) < 1)"], "holds with <= for <"),
-        (["d.show(Eq(sqrt(2), 2**0.5))"], "rounded Python float"),
     ],
 )
 def test_hints(book, lines, hint):

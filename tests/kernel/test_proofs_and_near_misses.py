@@ -229,6 +229,7 @@ RULES = {
     "concavity": needs(EXP(a) <= 1 + (t.E - 1) * a, t.Between(a, t.ZERO, one), a >= 0),
     "equivalence": slip(t.Iff(a < b, EXP(a) < EXP(b)), t.Iff(a < b, a**2 < b**2)),
     "a guard comes first": slip((a <= 0) | (LOG(a) < a), (a < 0) | (LOG(a) < a)),
+    "a case on a range of integers": needs(eq(cases((a, t.Between(k, one, n, integer=True)), 0), 0), k > n, k >= n),
     "a guard comes last": slip((LOG(a) < a) | (a <= 0), (LOG(a) < a) | (a < 0)),
     "a guard ends a premise": slip(*(t.Implies((LOG(a) > 0) & guard, a > 1) for guard in (a > 0, a >= 0))),
     "two undefined cases do not excuse each other": slip(*(ne(1 / a, 0) | ne(1 / own, 0) for own in (a - 1, 2 * a))),

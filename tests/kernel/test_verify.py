@@ -182,3 +182,14 @@ def test_verdicts_do_not_depend_on_the_hash_seed():
         for seed in ("1", "2")
     ]
     assert runs[0].stdout == runs[1].stdout
+
+
+@pytest.mark.parametrize("relation", [Eq, Ne, sp.Lt, sp.Gt])
+def test_no_verdict_rests_on_a_rounded_float(relation):
+    verdict = verify(relation(sqrt(2), 2**0.5, evaluate=False))
+    assert verdict.status == "undecided"
+    assert "Python has rounded 1.4142135623730951" in verdict.reason
+
+
+def test_a_verdict_that_the_rounding_cannot_change_stands():
+    assert verify(sp.Lt(sp.Rational(7, 5), 2**0.5, evaluate=False)).status == "proved"

@@ -12,8 +12,7 @@ import sympy
 from mpmath import libmp
 
 from .. import tree as t
-from ..expr import Expr, NotationError, Unsupported
-from ..floats import plain_reading
+from ..expr import Expr, NotationError, Unsupported, lift
 from ..functions import DIGAMMA, SQRT
 from ..names import name_latex
 from ..shapes import SCALAR
@@ -30,13 +29,12 @@ def _rational(term: Any, read: Reader) -> Expr:
 
 @rule(sympy.Float)
 def _float(term: Any, read: Reader) -> Expr:
-    """A Python float as scripts read it. Failing that, the shortest decimal that gives this very float."""
+    """A Python float as scripts read it. At another precision, the shortest decimal that gives this very float."""
     _, _, exponent, bits = exact = term._mpf_
     if abs(exponent + bits) > MAX_FLOAT_EXPONENT:
         raise Unsupported("a decimal number is too large or too small")
-    is_double = term._prec == float_info.mant_dig and abs(exponent + bits) < -float_info.min_exp
-    if is_double and (plain := plain_reading(float(term))) is not None:
-        return t.Number(plain)
+    if term._prec == float_info.mant_dig and abs(exponent + bits) < -float_info.min_exp:
+        return lift(float(term))
     decimals = (libmp.to_str(exact, digits) for digits in count(max(1, libmp.prec_to_dps(term._prec))))
     rounded = libmp.mpf_pos(exact, term._prec, "n")
     return t.Number(Fraction(next(text for text in decimals if libmp.from_str(text, term._prec, "n") == rounded)))

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from ..notation import tree as t
-from ..notation.definitions import Rounded
-from ..notation.expr import Expr
-from ..verdict import Status, Verdict
-from .memory import judge
+from .notation import tree as t
+from .notation.definitions import Rounded
+from .notation.expr import Expr
+from .verdict import Status, Verdict
 
 ERROR = Fraction(1, 10**9)  # absolute below 1, as 0.1 + 0.2 - 0.3 is nothing but error
 
 
-def despite_rounding(verdict: Verdict, claim: Expr, given: tuple[Expr, ...]) -> Verdict:
+def despite_rounding(verdict: Verdict, claim: Expr, given: tuple[Expr, ...], judge: Callable[..., Verdict]) -> Verdict:
     """The verdict, if it stands for every number near each such float. Otherwise it is undecided."""
     floats = _floats(t.And((claim, *given)))
     if not floats or verdict.status == Status.UNDECIDED:
