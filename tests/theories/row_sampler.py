@@ -17,7 +17,8 @@ from chalkproof.notation.expr import Unsupported, lift
 from chalkproof.notation.functions import ABS, ATAN, COS, EXP, LOG, MAX, SIGN, SIN, SQRT
 from chalkproof.notation.scope import free_symbols, walk
 from chalkproof.notation.shapes import SCALAR, is_infinite
-from chalkproof.refuter.machine import Machine, OutOfSteps
+from chalkproof.refuter.compiler import OutOfSteps
+from chalkproof.refuter.machine import Machine
 from chalkproof.refuter.values import FAILURES, Undefined, compare, entries, matrix, rational
 
 HALF = Fraction(1, 2)
