@@ -46,7 +46,8 @@ def value_of(context: Context, atom: Atom) -> Poly:
     if theorem is None or theorem.literal.signs != NIL or not context.is_valid(theorem, atom.free):
         return atom.value
     value = atom.value - theorem.literal.poly
-    if not signs.is_well_formed(context, value):
+    brings_witness = any(name in value.free and name not in atom.free for name in context.chosen)
+    if brings_witness or not signs.is_well_formed(context, value):  # a term may be taken out of the context
         return atom.value
     context.rely_on(theorem.axioms)
     return value

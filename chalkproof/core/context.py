@@ -8,7 +8,7 @@ from typing import Any, Self, final
 from . import signs
 from .cache import EVERYTHING, Cache
 from .formulas import FALSE, Formula, free_names
-from .terms import Name, Poly, closure
+from .terms import Monomial, Name, Poly, closure
 from .theorem import Scope, Theorem, derive
 from .work import need
 
@@ -23,6 +23,10 @@ class Context(Scope):
 
     def learn(self, outer: Self, hypotheses: list[Theorem], **hints: Any) -> None:
         """Tells the oracle of a new context, which starts as a shallow copy of the outer one."""
+
+    def find_order(self, names: tuple[Name, ...], monomial: Monomial) -> tuple[Name, ...]:
+        """The order in which to bind the indices of a sum."""
+        return names
 
     @final
     def assume(self, *formulas: Formula, **hints: Any) -> Self:

@@ -37,6 +37,8 @@ def derivative(context: Context, poly: Poly, name: Name, place: tuple[Poly, ...]
             return of_binder(atom)
         slopes = [] if atom.kind in ("exp", "pos", "zero", "alt") else [of_poly(arg) for arg in atom.args]
         match atom.kind:
+            case "var" if any(slopes):
+                raise Unsupported("a derivative by a subscript, or through a function that need not be smooth")
             case "var" if atom.head == name:
                 return multiply(matrices.delta(context, a, b) for a, b in zip(atom.args, place, strict=True))
             case "fn":

@@ -1,4 +1,4 @@
-"""Factoring over the rationals, with each atom as an indeterminate. It needs no facts."""
+"""Factoring over the rationals, with each atom as an indeterminate. It holds wherever the term is well formed."""
 
 from __future__ import annotations
 

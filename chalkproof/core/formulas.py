@@ -1,4 +1,4 @@
-"""Statements about polynomials."""
+"""Statements about polynomials. Each is true or false at every point, as every term has a value."""
 
 from __future__ import annotations
 

@@ -138,7 +138,8 @@ def congruence(context: Context, poly: Poly, atom: Atom, parts: tuple[Poly, ...]
         gaps[-1] = every(atom.bound, gaps[-1])
     body = parts[-1] if atom.bound else None
     new = Atom(atom.kind, parts[: len(atom.args)], atom.head, atom.orders, atom.bound, body)
-    rest = rewrite.exchange(context, poly, {atom: rewrite.exchange(context, new.value, {atom: atom.value})})
+    value = rewrite.exchange(context, new.value, {atom: rewrite.safely(context, atom.value)})
+    rest = rewrite.exchange(context, poly, {atom: value})
     return derive(context, Literal(poly - rest, NIL), hypotheses=tuple(gaps), about=poly.free | atom.free | new.free)
 
 

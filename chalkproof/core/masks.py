@@ -1,10 +1,10 @@
-"""A set of possible signs is a bit mask. Here is the arithmetic of such sets."""
+"""A set of possible signs is a bit mask. No operation here leaves out a sign that its result can have."""
 
 from fractions import Fraction
 
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
-DECIDED = (0, NEGATIVE, NIL, POSITIVE)  # with none, the facts cannot hold
+DECIDED = (0, NEGATIVE, NIL, POSITIVE)  # with none, the hypotheses cannot hold
 DECLARED = {
     None: ANY,
     "positive": POSITIVE,

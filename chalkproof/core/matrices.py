@@ -1,4 +1,7 @@
-"""The normal form of inverses, determinants and symbolic powers. A matrix is its entry at two indices of one size."""
+"""The normal form of inverses, determinants and symbolic powers. A matrix is its entry at two indices of one size.
+
+What it builds has the named value for all sizes, and for singular matrices too.
+"""
 
 from __future__ import annotations
 

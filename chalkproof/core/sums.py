@@ -1,4 +1,7 @@
-"""The normal form of sums, products and maxima over indices. Each connected sum of one monomial is one atom."""
+"""The normal form of sums, products and maxima over indices. Each connected sum of one monomial is one atom.
+
+What it builds has the named value for all sizes, those of empty ranges included.
+"""
 
 from __future__ import annotations
 
@@ -51,8 +54,8 @@ def _total_again(context: Context, atom: Atom | None, names: Names, body: Poly) 
     """As `total`, but quick where a sum that is already in order has not changed."""
     unchanged = atom and names == atom.bound and body == atom.body and (atom, context.symmetric) in current().table
     if atom and unchanged and not context.cuts and all(own.kind not in ("pos", "zero") for own in body.atoms):
-        filled = all(signs.sign(context, name.extent) & POSITIVE for name in names)
-        return algebra.value_of(context, atom) if filled else ZERO
+        nonempty = all(signs.sign(context, name.extent) & POSITIVE for name in names)
+        return algebra.value_of(context, atom) if nonempty else ZERO
     return total(context, names, body)
 
 
@@ -255,7 +258,8 @@ def _connected(context: Context, names: Names, body: Poly) -> Poly:
         if len(mirrored.terms) == 1:
             forwards = all(coefficient(arg, name) != -1 for atom in mirrored.atoms for _, arg in atom.slots)
             forms = [mirrored] if forwards else [body, mirrored]
-    order = binders.ordered(context, names, monomial) if len(names) > 1 else names
+    order = context.find_order(names, monomial) if len(names) > 1 else names
+    need(sorted(order) == sorted(names))
     bound, closed = min((binders.close(context, order, form) for form in forms), key=lambda pair: pair[1].key)
     parts = []
     for own, weight in closed.terms.items():

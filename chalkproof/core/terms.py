@@ -197,7 +197,8 @@ class Atom(bytes):
 
     @lazy
     def restrictions(self) -> Restrictions:
-        return {own: None for part in self.parts for own in part.restrictions}
+        sizes = [name.size for name in self.bound if name.size]
+        return {own: None for part in (*self.parts, *sizes) for own in part.restrictions}
 
     @lazy
     def slots(self) -> tuple[tuple[Name, Poly], ...]:
@@ -286,9 +287,6 @@ class Poly:
     def atom(self) -> Atom | None:
         """The atom that this is, if it is no more than one."""
         return self.atoms[0] if len(self.atoms) == 1 and self.terms == {((self.atoms[0], 1),): 1} else None
-
-    def __copy__(self) -> Poly:
-        return Poly(self.terms)
 
     def __hash__(self) -> int:
         return hash(self.contents)

@@ -33,7 +33,6 @@ class Work:
     serial: int = 0
     table: dict[Any, Any] = field(default_factory=dict)  # names, and results that no fact bears on
     atoms: dict[Any, Any] = field(default_factory=dict)  # each is made once
-    topics: dict[Any, int] = field(default_factory=dict)  # the bit of each
     consulted: set[int] = field(default_factory=set)  # positions of the givens that were looked at
     axioms: frozenset[str] = frozenset()  # on which a sign or a normal form has rested, in any context
 

@@ -65,6 +65,8 @@ def orient(facts: Clauses, clause: Clause) -> Clause | None:
 
 
 def _defines(facts: Clauses, atom: Atom, value: Poly, clause: Clause) -> bool:
+    if any(name in value.free and name not in atom.free for name in facts.chosen):
+        return False
     if atom.kind not in ("var", "fn"):
         simpler = all(other.kind != atom.kind or atom.kind == "det" for other in descend(value))
         return atom.kind in ("sum", "det") and not clause.names and simpler and atom not in descend(value)

@@ -11,13 +11,14 @@ from ..core.cache import EVERYTHING
 from ..core.factoring import factor
 from ..core.formulas import All, Definite, Either, Every, Formula, Given, Literal, Whole, conjuncts, free_names, polys
 from ..core.masks import DECIDED
-from ..core.terms import Atom, Name, Poly
+from ..core.terms import Atom, Monomial, Name, Poly
 from ..core.theorem import Theorem
 from ..core.work import Refused, current, need
 from ..kernel import enclosure, table, theorems
 from . import assuming, bounds, equations, equivalents
 from .clauses import Clause, Clauses
 from .matching import Values
+from .ordering import ordered
 
 
 class Facts(Clauses):
@@ -44,6 +45,9 @@ class Facts(Clauses):
 
     def find_value(self, atom: Atom) -> Theorem | None:
         return (table.evaluation(self, atom) if atom.kind == "fn" else None) or equations.rewriting(self, atom)
+
+    def find_order(self, names: tuple[Name, ...], monomial: Monomial) -> tuple[Name, ...]:
+        return ordered(self, names, monomial)
 
     def find_proof(self, formula: Formula) -> Theorem | None:
         match formula:

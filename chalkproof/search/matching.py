@@ -36,7 +36,7 @@ def topics_of(monomials: Iterable[Monomial], exactly: bool = True, roughly: bool
 
 
 def _bit(*topic: object) -> Topics:
-    bits = current().topics
+    bits = current().table.setdefault("topics", {})
     return bits.setdefault(topic, 2 << len(bits))
 
 
