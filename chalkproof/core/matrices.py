@@ -6,6 +6,7 @@ What it builds has the named value for all sizes, and for singular matrices too.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import ceil
 
 from . import algebra, binders, rewrite, signs, sums
 from .context import Context
@@ -174,7 +175,7 @@ def _written_out(context: Context, matrix: Matrix) -> list[list[Poly]] | None:
     size = rewrite.refresh(context, matrix[0][0].extent)
     if not size.is_constant or size.offset > MAX_COFACTORS:
         return None
-    places = [constant(at) for at in range(int(size.offset))]
+    places = [constant(at) for at in range(ceil(size.offset))]
     return [[entry(context, matrix, row, column) for column in places] for row in places]
 
 

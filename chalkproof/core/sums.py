@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import combinations
-from math import comb
+from math import ceil, comb
 
 from . import algebra, binders, rewrite, signs
 from .context import Context
@@ -16,6 +16,7 @@ from .factoring import content, divide, factor, primitive
 from .formulas import All, Literal
 from .masks import NEGATIVE, NONNEGATIVE, POSITIVE
 from .terms import (
+    ONE,
     ZERO,
     Atom,
     Monomial,
@@ -95,11 +96,11 @@ def greatest(context: Context, name: Name, body: Poly) -> Poly:
 
 def count(context: Context, name: Name) -> Poly:
     size = rewrite.refresh(context, name.extent)
-    return (
-        size
-        if context.holds(Literal(size, NONNEGATIVE))
-        else size * algebra.indicator(context, Literal(size, POSITIVE))
-    )
+    if not signs.is_integer(context, size):
+        return Atom("sum", bound=binders.close(context, (name,), ONE)[0], body=ONE).value
+    if context.holds(Literal(size, NONNEGATIVE)):
+        return size
+    return size * algebra.indicator(context, Literal(size, POSITIVE))
 
 
 def flattened(context: Context, monomial: Monomial, names: Names | None = None) -> tuple[Names, Poly]:
@@ -174,7 +175,7 @@ def _total(context: Context, names: Names, body: Poly) -> Poly:
 def _written_out(context: Context, name: Name, body: Poly) -> list[Poly] | None:
     size = rewrite.refresh(context, name.extent)
     if size.is_constant and size.offset <= MAX_WRITTEN_OUT:
-        return [rewrite.substitute(context, body, {name: constant(at)}) for at in range(int(size.offset))]
+        return [rewrite.substitute(context, body, {name: constant(at)}) for at in range(ceil(size.offset))]
     return None if signs.sign(context, size) & POSITIVE else []
 
 
@@ -253,7 +254,8 @@ def _connected(context: Context, names: Names, body: Poly) -> Poly:
     forms = [body]
     name = names[0]
     subscripts = (arg for atom in body.atoms for _, arg in atom.slots if name in arg.free)
-    if len(names) == 1 and any(coefficient(arg, name) == -1 for arg in subscripts):
+    backwards = len(names) == 1 and any(coefficient(arg, name) == -1 for arg in subscripts)
+    if backwards and signs.is_integer(context, name.extent):
         mirrored = rewrite.substitute(context, body, {name: name.extent - 1 - name.value})
         if len(mirrored.terms) == 1:
             forwards = all(coefficient(arg, name) != -1 for atom in mirrored.atoms for _, arg in atom.slots)

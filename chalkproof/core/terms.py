@@ -57,7 +57,7 @@ def digest(*parts: bytes) -> bytes:
 class Name(bytes):
     """A variable; with arguments, an array or a function. Its values have its sort: real or integer, with some signs.
 
-    One with a `size`, which is a whole number, is an index, and its range is 0 … size - 1.
+    One with a `size` is an index, and its range is the natural numbers below that.
     """
 
     label: str
@@ -190,10 +190,11 @@ class Atom(bytes):
 
     @lazy
     def is_rigid(self) -> bool:
-        """Whether it is plain, and no inequality could show one of its ranges to be empty."""
+        """Whether it is plain, and no hypothesis could say more of the length of one of its ranges."""
         terms = [term for name in self.bound if name.size for term in name.size.terms.items()]
-        counted = (weight > 0 and not any(own.head.signs & NEGATIVE for own, _ in m) for m, weight in terms)
-        return self.is_plain and all(counted) and all(part.is_rigid for part in self.parts)
+        natural = (own.head.integer and not own.head.signs & NEGATIVE for m, _ in terms for own, _ in m)
+        counted = all(natural) and all(weight > 0 for _, weight in terms)
+        return self.is_plain and counted and all(part.is_rigid for part in self.parts)
 
     @lazy
     def restrictions(self) -> Restrictions:

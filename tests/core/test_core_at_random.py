@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from math import prod
+from math import ceil, prod
 from random import Random
 from unittest.mock import patch
 
@@ -12,10 +12,11 @@ from core_vocabulary import *
 from chalkproof.core import algebra, arithmetic, logic, signs, sums
 from chalkproof.core.formulas import All, Either, Every, Given, Some, Whole
 from chalkproof.core.masks import of_number
-from chalkproof.core.terms import constant
+from chalkproof.core.terms import Name, constant
 from chalkproof.core.work import OutOfBudget, Refused, working
 from chalkproof.search.facts import Facts
 
+K = Name("k#-8", size=r)  # its size need not be whole
 UNARY = {
     "base": lambda u: u,
     "recip": lambda u: u and 1 / u,
@@ -29,7 +30,7 @@ def points(names, point):
     if not names:
         yield point
         return
-    for at in range(max(0, int(value(names[0].extent, point)))):
+    for at in range(max(0, ceil(value(names[0].extent, point)))):
         yield from points(names[1:], {**point, names[0]: at})
 
 
@@ -77,6 +78,7 @@ class Prover(Random):
                 lambda: algebra.magnitude(context, u),
                 lambda: algebra.indicator(context, Literal(u, self.randint(1, 6))),
                 lambda: sums.total(context, (self.choice((I, J)),), u),
+                lambda: sums.total(context, (K,), self.choice((b, K.value, x(K.value), x(n - K.value)))),
             ]
         )()
 
@@ -129,7 +131,7 @@ class Prover(Random):
         assumed = theorem.indices | theorem.scope.fixed
         for name in sorted(assumed | theorem.free, key=lambda name: len(name.dependencies)):
             if name not in point:
-                size = int(value(name.extent, point)) if name in assumed else 4
+                size = ceil(value(name.extent, point)) if name in assumed else 4
                 if size <= 0:
                     return None
                 point[name] = self.randrange(size)

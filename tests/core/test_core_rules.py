@@ -1,6 +1,7 @@
 """Each rule of the core makes the theorem that it should, and refuses a near miss."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 import pytest
 from core_vocabulary import *
@@ -317,3 +318,12 @@ def test_an_axiom_reaches_a_theorem_through_the_cache():
     inner = root.assume(TRUE)
     assert logic.export(root, logic.evident(inner, positive(a))).axioms == {"a is positive"}
     assert asked == [a]
+
+
+def test_a_size_need_not_be_whole(root):
+    index = fresh(size=r)
+    ones = sums.total(root, (index,), ONE)
+    assert ones != r
+    assert rewrite.substitute(root, ones, {R: ONE * Fraction(3, 2)}) == ONE * 2
+    assert rewrite.refresh(root.assume(Whole(r)), ones) == r
+    assert sums.total(root, (index,), x(-index.value)) != sums.total(root, (index,), x(index.value + 1 - r))
