@@ -122,7 +122,8 @@ def derive(
 
 def axiom(scope: Scope, name: str, formula: Formula, *premises: Theorem, about: Iterable[Name] = ()) -> Theorem:
     """The one door for mathematics that is not in the core. The caller is trusted: it follows from the premises."""
-    return derive(scope, formula, *premises, about=free_names(formula).union(about), axioms=frozenset([name]))
+    names = free_names(formula).union(about, *[premise.free for premise in premises])
+    return derive(scope, formula, *premises, about=names, axioms=frozenset([name]))
 
 
 def cite(scope: Scope, name: str) -> None:
