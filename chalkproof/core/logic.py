@@ -36,9 +36,11 @@ def export(context: Context, theorem: Theorem) -> Theorem:
 
 def tautology(context: Context, conclusion: Formula, *premises: Theorem, given: tuple[Formula, ...] = ()) -> Theorem:
     """Any propositional consequence, with `given` as its hypotheses: cut, cases, modus ponens, contradiction."""
-    choices = [[*((own, False) for own in premise.hypotheses), (premise.conclusion, True)] for premise in premises]
-    need(not is_satisfiable([(conclusion, False), *((own, True) for own in given)], choices, {}))
-    return derive(context, conclusion, *premises, hypotheses=given)
+    choices = [[*((h, False) for h in own.hypotheses if h not in given), (own.conclusion, True)] for own in premises]
+    for used in dict.fromkeys([(), given]):  # first without them, as cases among those that are idle would multiply
+        if not is_satisfiable([(conclusion, False), *((own, True) for own in used)], list(choices), {}):
+            return derive(context, conclusion, *premises, hypotheses=given)
+    raise Refused
 
 
 def evident(context: Context, formula: Formula) -> Theorem | None:

@@ -21,6 +21,8 @@ def is_satisfiable(stack: list[Signed], choices: list[list[Signed]], known: Valu
         key, left = _narrowed(signed, known)
         if not left:
             return False
+        if known.get(key) == left:
+            continue
         known[key] = left
         match formula:
             case All(parts) | Either(parts) if isinstance(formula, All) == truth:

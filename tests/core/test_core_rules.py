@@ -15,7 +15,7 @@ from chalkproof.core.masks import ANY, NONPOSITIVE
 from chalkproof.core.rewrite import Family
 from chalkproof.core.terms import ONE, ZERO, fresh
 from chalkproof.core.theorem import axiom
-from chalkproof.core.work import Refused, Unsupported
+from chalkproof.core.work import Refused, Unsupported, working
 from chalkproof.search.facts import Facts
 
 
@@ -62,6 +62,13 @@ def test_tautology(root):
     each = Every((I,), Given(Whole(x(i)), positive(x(i))))
     assert follows(root, Either((each, negate(each))))
     assert not follows(root, Some((I,), each.body), given=(each,))
+
+
+def test_idle_hypotheses_cost_a_tautology_nothing(root):
+    guard = All(tuple(Either((positive(a + k), positive(b + k))) for k in range(60)))
+    premise = logic.eliminate(root, axiom(root, "test", Given(guard, nonnegative(a * r))))[1][0]
+    with working(100):
+        assert follows(root, nonnegative(a), premise, arithmetic.cancel(root, a * r), given=premise.hypotheses)
 
 
 def test_evident(root):
