@@ -100,6 +100,7 @@ UNSOUND = {
 # Of those that the refuter does not expose by itself.
 COUNTEREXAMPLES = {
     "a root may stay at zero": "at b = 0 the root is 0 for every a, and so is its slope",
+    "each index has a witness of its own": "at a = 0, b = 1 and y = (0, 1), the premise holds and the entries differ",
     "an integral of zero converges": "at b = 0 the integral is 0 for every a",
     "an integral's ends may tend to a pole": "the integral of 1/z from c to 2c is log 2, and so is the limit",
     "a positive vector is more than nonzero": "at u = (1), the point -u is not positive",
