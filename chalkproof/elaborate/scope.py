@@ -51,6 +51,9 @@ class Scope(ABC):
         scope = copy(self)
         scope.bindings, scope.provisos, scope.done = {**self.bindings, **(bindings or {})}, [], {}
         scope.outer, scope.bound = self if guard is None else None, frozenset(bindings or ())
+        for symbol in self.bindings.keys() - scope.bound if bindings else ():
+            if isinstance(symbol, t.Symbol) and not scope.bound.isdisjoint(free_symbols(symbol)):
+                del scope.bindings[symbol]  # its value has the old size
         scope.facts = self.facts if guard is None else self.facts.assume(guard)
         return scope
 
