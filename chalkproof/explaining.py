@@ -5,8 +5,8 @@ from __future__ import annotations
 from .core.formulas import Every, Literal
 from .core.goal import Goal
 from .core.work import working
-from .kernel.raising import raised
 from .notation.expr import Expr
+from .search.raising import raised
 
 MAX_LEFTOVER = 12  # terms; more than this helps nobody
 BUDGET = 100_000

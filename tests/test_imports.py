@@ -18,7 +18,7 @@ MAY_IMPORT = {
     "elaborate": {"notation", "verdict", "core", "kernel", "theories"},
     "search": {"notation", "core", "kernel", "elaborate", "theories"},
     "refuter": {"notation", "verdict"},
-    "explaining": {"notation", "core", "kernel"},
+    "explaining": {"notation", "core", "search"},
     "rounding": {"notation", "verdict"},
     "legibility": {"notation"},
 }

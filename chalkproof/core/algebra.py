@@ -34,6 +34,7 @@ from .terms import (
 from .work import Unsupported, current
 
 MAX_SHIFT = 3  # how large a constant is worked out of an exponent or a comparison of integers
+SEALED = Name("sealed")  # the head of a bracket that is never multiplied out
 
 # How to build an atom that binds names from new parts: (context, like, names, body, *args). Building one substitutes,
 # and substituting builds, so the modules of these kinds enter them here.
@@ -179,6 +180,8 @@ def indicator(context: Context, formula: Formula) -> Poly:
 
 def hold(context: Context, head: Name, poly: Poly) -> Poly:
     """Keep the value of a definition in one piece, so that algebra in such values stays small."""
+    if head == SEALED:
+        return Atom("held", (poly,), head).value
     if context.released is None or head in context.released or len(poly.terms) < 2:
         return poly
     scale, rest = primitive(poly) if head.source else oriented(poly)

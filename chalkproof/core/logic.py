@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from . import rewrite, signs
+from . import matrices, rewrite, signs
 from .context import Context
-from .formulas import All, Every, Formula, Given, Literal, Some, Whole, conjuncts, every, free_names, polys
+from .formulas import All, Definite, Every, Formula, Given, Literal, Some, Whole, conjuncts, every, free_names, polys
 from .masks import ANY, NIL, POSITIVE
 from .rewrite import Family, Substitution
 from .tautologies import is_satisfiable
@@ -125,6 +125,14 @@ def choose(context: Context, theorem: Theorem) -> Theorem:
 def normalise(context: Context, theorem: Theorem) -> Theorem:
     conclusion = rewrite.restate(context, theorem.conclusion)
     return derive(context, conclusion, theorem, about=free_names(theorem.conclusion))
+
+
+def weaken(context: Context, theorem: Theorem, wanted: Definite) -> Theorem:
+    """The same matrix in other names; and one that is definite is semidefinite."""
+    if not isinstance(known := theorem.conclusion, Definite) or known.strict < wanted.strict:
+        raise Refused
+    need(matrices.same(context, *((own.names, rewrite.safely(context, own.poly)) for own in (known, wanted))))
+    return derive(context, wanted, theorem, about=theorem.free | free_names(wanted))
 
 
 def normal_form(context: Context, poly: Poly) -> Theorem:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from ..core import rewrite
 from ..core.context import Context
 from ..core.formulas import All, Given, Literal, conjuncts
-from ..core.masks import NIL
-from ..core.terms import Name
+from ..core.masks import NIL, NONNEGATIVE, NONPOSITIVE
+from ..core.terms import Name, Poly
 from ..core.theorem import Theorem, axiom
 from ..core.work import need
 from ..notation import tree as t
@@ -18,6 +18,7 @@ from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR
 from ..theories.axioms import Axiom
 from .definedness import conditions
+from .enclosure import enclose
 from .terms import Translator
 
 
@@ -43,6 +44,12 @@ def instance(context: Context, row: Axiom, values: Mapping[t.Symbol | Function, 
     premise, conclusion = (own if scope.facts is context else rewrite.restate(context, own) for own in (before, after))
     unmet = tuple(dict.fromkeys(own for own in conjuncts(premise) if not context.holds(own)))
     return axiom(context, row.name, Given(All(unmet), conclusion) if unmet else conclusion, about=free)
+
+
+def enclosure(context: Context, poly: Poly) -> list[Theorem]:
+    """A lower and an upper bound on a polynomial without variables, if there are any."""
+    ends = zip(enclose(poly) or (), (NONNEGATIVE, NONPOSITIVE), strict=False)
+    return [axiom(context, "interval arithmetic", Literal(poly - end, side)) for end, side in ends]
 
 
 def _fits(scope: Translator, symbol: t.Symbol, value: rewrite.Value) -> bool:

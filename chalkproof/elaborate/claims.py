@@ -5,16 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from ..core import rewrite
+from ..core import algebra, rewrite
 from ..core.context import Context
-from ..core.formulas import TRUE, Formula, Given
+from ..core.formulas import TRUE, Every, Formula, Given, Literal
 from ..core.goal import Goal
+from ..core.masks import NIL
+from ..core.terms import Atom, fresh
 from ..core.work import current
-from ..kernel import table
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols, walk
-from ..notation.shapes import shape
 from .definedness import Condition, conditions
 from .scope import Proviso
 from .terms import Translator
@@ -46,6 +46,7 @@ def assumed(empty: Context, claim: Expr, given: tuple[Expr, ...]) -> Context:
         facts = empty.with_form(spelled_out=t.Derivative not in kinds or not kinds.isdisjoint({t.Integral, t.Limit}))
     else:
         facts = empty.with_form(released=frozenset())
+    facts = _with_stated_slopes(facts, claim, *given)
     symbols = dict.fromkeys(symbol for expr in (claim, *given) for symbol in free_symbols(expr))
     sizes = dict.fromkeys(side for symbol in symbols for side in symbol.shape if side in symbols)
     for size in (size for size in sizes if isinstance(size, t.Symbol) and not (size.integer and size.sign)):
@@ -67,11 +68,11 @@ def assume(facts: Context, statement: Expr, origin: int = -1) -> tuple[Context, 
     scope, outright = Translator(facts), True
     simple = (own for own in conditions(statement, True) if own.exact in own.sufficient)  # the others say little
     needs = (own.exact for own in simple if not scope.is_evident(own.usual))
-    for part in (*needs, statement, *_consequences(statement)):
+    for part in (*needs, statement):
         before, formula = scope.facts, scope.statement(part)
         if scope.provisos:
             formula, scope, outright = rewrite.restate(before, Given(scope.proviso, formula)), Translator(before), False
-        scope.facts = scope.facts.assume(*table.bounds(scope.facts, formula), formula, origin=origin)
+        scope.facts = scope.facts.assume(formula, origin=origin, statement=part)
     return scope.facts, outright
 
 
@@ -154,12 +155,11 @@ class _Proof:
         provisos, scope.provisos, scope.facts = scope.provisos, [], before
         for proviso in provisos:
             self.discharge(proviso, statement)
-        self._bounded(formula)
         return formula
 
     def discharge(self, proviso: Proviso, statement: Expr) -> None:
         suggested = self.search.suggest(statement, proviso[0])
-        while not self.attempt([Goal(self._bounded(own), own) for own in proviso], t.And(tuple(suggested))):
+        while not self.attempt([Goal(self.scope.facts, own) for own in proviso], t.And(tuple(suggested))):
             while suggested and self.proves_apart(suggested[0]):
                 del suggested[0]
             if not suggested or not self.supposes(suggested.pop(0)):
@@ -169,11 +169,6 @@ class _Proof:
         proof = replace(self, scope=Translator(self.scope.facts))
         return proof.proves(statement) and proof.conditions == self.conditions
 
-    def _bounded(self, formula: Formula) -> Context:
-        if bounds := table.bounds(self.scope.facts, formula):
-            self.scope.facts = self.scope.facts.suppose(*bounds)
-        return self.scope.facts
-
 
 def _is_equation(statement: Expr) -> bool:
     match statement:
@@ -182,13 +177,15 @@ def _is_equation(statement: Expr) -> bool:
     return isinstance(statement, t.Relation) and statement.op == "=" and not isinstance(statement.left, t.Optimisers)
 
 
-def _consequences(statement: Expr) -> list[Expr]:
-    match statement:
-        case t.Property("orthogonal", matrix):
-            return [t.Property("orthogonal", matrix.T), t.Relation("=", t.Determinant(matrix) ** 2, t.ONE)]
-        case t.Relation("=", t.Mul((a, b)), t.Identity()) if shape(a) == shape(b) == shape(statement.right):
-            return [
-                t.Relation("=", b * a, statement.right),
-                t.Relation("=", t.Determinant(a) * t.Determinant(b), t.ONE),
-            ]
-    return []
+def _with_stated_slopes(facts: Context, *exprs: Expr) -> Context:
+    """The derivative that an author states for a function of their own is a hypothesis."""
+    queue, seen, point = list(exprs), set(), t.Symbol("t")
+    for function in (node.function for expr in queue for node in walk(expr) if isinstance(node, t.Apply)):
+        if function.slope and function not in seen:
+            seen.add(function)
+            queue.append(function.slope(point))
+            name, head = fresh(), algebra.function_name(function)
+            value = rewrite.refresh(facts, Translator(facts, {point: name}).term(queue[-1]))
+            gap = Atom("fn", (name.value,), head, (1,)).value - value
+            facts = facts.assume(Every((name,), Literal(gap, NIL)), subject=head)
+    return facts

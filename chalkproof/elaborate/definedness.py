@@ -136,7 +136,7 @@ def _conditions(expr: Expr, asserted: bool, table: Table) -> Iterator[Condition]
             body, holes = entrywise(expr)
             yield from of(*holes.values())
             yield from (inner.inside(lambda part: _for_entries(part, holes)) for inner in of(body))
-        case t.Apply(function, arguments) if function.meaning and not function.slope:
+        case t.Apply(function, arguments) if function.meaning and not function.stays_whole:
             yield from (*of(*arguments), *own, *of(function.meaning(*arguments)))
         case _:
             yield from (*of(*expr.children), *own)

@@ -12,7 +12,7 @@ from ..core.terms import ONE, PI, ZERO, Name, Poly, add, constant, fresh, is_nat
 from ..core.work import spend
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.functions import ABS, EXP, LOG, Function
+from ..notation.functions import ABS, EXP, LOG
 from ..notation.meaning import meaning
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, size
@@ -21,7 +21,6 @@ from .definedness import entrywise, sizes
 from .scope import Scope
 
 BRACKET = Name("bracket")
-CLOSED_BRACKET = Function("bracket", keeps_sign=True)  # what holds of all such functions holds of the identity
 
 
 class Translator(Scope):
@@ -131,7 +130,7 @@ class Translator(Scope):
 
     def _closed(self, poly: Poly) -> Poly:
         opens = self.as_written and (len(poly.terms) > 1 or poly.height)
-        return algebra.apply(self.facts, CLOSED_BRACKET, (poly,)) if opens else poly
+        return algebra.hold(self.facts, algebra.SEALED, poly) if opens else poly
 
     def _times(self, a: Poly, b: Poly, summed: bool = False) -> Poly:
         """Under a sum, two brackets are held apart at first, as Cauchy–Schwarz and sums of squares need them."""
@@ -178,7 +177,7 @@ class Translator(Scope):
         function, arguments = expr.function, expr.arguments
         if function.domain and function.extends:
             self.provide([self.statement(function.domain(*arguments))])
-        if function.meaning and (self.facts.spelled_out or not function.slope):
+        if function.meaning and (self.facts.spelled_out or not function.stays_whole):
             return self.term(function.meaning(*arguments))
         args = tuple(map(self.term, arguments))
         if isinstance(bound := self.bindings.get(function), rewrite.Family):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from ..core import algebra, rewrite, signs, sums
 from ..core.context import Context
 from ..core.derivative import derivative
 from ..core.factoring import over_one_denominator
 from ..core.formulas import All, Either, Every, Formula, Literal, mentions
 from ..core.masks import ANY, DECIDED, NEGATIVE, NIL, POSITIVE, flipped, of_number, of_power
-from ..core.terms import ONE, ZERO, Atom, Name, Poly, Rational, add, collect, fresh, multiply, term
+from ..core.terms import ONE, PI, ZERO, Atom, Name, Poly, Rational, add, collect, fresh, multiply, term
 from ..core.theorem import cite
 from ..elaborate.smoothness import is_smooth
-from ..notation.tree import INFINITY
+from ..notation.functions import ATAN, ERF
 from . import table
 
 Extended = Poly | int  # 1 and -1 stand for +∞ and -∞
@@ -147,9 +149,8 @@ class _Limits:
         if isinstance(value, Poly):
             inside = row.domain is None or facts.holds(table.statement(facts, row.domain, value))
             return algebra.apply(facts, row, (value,), atom.orders) if inside else None
-        if row.values is None or INFINITY not in row.values() or any(atom.orders) or not (value == 1 or row.parity):
-            return None
-        return table.value(facts, lambda: row.values()[INFINITY]) * (1 if value == 1 else row.parity)
+        end = {ATAN: PI * Fraction(1, 2), ERF: ONE}.get(row)
+        return None if end is None or any(atom.orders) else end * value
 
     def indeterminate(self, poly: Poly, depth: int) -> Extended | None:
         outside, rest = over_one_denominator(poly)

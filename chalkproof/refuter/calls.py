@@ -11,12 +11,21 @@ from flint import arb
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.functions import ABS, BINOMIAL, DIGAMMA, EXP, GAMMA, MAX, MIN, Function
+from ..notation.functions import ABS, BINOMIAL, COS, DIGAMMA, EXP, GAMMA, MAX, MIN, SIN, SQRT, Function
 from . import arithmetic
 from . import values as v
 from .compiler import Code, Compiler, Run, Scope
 from .values import Jet, Undefined, Value, dimensions, entries, matrix
 
+# By the method that evaluates the function. They are apart from the prover's axioms, so that each tests the other.
+SLOPES: dict[str, Callable[[Expr], Expr]] = {
+    "log": lambda x: 1 / x,
+    "sin": COS,
+    "cos": lambda x: -SIN(x),
+    "atan": lambda x: 1 / (1 + x**2),
+    "erf": lambda x: 2 * EXP(-(x**2)) / SQRT(t.PI),
+    "gamma": lambda x: GAMMA(x) * DIGAMMA(x),
+}
 DIRECT: dict[Function, Callable[..., Value]] = {
     EXP: arithmetic.exp,
     ABS: arithmetic.absolute,
@@ -74,7 +83,8 @@ def _apply(machine: Compiler, node: t.Apply) -> Run:
 
 def _from_row(machine: Compiler, row: Function, arity: int) -> Callable[..., Value]:
     """The function on scalars."""
-    domain, written, slope = (_formula(machine, part, arity) for part in (row.domain, row.meaning, row.slope))
+    known_slope = SLOPES.get(row.evaluate, row.slope)
+    domain, written, slope = (_formula(machine, part, arity) for part in (row.domain, row.meaning, known_slope))
 
     def routine(*arguments: Value) -> Value:
         if domain and not v.settled(domain(*arguments)):

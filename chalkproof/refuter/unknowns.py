@@ -10,7 +10,7 @@ from itertools import combinations_with_replacement
 from operator import mul
 
 from ..notation import tree as t
-from ..notation.expr import Expr, Unsupported
+from ..notation.expr import Expr
 from ..notation.functions import Function
 from ..notation.scope import walk
 
@@ -35,11 +35,9 @@ class StandIn:
 
     def formula(self, arguments: tuple[Expr, ...], value: Callable[[Expr], Expr] = lambda name: name) -> Expr:
         """With `value` of each coefficient in its place."""
-        sign, parity = self.function.sign, self.function.parity
-        if self.function.bounds or (sign and parity < 0):
-            raise Unsupported(f"no example of a function like {self.function.name} is known")
+        sign = self.function.sign
         top = self.degree if not sign else 1 if self.degree < 3 else self.degree - 1
-        orders = [order for order in range(top + 1) if (-1) ** order != -parity]
+        orders = range(top + 1)
         monomials = [factors for order in orders for factors in combinations_with_replacement(arguments, order)]
         terms = [
             _product(weight, factors)

@@ -9,11 +9,16 @@ from ..core.factoring import factor, over_one_denominator
 from ..core.formulas import Formula, Literal, polys
 from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, flipped
 from ..core.terms import Atom, Poly, add, descend
-from . import rules
+from . import functions, rules
 from .equivalents import equivalents
 from .facts import Facts
 from .moves import Moves, ground_atoms
 from .relations import Span
+
+
+def by_identities(facts: Facts, goal: Literal) -> Moves:
+    if functions.unnoted(facts, goal):
+        yield (rules.identities,)
 
 
 def by_direction(facts: Facts, goal: Literal) -> Moves:

@@ -12,6 +12,7 @@ from ..core.masks import POSITIVE
 from ..core.terms import ONE, ZERO, Atom, Name, Poly, Rational, collect, term
 from ..notation.functions import ATAN, ERF
 from .facts import Facts
+from .functions import has_slope
 
 MAX_CANDIDATES = 60
 HALF = Fraction(1, 2)
@@ -62,7 +63,7 @@ def _candidates(facts: Facts, monomial: Poly, name: Name) -> Iterator[Poly]:
             rest = term({**factors, atom: k - 1})
             if atom.orders[0]:
                 yield rest * algebra.apply(facts, atom.head.source, atom.args, (atom.orders[0] - 1, *atom.orders[1:]))
-            elif atom.head.source.slope:
+            elif has_slope(atom.head.source):
                 yield from (rest * part for part in collect(derivative(facts, atom.value, name), name))
 
 

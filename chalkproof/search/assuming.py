@@ -12,8 +12,7 @@ from ..core.masks import ANY, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from ..core.terms import ZERO, Poly
 from ..core.theorem import Theorem
 from ..core.work import Refused, current, spend
-from ..kernel import theorems
-from . import equations
+from . import definite, equations
 from .clauses import Clause, Clauses
 from .equivalents import MAX_TERMS, equivalents
 
@@ -63,7 +62,7 @@ def _add(facts: Clauses, clause: Clause, rephrasings: int) -> None:
         case Either(parts):
             _add_alternatives(facts, clause, parts, rephrasings)
         case Definite(_, poly, strict) if (poly or strict) and not facts.holds(clause.fact) and _store(facts, clause):
-            for consequence in theorems.definite_consequences(facts, clause.theorem):
+            for consequence in definite.consequences(facts, clause.theorem):
                 add(facts, clause.giving(consequence), rephrasings - 1)
         case Literal(poly) if poly.is_constant:
             if not facts.holds(clause.fact):

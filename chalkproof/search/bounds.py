@@ -11,7 +11,8 @@ from ..core.masks import ANY, DECIDED
 from ..core.signs import said_of
 from ..core.terms import Monomial, Poly, Rational
 from ..core.theorem import Theorem
-from ..kernel import enclosure, table
+from ..elaborate.axioms import enclosure
+from . import functions
 from .clauses import Clauses
 from .linear import Row, bounds, rows_of
 
@@ -90,6 +91,6 @@ def _own_bounds(facts: Clauses, monomial: Monomial) -> Iterator[Theorem]:
     if (own := arithmetic.termwise(facts, value)).literal.signs != ANY:
         yield own
     if value.atom and value.atom.kind == "fn":
-        yield from table.signs(facts, value.atom)
-        yield from table.ranges(facts, value.atom)
-    yield from (not value.free and enclosure.bounds(facts, value)) or arithmetic.bounds(facts, monomial)
+        yield from functions.sign(facts, value.atom)
+        yield from functions.bounds(facts, value.atom)
+    yield from (not value.free and enclosure(facts, value)) or arithmetic.bounds(facts, monomial)

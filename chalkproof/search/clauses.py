@@ -107,6 +107,8 @@ class Clauses(Context):
         self.clauses: dict[Clause, None] = {}
         self.rewrites: dict[bytes, tuple[Rewrite, ...]] = {}
         self.subject: Name | None = None  # what a new equation is solved for, if it can be
+        self.knows_functions = True  # whether the rows about functions are used
+        self.noted: frozenset[Atom] = frozenset()  # the values of functions whose identities are among the clauses
         self.notes: dict[Any, Any] = {}  # the tactics' own
         self.applying: set[Clause] = set()  # the equations that are being used as rewrites
         self.building = 0  # how many instances are being built that may ask for signs

@@ -10,7 +10,7 @@ from ..core.masks import ANY, POSITIVE
 from ..core.terms import SWITCHES, Atom, Name, Poly, descend, exact, solve
 from ..core.theorem import Theorem
 from ..core.work import Refused, current
-from ..kernel import table
+from . import functions
 from .clauses import Clause, Clauses, Rewrite
 from .matching import Values, layout
 
@@ -20,7 +20,7 @@ def rewriting(facts: Clauses, atom: Atom) -> Theorem | None:
     for rule in facts.rewrites.get(_rule_key(atom), ()):
         pattern, value, clause = rule.atom, rule.value, rule.clause
         values = _line_up(clause.names, pattern, atom)
-        if values is None or (values and value.atom and value.atom.head == atom.head and _in_order(atom)):
+        if values is None or (values and _is_kin(value.atom, atom) and _in_order(atom)):
             continue
         same = [rewrite.substitute(facts, arg, values) for arg in pattern.args] == list(atom.args)
         facts.cache.cutoffs += same and clause in facts.applying
@@ -46,18 +46,17 @@ def orient(facts: Clauses, clause: Clause) -> Clause | None:
     for atom, weight in sorted(lone, key=lambda own: (own[0].head == facts.subject, _priority(own[0])), reverse=True):
         equation = arithmetic.linear(facts, [(exact(1 / Fraction(weight)), clause.theorem)])
         value = atom.value - equation.literal.poly
-        mirrored = value.atom and value.atom.head == atom.head and value.atom.args == atom.args[::-1]
+        mirrored = value.atom and _is_kin(value.atom, atom) and value.atom.args == atom.args[::-1]
         if mirrored and clause.names and atom.kind == "var":
             facts.symmetric |= {atom.head}
         elif not _defines(facts, atom, value, clause):
             continue
-        key = _rule_key(atom)
+        key, signed = _rule_key(atom), functions.sign(facts, atom) if atom.kind == "fn" else []
         facts.rewritten |= {atom.head} if atom.kind == "var" else atom.free.difference(clause.names)
         facts.rewrites[key] = (*facts.rewrites.get(key, ()), Rewrite(atom, value, clause.giving(equation), clause))
         facts.cache.invalidate(EVERYTHING)
         own = arithmetic.termwise(facts, atom.value)
-        if own.literal.signs == ANY and atom.kind == "fn":
-            own = next(iter(table.signs(facts, atom)), own)
+        own = signed[0] if signed and own.literal.signs == ANY else own
         if own.literal.signs == ANY:
             return None
         return clause.giving(arithmetic.linear(facts, [(1, own), (-1, equation)]))
@@ -77,10 +76,10 @@ def _defines(facts: Clauses, atom: Atom, value: Poly, clause: Clause) -> bool:
         or _line_up(clause.names, atom, atom) is None
     ):
         return False
-    real = [name for name in clause.names if not name.integer]
+    real = [name for name in clause.names if not name.integer and atom.head != facts.subject]
     if any(other.kind in SWITCHES and not other.free.isdisjoint(real) for other in descend(value)):
         return False  # it would bring a kink under a derivative, unnoticed
-    kin = [other for other in descend(value) if other.head == atom.head]
+    kin = [other for other in descend(value) if _is_kin(other, atom)]
     if kin and (clause.names or atom in kin or value.height or any(a not in value.atoms for a in kin)):
         return False
     return not signs.is_integer(facts, atom.value) or signs.is_integer(facts, value)
@@ -88,6 +87,11 @@ def _defines(facts: Clauses, atom: Atom, value: Poly, clause: Clause) -> bool:
 
 def is_rewrite(facts: Clauses, clause: Clause) -> bool:
     return any(rule.source == clause for group in facts.rewrites.values() for rule in group)
+
+
+def _is_kin(other: Atom | None, atom: Atom) -> bool:
+    """Whether it is no simpler: of the same array or function, and differentiated as often at least."""
+    return other is not None and other.head == atom.head and other.orders >= atom.orders
 
 
 def _rule_key(atom: Atom) -> bytes:

@@ -4,18 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any, Self
 
 from ..core import arithmetic, logic, matrices, signs
 from ..core.cache import EVERYTHING
 from ..core.factoring import factor
-from ..core.formulas import All, Definite, Either, Every, Formula, Given, Literal, Whole, conjuncts, free_names, polys
+from ..core.formulas import (
+    TRUE,
+    All,
+    Definite,
+    Either,
+    Every,
+    Formula,
+    Given,
+    Literal,
+    Whole,
+    conjuncts,
+    free_names,
+    polys,
+)
 from ..core.masks import DECIDED
 from ..core.terms import Atom, Monomial, Name, Poly
 from ..core.theorem import Theorem
 from ..core.work import Refused, current, need
-from ..kernel import enclosure, table, theorems
-from . import assuming, bounds, equations, equivalents
+from ..elaborate.axioms import enclosure
+from . import assuming, bounds, definite, equations, equivalents, functions
 from .clauses import Clause, Clauses
 from .matching import Values
 from .ordering import ordered
@@ -23,10 +37,13 @@ from .ordering import ordered
 
 class Facts(Clauses):
     def learn(self, outer: Self, hypotheses: list[Theorem], **hints: Any) -> None:
-        """The hints are `origin`, the position of a given; `subject`; `quick`; and `reformed`."""
+        """The hints are `origin` and `statement`, of a given; `about`, a goal; `subject`; `quick`; and `reformed`."""
         self.clauses, self.rewrites, self.subject = dict(self.clauses), dict(self.rewrites), hints.get("subject")
         self.notes, self.applying, self.building = {}, set(), 0
-        for theorem in hypotheses:
+        for formula in (hints.get("about", TRUE), *(theorem.conclusion for theorem in hypotheses)):
+            for clause in functions.identities(self, formula):
+                assuming.add(self, clause)
+        for theorem in chain(hypotheses, definite.from_inverses(self, hints.get("statement"))):
             assuming.add(self, Clause((), theorem, hints.get("origin", -1)))
         if hints.get("reformed"):
             assuming.restate(self, list(self.clauses))
@@ -44,7 +61,7 @@ class Facts(Clauses):
                     return
 
     def find_value(self, atom: Atom) -> Theorem | None:
-        return (table.evaluation(self, atom) if atom.kind == "fn" else None) or equations.rewriting(self, atom)
+        return (functions.evaluation(self, atom) if atom.kind == "fn" else None) or equations.rewriting(self, atom)
 
     def find_order(self, names: tuple[Name, ...], monomial: Monomial) -> tuple[Name, ...]:
         return ordered(self, names, monomial)
@@ -59,7 +76,7 @@ class Facts(Clauses):
                 for own in self.about(Definite, poly):
                     other: Any = own.conclusion
                     if other.strict >= strict and matrices.same(self, (names, poly), (other.names, other.poly)):
-                        return theorems.same_definite(self, own, formula)
+                        return logic.weaken(self, own, formula)
             case Every(body=body) if not isinstance(body, Literal):
                 with suppress(Refused):
                     return self._stated(formula, (), ())
@@ -109,10 +126,10 @@ def _renaming(old: tuple[Name, ...], new: tuple[Name, ...]) -> Values:
 
 
 def _by_value(facts: Clauses, poly: Poly, known: int) -> Iterator[Theorem]:
-    if not poly.free and (theorem := enclosure.sign(facts, poly)):
-        yield theorem
+    for bound in () if poly.free else enclosure(facts, poly):
+        yield arithmetic.linear(facts, [(1, bound)], (poly - bound.literal.poly).offset)
     if poly.atom and poly.atom.kind == "fn":
-        yield from table.signs(facts, poly.atom)
+        yield from functions.sign(facts, poly.atom)
 
 
 def _by_factors(facts: Clauses, poly: Poly, known: int) -> Iterator[Theorem]:

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from typing import Any
 
 from ..core import algebra, arithmetic, logic, matrices, rewrite, signs
-from ..core.formulas import Either, Formula, Given, Literal, conjuncts, every
+from ..core.formulas import Definite, Either, Formula, Given, Literal, conjuncts, every
 from ..core.masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..core.terms import ZERO, Name, Poly, Rational, add, multiply
 from ..core.theorem import Theorem
 from ..core.work import Refused, need
-from ..kernel import table, theorems
-from ..notation.functions import Function
+from ..notation.functions import EXP, Function
+from ..theories import matrices as rows
+from ..theories.functions import ROWS
+from . import axioms, definite, functions
 from .clauses import Clause
 from .facts import Facts
 from .matching import Values
@@ -101,14 +103,22 @@ def instance(facts: Facts, clause: Clause, values: Values) -> Known:
 
 def form(facts: Facts, clause: Clause, index: Name, vector: Poly) -> Known:
     """uᵀ M u, for a matrix that is known to be definite or semidefinite."""
-    if clause.names or (definite := facts.instance(clause, {})) is None:
+    if clause.names or (known := facts.instance(clause, {})) is None:
         raise Refused
-    return _with_equality_case(facts, theorems.quadratic_form(facts, definite, index, vector))
+    semidefinite = definite.given(facts, rows.FORM[False], known, v=((index,), vector))
+    if not (isinstance(clause.fact, Definite) and clause.fact.strict):
+        return Known(facts, semidefinite)
+    if_nonzero, if_zero = axioms.split(definite.given(facts, rows.FORM[True], known, v=((index,), vector)))
+    positive = logic.eliminate(facts, if_nonzero)[1][0]
+    return _with_equality_case(facts, semidefinite if positive.hypotheses else positive, if_zero)
 
 
 def tangent(facts: Facts, poly: Poly) -> Known:
     """exp(u) ≥ 1 + u. At u = log x it bounds the logarithm."""
-    return _with_equality_case(facts, theorems.exponential_tangent(facts, poly))
+    bound, if_zero = axioms.split(axioms.applied(facts, ROWS["convexity of", EXP], {"x": poly}))
+    if nonzero := logic.evident(facts, Literal(rewrite.refresh(facts, poly), NONZERO)):
+        bound = logic.tautology(facts, Literal(bound.literal.poly, POSITIVE), bound, if_zero, nonzero)
+    return _with_equality_case(facts, bound, if_zero)
 
 
 def exponential(zero: Known) -> Known:
@@ -119,7 +129,7 @@ def exponential(zero: Known) -> Known:
 
 
 def doubled(facts: Facts, function: Function, poly: Poly) -> Known:
-    return Known(facts, table.doubled(facts, function, poly))
+    return Known(facts, functions.doubled(facts, function, poly))
 
 
 def unit(facts: Facts, poly: Poly) -> Known:
@@ -128,11 +138,11 @@ def unit(facts: Facts, poly: Poly) -> Known:
 
 
 def inverse(facts: Facts, matrix: matrices.Matrix, row: Poly, column: Poly, on_left: bool) -> Known:
-    return Known(facts, theorems.inverse_cancels(facts, matrix, row, column, on_left))
+    return Known(facts, axioms.entry(facts, rows.INVERSE, {"A": matrix}, (row, column), -2 if on_left else -1))
 
 
 def powers(facts: Facts, matrix: matrices.Matrix, row: Poly, column: Poly, a: Poly, b: Poly) -> Known:
-    return Known(facts, theorems.powers_add(facts, matrix, row, column, a, b))
+    return Known(facts, axioms.entry(facts, rows.POWERS, {"A": matrix, "p": a, "q": b}, (row, column)))
 
 
 def by_cases(facts: Facts, poly: Poly, cases: tuple[Formula, ...]) -> Known:
@@ -188,8 +198,7 @@ def _unsigned(facts: Facts, poly: Poly) -> Theorem:
     return logic.evident(facts, Literal(poly, ANY)) or logic.tautology(facts, Literal(poly, ANY))
 
 
-def _with_equality_case(facts: Facts, theorem: Theorem) -> Known:
-    bound, if_zero = logic.eliminate(facts, theorem)[1]
+def _with_equality_case(facts: Facts, bound: Theorem, if_zero: Theorem) -> Known:
     assert isinstance(if_zero.conclusion, Given)
     return Known(facts, bound, conjuncts(if_zero.conclusion.conclusion), lambda: [if_zero])
 

@@ -21,6 +21,7 @@ from ..core.formulas import (
 )
 from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from ..core.terms import Atom, Name, Poly, add, descend, exposed, fresh
+from ..theories.matrices import v
 from . import known, rules
 from .clauses import Clause
 from .facts import Facts
@@ -141,7 +142,7 @@ def by_refuting_a_fact(facts: Facts, goal: Formula) -> Moves:
         if not isinstance(clause.fact, Definite) or clause.names:
             continue
         index = fresh(size=clause.fact.names[0].size)
-        for name in sorted({name for own in clauses for name in free_names(own.fact) if name.source is None}):
+        for name in sorted({name for own in clauses for name in free_names(own.fact) if name.source in (None, v)}):
             form = known.form(facts, clause, index, Atom("var", (index.value,), name).value)
             if form.signs == POSITIVE:
                 yield rules.refutation, form

@@ -9,7 +9,7 @@ from ..core.formulas import Definite, Literal, polys
 from ..core.masks import NONZERO, POSITIVE
 from ..core.matrices import Matrix
 from ..core.terms import Atom, Poly, descend, fresh, partition, term
-from ..kernel import theorems
+from ..theories import matrices as rows
 from . import rules
 from .embedding import embeddings, opened
 from .facts import Facts
@@ -23,7 +23,7 @@ def by_definiteness(facts: Facts, goal: Literal) -> Moves:
         if not matrices.same(facts, matrix, (matrix[0][::-1], matrix[1])) or facts.holds(Definite(*inverse, True)):
             continue
         if facts.holds(Literal(matrices.determinant(facts, matrix), NONZERO)):
-            yield rules.theorem, theorems.definite_inverse, matrix
+            yield rules.theorem, rows.DEFINITE_INVERSE, {"A": matrix}
         elif not facts.holds(Definite(*matrix, True)):
             yield rules.lemma, Definite(*matrix, True)
         else:
@@ -37,20 +37,20 @@ def by_determinants(facts: Facts, goal: Literal) -> Moves:
         for part in [Poly({monomial: weight}) for monomial, weight in body.terms.items() if len(body.terms) > 1]:
             pairs = matrices.factorisations(facts, (names, part))
             if pair := min(pairs, key=lambda pair: pair[0][0][1].size == names[0].size, default=None):
-                yield rules.theorem, theorems.determinant_of_update, (names, body - part), *pair
+                yield rules.theorem, rows.DETERMINANT_LEMMA, {"A": (names, body - part), "U": pair[0], "V": pair[1]}
 
 
 def by_matrix_bounds(facts: Facts, goal: Literal) -> Moves:
     inverses, logs = _matrices(goal.poly, "inv"), _matrices(goal.poly, "det")
     if any(atom.kind == "log" for atom in goal.poly.atoms):
         for a, b in permutations([*logs, *(_identity(facts, matrix) for matrix in logs[:1])], 2):
-            yield rules.theorem, theorems.log_determinant_tangent, a, b
+            yield rules.theorem, rows.LOG_DETERMINANT, {"A": a, "B": b}
     for a, b in permutations([*logs, *(_identity(facts, matrix) for matrix in logs[:1])], 2):
         if len(a[1].terms) > len(b[1].terms):
-            yield rules.theorem, theorems.determinant_keeps_order, a, b, goal.signs == POSITIVE
+            yield rules.theorem, rows.DETERMINANT_ORDER[goal.signs == POSITIVE], {"A": a, "B": b}
     for a, b in permutations(inverses, 2):
         if len(a[1].terms) >= len(b[1].terms):
-            yield rules.theorem, theorems.inverse_reverses_order, a, b
+            yield rules.theorem, rows.INVERSE_ORDER, {"A": a, "B": b}
     metrics = [c.fact for c in facts.clauses if isinstance(c.fact, Definite) and not c.names]
     for monomial, weight in goal.poly.terms.items():
         for atom, k in (factor for factor in monomial if factor[0].kind == "sum"):
@@ -59,14 +59,14 @@ def by_matrix_bounds(facts: Facts, goal: Literal) -> Moves:
     if any(atom.kind == "sum" and len(atom.bound) >= 2 for atom in goal.poly.atoms):
         used = [m for m in metrics if m.poly.free.difference(m.names) <= goal.poly.free]
         for first, second in list(combinations(used, 2))[:3]:
-            yield rules.theorem, theorems.trace_of_semidefinite_product, *((m.names, m.poly) for m in (first, second))
+            yield rules.theorem, rows.TRACE, {"A": (first.names, first.poly), "B": (second.names, second.poly)}
 
 
 def by_extrema(facts: Facts, goal: Literal) -> Moves:
     stated = [poly for clause in ground_literals(facts) for poly in polys(clause.fact)]
     for atom in dict.fromkeys(atom for poly in (goal.poly, *stated) for atom in ground_atoms(poly, "max")):
-        if not any(clause.names == atom.bound and atom in clause.atoms for clause in facts.clauses):
-            yield rules.theorem, theorems.maximum_is_attained, atom
+        if not any(own.names and own.names[0].source is rows.i and atom in own.atoms for own in facts.clauses):
+            yield rules.theorem, rows.MAXIMUM, {"v": (atom.bound, atom.body)}
             return
 
 
@@ -79,14 +79,14 @@ def _cauchy_schwarz(facts: Facts, metric: Definite, atom: Atom) -> Moves:
         if len(set(pair)) == 2 and len(view.terms) == 1:
             v, u = partition(view.monomial, pair[:1])
             v = rewrite.substitute(facts, v, {pair[1]: pair[0]})
-            yield rules.theorem, theorems.cauchy_schwarz, matrix, pair[0], u, v
+            yield rules.theorem, rows.CAUCHY_SCHWARZ, {"A": matrix, "u": ((pair[0],), u), "v": ((pair[0],), v)}
             return
     if len(target.indices) == 1 and target.indices[0].size == metric.names[0].size and metric.strict:
         (index,), other = target.indices, fresh(size=metric.names[0].size)
         for factor, k in target.factors.items():
             w = rewrite.substitute(facts, term({**target.factors, factor: k - 1}), {index: other})
             v = sums.total(facts, (other,), matrices.inverse(facts, matrix, index.value, other.value) * w)
-            yield rules.theorem, theorems.cauchy_schwarz, matrix, index, factor.value, v
+            yield rules.theorem, rows.CAUCHY_SCHWARZ, {"A": matrix, "u": ((index,), factor.value), "v": ((index,), v)}
 
 
 def _matrices(poly: Poly, *kinds: str) -> list[Matrix]:

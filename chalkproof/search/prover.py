@@ -24,7 +24,7 @@ EQUATION, BOUND = (NIL,), (NONNEGATIVE, POSITIVE)
 ANY_LITERAL = (*EQUATION, *BOUND, NONZERO)
 
 # These lose nothing, so the first that applies is the only one tried.
-SAFE: list[Tactic] = [algebra.by_direction, matrices.by_extrema, logic.on_switches]
+SAFE: list[Tactic] = [algebra.by_direction, algebra.by_identities, matrices.by_extrema, logic.on_switches]
 
 Choice = tuple[Tactic, int, tuple[int, ...]]  # a tactic, its cost, and the signs of the goals that it is for
 DIRECT: list[Choice] = [

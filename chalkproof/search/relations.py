@@ -15,10 +15,10 @@ from ..core.masks import NEGATIVE, NIL, POSITIVE
 from ..core.sums import Names
 from ..core.terms import ONE, ZERO, Atom, Monomial, Name, Poly, descend, exposed, fresh, term
 from ..core.work import Refused
-from ..notation.functions import FUNCTIONS
 from . import equations, known, rules
 from .embedding import Opened, embeddings, opened
 from .facts import Facts
+from .functions import WITH_ADDITION
 from .known import Known
 from .matching import Values, guesses
 from .moves import Moves, bulk
@@ -163,8 +163,8 @@ def _relations(facts: Facts, target: Opened) -> Iterator[Relation]:
     for atom, exponent in target.factors.items():
         if atom.kind == "recip" or (atom.kind == "base" and exponent < 0):
             yield _ground(known.unit(facts, atom.args[0]))
-        elif atom.kind == "fn" and atom.head.source.addition and primitive(atom.args[0])[0].denominator % 2 == 0:
-            yield from (_ground(known.doubled(facts, row, atom.args[0])) for row in FUNCTIONS.values() if row.addition)
+        elif atom.head.source in WITH_ADDITION and primitive(atom.args[0])[0].denominator % 2 == 0:
+            yield from (_ground(known.doubled(facts, row, atom.args[0])) for row in WITH_ADDITION)
     for matrix in dict.fromkeys(matrices.of(atom) for atom in target.factors if atom.kind == "inv"):
         key = "inverse", matrix
         if key not in facts.notes:

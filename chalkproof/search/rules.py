@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..core import arithmetic, goal, logic, rewrite
+from ..core import arithmetic, goal, logic, rewrite, signs
+from ..core.derivative import derivative
 from ..core.factoring import factor, over_one_denominator
 from ..core.formulas import (
     FALSE,
@@ -20,6 +21,7 @@ from ..core.formulas import (
     Given,
     Literal,
     Some,
+    conjuncts,
     every,
     free_names,
     negate,
@@ -29,10 +31,13 @@ from ..core.masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..core.terms import Atom, Name, Poly, fresh
 from ..core.theorem import Theorem
 from ..core.work import Refused, need
-from ..kernel import theorems
+from ..elaborate.axioms import instance as row_instance
+from ..theories import derivatives, matrices
+from ..theories.axioms import Axiom
+from . import axioms
 from .clauses import Clause
 from .facts import Facts
-from .known import Known
+from .known import Known, Lemmas
 
 induction = goal.induction
 
@@ -45,8 +50,9 @@ def unfold(facts: Facts, formula: Formula) -> Reduction:
             return _step(facts, formula, [Goal(facts.assume(premise), conclusion)])
         case Every():
             return goal.fix(facts, formula)
-        case Definite():
-            return _backwards(facts, formula, theorems.definite_by_definition(facts, formula))
+        case Definite(names, poly, strict):
+            found: Any = axioms.applied(facts, matrices.BY_DEFINITION[strict], {"A": (names, poly)})
+            return _backwards(facts, formula, logic.weaken(facts, found, formula))
     raise Refused
 
 
@@ -98,21 +104,45 @@ def witness(facts: Facts, formula: Formula, values: rewrite.Substitution) -> Red
     return _step(facts, formula, [Goal(facts, _closed(facts, wanted, restate=False))], lambda: [instance])
 
 
-def theorem(facts: Facts, formula: Formula, row: Callable[..., Theorem], *terms: Any) -> Reduction:
-    """Use an implication of the theories: prove its premise, and assume its conclusion."""
-    found = logic.normalise(facts, row(facts, *terms))
+def theorem(facts: Facts, formula: Formula, row: Axiom, terms: axioms.Terms) -> Reduction:
+    """Use a row of the table: prove its premises, and assume its conclusion."""
+    found = logic.normalise(facts, logic.discharge(axioms.applied(facts, row, terms)))
     if not isinstance(both := found.conclusion, Given) or not facts.is_valid(found):
         raise Refused
     goals = [Goal(facts, both.premise), Goal(facts.assume(both.premise, both.conclusion), formula)]
     return _step(facts, formula, goals, lambda: [found])
 
 
+def identities(facts: Facts, formula: Formula) -> Reduction:
+    """Let the oracle note what holds among the values of functions in the formula."""
+    return _step(facts, formula, [Goal(facts.suppose(about=formula), formula)])
+
+
 def mean_value(facts: Facts, formula: Formula, curve: Poly, name: Name, start: Poly, end: Poly) -> Reduction:
-    return _backwards(facts, formula, theorems.mean_value(facts, _literal(formula), curve, name, start, end))
+    """The polynomial is the curve's value at `end`; follow the curve there from `start`."""
+    allowed, direction = _literal(formula).signs, signs.sign(facts, rewrite.refresh(facts, end - start))
+    need(allowed in (NIL, NONNEGATIVE, POSITIVE) and direction & NONZERO != NONZERO)
+    origin = Literal(rewrite.refresh(facts, curve, {name: start}), POSITIVE)
+    climbs = allowed == POSITIVE and not direction & NIL and not facts.holds(origin)
+    row = derivatives.CONSTANT if allowed == NIL else derivatives.INCREASING
+    a, b, curve = (end, start, -curve) if direction & NEGATIVE else (start, end, curve)
+    values: dict[Any, rewrite.Value] = {
+        derivatives.a: a,
+        derivatives.b: b,
+        derivatives.f: rewrite.Family((name,), curve),
+    }
+    if climbs:
+        row = derivatives.STRICTLY_INCREASING
+        values[derivatives.g] = rewrite.Family((name,), derivative(facts, rewrite.refresh(facts, curve), name))
+    return _by_slope(facts, formula, row, values, NONNEGATIVE if climbs else allowed)
 
 
 def concavity(facts: Facts, formula: Formula, curve: Poly, name: Name, start: Poly, at: Poly, end: Poly) -> Reduction:
-    return _backwards(facts, formula, theorems.concavity(facts, _literal(formula), curve, name, start, at, end))
+    """The polynomial is the value at `at` of a concave curve, so it is at least the lower of its ends."""
+    need(_literal(formula).signs in (NONNEGATIVE, POSITIVE))
+    values: dict[Any, rewrite.Value] = {derivatives.a: start, derivatives.x: at, derivatives.b: end}
+    values[derivatives.f] = rewrite.Family((name,), curve)
+    return _by_slope(facts, formula, derivatives.CONCAVE, values, _literal(formula).signs)
 
 
 def pointwise(facts: Facts, formula: Formula, summands: dict[tuple[Name, ...], Poly]) -> Reduction:
@@ -237,23 +267,36 @@ def _step(
     )
 
 
-def _backwards(facts: Facts, formula: Formula, implication: Theorem) -> Reduction:
-    """The conjuncts of its premise, as goals. One about all values of a new real name is taken at that name."""
-    both: Any = implication.conclusion
-    goals, generic = [], []
-    for part in both.premise.parts:
+def _by_slope(facts: Facts, formula: Formula, row: Axiom, values: dict[Any, rewrite.Value], allowed: int) -> Reduction:
+    """The row gives the sign of a difference, or of one of two. What is left of the polynomial has these signs."""
+    found = row_instance(facts, row, values)
+    found = logic.eliminate(facts, found)[1][0] if isinstance(found.conclusion, Given) else found
+    gaps = found.conclusion.parts if isinstance(found.conclusion, Either) else (found.conclusion,)
+    pairs = [(Literal(_literal(formula).poly - _literal(gap).poly, allowed), _literal(gap)) for gap in gaps]
+    rests = [Goal(facts, rest) for rest, _ in pairs]
+    return _backwards(facts, formula, found, rests, lambda: [_sum(facts, *pair) for pair in pairs])
+
+
+def _backwards(
+    facts: Facts, formula: Formula, found: Theorem, others: Iterable[Goal] = (), lemmas: Lemmas = list
+) -> Reduction:
+    """Its hypotheses, as goals. One about all values of a new real name is taken at that name."""
+    need(found.indices <= facts.fixed)
+    goals, generic = list(others), []
+    for part in found.hypotheses:
         match part:
-            case Every((name,), Given(All(guards), conclusion)) if name.size is None:
-                goals.append(Goal(facts.assume(*guards) if guards else facts, conclusion))
+            case Every((name,), body) if name.size is None and name not in facts.fixed:
+                guards, wanted = (conjuncts(body.premise), body.conclusion) if isinstance(body, Given) else ((), body)
+                goals.append(Goal(facts.assume(*guards) if guards else facts, wanted))
                 generic.append((goals[-1], part))
             case _:
                 goals.append(Goal(facts, part))
 
     def conclude() -> Theorem:
-        found = {own: _exported(facts, own) for own in goals}
+        proved = {own: _exported(facts, own) for own in goals}
         for own, part in generic:
-            found[own] = logic.generalise(logic.tautology(facts, part.body, found[own]), part.names)
-        return logic.tautology(facts, formula, implication, *found.values())
+            proved[own] = logic.generalise(logic.tautology(facts, part.body, proved[own]), part.names)
+        return logic.tautology(facts, formula, found, *proved.values(), *lemmas())
 
     return Reduction(tuple(goals), conclude)
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from ..core.formulas import Formula, Literal
 from ..core.masks import POSITIVE
 from ..elaborate.definedness import Table, conditions, domain
-from ..kernel.raising import raised
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS
 from ..notation.scope import base_of, free_symbols, substitute
 from ..notation.shapes import SCALAR, is_infinite, is_whole, shape
+from .raising import raised
 
 
 def suggestions(statement: Expr, proviso: Formula) -> list[Expr]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..notation.expr import Expr
+from ..notation.expr import Expr, lift
+from ..notation.tree import Relation
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,9 +21,18 @@ class Axiom:
 
 
 AXIOMS: dict[str, Axiom] = {}
+# What trusted code works out, as no one statement can say it. A proof names these as it does the rows.
+METHODS = {
+    "interval arithmetic": "A term without variables lies in the interval that Arb's ball arithmetic gives for it.",
+    "rules of differentiation": "Where a formula is smooth, the sum, product and chain rules give its derivative.",
+}
 
 
 def axiom(name: str, *premises: Expr, then: Expr) -> Axiom:
     assert name not in AXIOMS
     AXIOMS[name] = Axiom(name, premises, then)
     return AXIOMS[name]
+
+
+def equal(left: Expr, right: Expr | int) -> Expr:
+    return Relation("=", left, lift(right))

@@ -11,7 +11,7 @@ k, n = sp.symbols("k n", integer=True, positive=True)
 A = sp.MatrixSymbol("A", n, n)
 
 CASES = {
-    "a rule of the search": (exp(a) >= 1 + a, [], "exponential"),
+    "a rule of the search": (exp(a) >= 1 + a, [], "convexity of exp"),
     "a sign": (sin(a) + 2 > 0, [], "sin"),
     "a side condition": (Eq((sin(a) + 2) ** -2 * (2 * sin(a) + 4), 2 / (sin(a) + 2), evaluate=False), [], "sin"),
     "a given's consequence": (sp.det(A) > 0, [Q.positive_definite(A)], "determinant"),

@@ -22,12 +22,12 @@ from chalkproof.elaborate.claims import assume, assumed
 from chalkproof.elaborate.definedness import conditions as needs
 from chalkproof.elaborate.statements import SIGNS
 from chalkproof.elaborate.terms import Translator
-from chalkproof.kernel.raising import raised
 from chalkproof.notation.expr import NotationError, Unsupported
 from chalkproof.refuter.cases import cases
 from chalkproof.refuter.draws import GENERIC, SIMPLE, STYLES
 from chalkproof.refuter.trial import Outcome, Problem, Scenario
 from chalkproof.search.facts import Facts
+from chalkproof.search.raising import raised
 from chalkproof.search.suggestions import suggestions
 from chalkproof.verdict import Status
 

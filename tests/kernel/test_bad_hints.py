@@ -14,11 +14,11 @@ from chalkproof.core.work import Refused, working
 from chalkproof.elaborate.claims import assumed
 from chalkproof.elaborate.scope import name_of
 from chalkproof.elaborate.terms import Translator
-from chalkproof.kernel import theorems
 from chalkproof.notation.functions import ABS, EXP
 from chalkproof.search import known, rules
 from chalkproof.search.facts import Facts
 from chalkproof.search.prover import Prover
+from chalkproof.theories import matrices as rows
 
 
 @pytest.fixture(autouse=True)
@@ -118,17 +118,9 @@ REFUSED = {
     "a centre that moves": ([a > 0], lambda goal: [rules.change_of_variable, name_of(a), Family((), poly(a + 1))]),
     "induction on a real": ([r >= 1], lambda goal: [rules.induction, name_of(r), 1]),
     "induction on a family": ([eq(label[1], label[2])], lambda goal: [rules.induction, name_of(label), 1]),
-    "a mean value across a kink": (
-        [ABS(r - 1) >= 1],
-        lambda goal: [rules.mean_value, poly(ABS(z - 1) - 1), name_of(z), ZERO, poly(r)],
-    ),
     "a mean value in no known direction": (
         [a >= 0],
         lambda goal: [rules.mean_value, poly(z), name_of(z), ZERO, poly(a)],
-    ),
-    "concavity across a kink": (
-        [ABS(a) >= 1, t.Between(a, -one, one)],
-        lambda goal: [rules.concavity, poly(ABS(z) - 1), name_of(z), -ONE, poly(a), ONE],
     ),
     "an instance out of range": (
         [x[n + 1] > 0, each(x[i] > 0)],
@@ -169,7 +161,7 @@ REFUSED = {
     ),
     "a theorem of square matrices": (
         [a > 0],
-        lambda goal: [rules.theorem, theorems.trace_of_semidefinite_product, matrix(X), matrix(X)],
+        lambda goal: [rules.theorem, rows.TRACE, {"A": matrix(X), "B": matrix(X)}],
     ),
     "a range whose size is not whole": (
         [r * (r - 1) / 2 >= 0],
@@ -180,10 +172,6 @@ REFUSED = {
         lambda goal: [rules.change_of_variable, goal.formula.poly.atoms[0].bound[0], Family((), ZERO)],
     ),
     "induction from a half": ([eq(2 * n, 1) | (n >= 2)], lambda goal: [rules.induction, name_of(n), Fraction(1, 2)]),
-    "the maximum of a sum": (
-        [a > 0],
-        lambda goal: [rules.theorem, theorems.maximum_is_attained, poly(total(x[i])).atom],
-    ),
 }
 
 LEFT_OPEN = {
@@ -226,6 +214,14 @@ LEFT_OPEN = {
     "induction with no base": ([eq(n, 0)], lambda goal: [rules.induction, name_of(n), 1]),
     "a mean value of another curve": ([r >= 1], lambda goal: [rules.mean_value, poly(z), name_of(z), ZERO, poly(r)]),
     "a mean value backwards": ([-r >= 0], lambda goal: [rules.mean_value, poly(z), name_of(z), ZERO, poly(-r)]),
+    "a mean value across a kink": (
+        [ABS(r - 1) >= 1],
+        lambda goal: [rules.mean_value, poly(ABS(z - 1) - 1), name_of(z), ZERO, poly(r)],
+    ),
+    "concavity across a kink": (
+        [ABS(a) >= 1, t.Between(a, -one, one)],
+        lambda goal: [rules.concavity, poly(ABS(z) - 1), name_of(z), -ONE, poly(a), ONE],
+    ),
     "concavity of a convex curve": (
         [a**2 >= 1, t.Between(a, -one, one)],
         lambda goal: [rules.concavity, poly(z**2 - 1), name_of(z), -ONE, poly(a), ONE],
@@ -234,9 +230,13 @@ LEFT_OPEN = {
         [1 - a**2 >= 0],
         lambda goal: [rules.concavity, poly(1 - z**2), name_of(z), -ONE, poly(a), ONE],
     ),
+    "the maximum of nothing": (
+        [count > 0],
+        lambda goal: [rules.theorem, rows.MAXIMUM, {"v": ((index(count),), ONE)}],
+    ),
     "a theorem without its premise": (
         [tr(A * A) >= 0],
-        lambda goal: [rules.theorem, theorems.trace_of_semidefinite_product, matrix(A), matrix(A)],
+        lambda goal: [rules.theorem, rows.TRACE, {"A": matrix(A), "B": matrix(A)}],
     ),
 }
 

@@ -63,7 +63,6 @@ ridge = (square(X) + r * I).I * X.T * target
 sinc = cases((SIN(a) / a, ne(a, 0)), (1, t.TRUE))
 huber = cases((a**2 / 2, ABS(a) <= r), (r * (ABS(a) - r / 2), t.TRUE))
 softplus = Function("softplus", slope=sigmoid, sign="positive")
-even = Function("g", parity=1)
 tiny = lift(1) / 10**30
 
 # name: (a true claim, a false one)
@@ -98,7 +97,6 @@ CLAIMS = {
     "error function": (eq(D(ERF(a), a) * SQRT(t.PI), 2 * EXP(-(a**2))), eq(D(ERF(a), a), EXP(-(a**2)))),
     "any function": (eq(D(f(a * b), a) * a, D(f(a * b), b) * b), eq(reduce(D, [a] * 5, f(a)), 0)),
     "any positive function": (positive_f(a) > 0, positive_f(a) > 0.01),
-    "any even function": (eq(even(a), even(-a)), eq(even(a), even(0))),
     "only a slope": (eq(D(softplus(2 * a), a), 2 * sigmoid(2 * a)), eq(D(softplus(2 * a), a), sigmoid(2 * a))),
     "implication": (t.Implies(eq(a * r, b * r), eq(a, b)), t.Implies(eq(a * c, b * c), eq(a, b))),
     "equivalence": (t.Iff(sigmoid(a) > 0.5, a > 0), t.Iff(eq(a**2, b**2), eq(a, b))),

@@ -7,7 +7,7 @@ are the ones that miss just one. A statement about all reals is tried on a grid,
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 
 from flint import arb, ctx, fmpq, fmpq_mat
@@ -238,11 +238,11 @@ class _Evaluator(Machine):
 
         def run(scope):
             if variable.shape == SCALAR:
-                values = [number for number in GRID if ranged or _is_declared(variable, number)]
+                values = [own for own in (*GRID, *_between(scope)) if ranged or _is_declared(variable, own)]
             else:
                 rows, columns = (self.size(side, scope) for side in variable.shape)
                 lattice = product(map(fmpq, (0, 1, -1, 2, -3)), repeat=rows * columns)
-                values = (matrix(rows, columns, items) for items in lattice)
+                values = (matrix(rows, columns, items) for items in (*_null_vectors(scope, rows * columns), *lattice))
             truth, seen = True, False
             for value in values:
                 self.spend(weight)
@@ -260,6 +260,19 @@ class _Evaluator(Machine):
             return truth if seen else None
 
         return run
+
+
+def _between(scope):
+    """So that no interval between the scalars in play goes untried."""
+    ends = sorted({value for value in scope.values() if isinstance(value, fmpq)})
+    return [*ends, *(low + (high - low) * k / 16 for low, high in pairwise(ends) for k in (1, 8, 15))]
+
+
+def _null_vectors(scope, length):
+    for value in scope.values():
+        if isinstance(value, fmpq_mat) and value.ncols() == length:
+            basis, nullity = value.numer_denom()[0].nullspace()
+            yield from ([fmpq(basis[r, c]) for r in range(length)] for c in range(nullity))
 
 
 @cache

@@ -5,4 +5,7 @@
 POINTS = {}
 
 # Premises whose need the evaluator cannot see, by their position from 0, each with a counterexample in words.
-COUNTEREXAMPLES = {}
+COUNTEREXAMPLES = {
+    "definition of the maximum": {0: "A vector with no entries has no largest one."},
+    "strict monotonicity of the determinant": {0: "With no rows, A - B is definite and both determinants are 1."},
+}

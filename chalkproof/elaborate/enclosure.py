@@ -6,28 +6,12 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
-from ..core.context import Context
-from ..core.formulas import Literal
-from ..core.masks import NONNEGATIVE, NONPOSITIVE, of_number
 from ..core.terms import Atom, Poly, Rational
-from ..core.theorem import Theorem, axiom
 
 PRECISION, MAX_EXPONENT = 256, 4000
-NAME = "interval arithmetic"
 
 
-def sign(context: Context, poly: Poly) -> Theorem | None:
-    if (ends := _enclose(poly)) is None or ends[0] <= 0 <= ends[1]:
-        return None
-    return axiom(context, NAME, Literal(poly, of_number(ends[0])))
-
-
-def bounds(context: Context, poly: Poly) -> list[Theorem]:
-    ends = zip(_enclose(poly) or (), (NONNEGATIVE, NONPOSITIVE), strict=False)
-    return [axiom(context, NAME, Literal(poly - end, side)) for end, side in ends]
-
-
-def _enclose(poly: Poly) -> tuple[Fraction, Fraction] | None:
+def enclose(poly: Poly) -> tuple[Fraction, Fraction] | None:
     with ctx.workprec(PRECISION):
         ball = _ball(poly)
         if not ball.is_finite():
