@@ -8,7 +8,7 @@ so a given supplies its own. That a derivative, an integral, a series or a limit
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.meaning import meaning
 from ..notation.scope import free_symbols, fresh, substitute
-from ..notation.shapes import SCALAR, ShapeError, is_infinite, shape, size, subscript
+from ..notation.shapes import SCALAR, ShapeError, is_infinite, is_whole, linear, shape, size, subscript
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,8 @@ def domain(node: Expr) -> list[Expr]:
         case t.Reduce() | t.ForAll():
             return [whole(end) for end in (node.lower, node.upper) if end is not None and not is_infinite(end)]
     indices = node.indices if isinstance(node, t.Indexed) else (node.lower,) if isinstance(node, t.Stack) else ()
-    return [*map(whole, indices), *(own for side in sizes(node) for own in (whole(side), size(side) >= 0))]
+    sides = [side for side in sizes(node) if not (isinstance(node, t.Symbol | t.Indexed) and _counts(side))]
+    return [*map(whole, indices), *(own for side in sides for own in (whole(side), size(side) >= 0))]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -100,7 +101,8 @@ def _conditions(expr: Expr, asserted: bool, table: Table) -> Iterator[Condition]
     if (written_out := meaning(expr)) is not None:
         yield from of(written_out, asserted=asserted)
         return
-    own = [Condition(exact, exact.statements if isinstance(exact, t.Or) else (exact,)) for exact in table(expr)]
+    asked = (exact for exact in table(expr) if not _is_trivial(exact))
+    own = [Condition(exact, exact.statements if isinstance(exact, t.Or) else (exact,)) for exact in asked]
     match expr:
         case t.Implies(premise, conclusion):
             yield from of(~premise | conclusion, asserted=asserted)
@@ -167,11 +169,14 @@ def _where(test: Expr, inner: list[Condition]) -> list[Condition]:
 
 
 def _for_each(inner: list[Condition], variable: t.Symbol, lower: Expr | None, upper: Expr | None) -> list[Condition]:
-    met: list[Expr] = []  # by the range itself
-    if lower is not None and upper is not None and variable not in free_symbols(upper - lower):
-        met = [whole(variable), variable >= lower, variable <= size(upper)]
+    def is_met(bound: Expr) -> bool:
+        if lower is None or upper is None or not isinstance(bound, t.Relation) or bound.left != variable:
+            return False
+        at_the_end = replace(bound, left=lower if bound.op == ">=" else upper)
+        return variable not in free_symbols(at_the_end) and _is_trivial(at_the_end)
+
     found = []
-    for condition in (condition for condition in inner if condition.usual not in met):
+    for condition in (condition for condition in inner if not is_met(condition.usual)):
         each = condition.inside(lambda part: t.ForAll(part, variable, lower, upper))
         idle = () if variable in free_symbols(condition.usual) else (condition.usual,)
         found.append(Condition(each.exact, idle + each.sufficient))
@@ -193,6 +198,22 @@ def _for_entries(statement: Expr, holes: dict[t.Symbol, Expr]) -> Expr:
     for index, low, n in reversed(axes):
         statement = statement if n == t.ONE else t.ForAll(statement, index, low, size(n + low - 1))
     return statement
+
+
+def _is_trivial(statement: Expr) -> bool:
+    """Only saves work. Where a binder overrides a declared integer, `Scope.integer` still asks for one."""
+    match statement:
+        case t.Property("integer", index):
+            return is_whole(index)
+        case t.Relation(">=", high, low) | t.Relation("<=", low, high):
+            return all(term == t.ONE and weight > 0 for term, weight in linear(high - low).items())
+    return False
+
+
+def _counts(side: Expr) -> bool:
+    """Whether a declared size, which no binder can change, is a counting number."""
+    terms = linear(side).items()
+    return is_whole(side) and all(k > 0 and (n == t.ONE or getattr(n, "sign", None) == "positive") for n, k in terms)
 
 
 def _nonzero(expr: Expr) -> list[Expr]:
