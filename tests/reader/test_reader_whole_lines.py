@@ -188,3 +188,72 @@ def test_mathematics_that_is_not_read_gets_a_note(check, name, text):
 )
 def test_options_addresses_and_code_get_none(check, name, text):
     assert check(text, name).notes == ()
+
+
+@pytest.mark.parametrize("other", [r"\mathscr{A}", r"\mathfrak{A}", r"\mathsf{A}", r"\mathtt{A}", r"\mathbb{A}", "A"])
+def test_a_letter_in_another_alphabet_is_another_symbol(statuses, other):
+    assert "proved" not in statuses(rf"$$\mathcal{{A}} + {other} = 2{other}$$")
+    assert statuses(rf"$${other} + {other} = 2{other}$$") == ["proved"]
+    assert other == "A" or "proved" not in statuses(rf"$$A + {other} = 2A$$")
+
+
+def test_a_transpose_may_be_in_any_typeface(statuses):
+    assert statuses(r"$$(AB)^{\mathsf{T}} = B^\mathsf{T} A^{\textsf{T}}$$") == ["proved"]
+
+
+def test_the_real_part_is_not_the_real_line(statuses):
+    assert statuses(r"$$\Re(s t) + 1 = s \Re(t) + 1$$") == ["skipped"]
+    assert statuses(r"Let $u, v \in \Re^n$. Then $$u^T v = v^T u$$") == ["proved"]
+
+
+@pytest.mark.parametrize("right", ["2t + 2", "t + 1", "2t"])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "$$(t+1) + (t+1) = %s `+ 2`$$",
+        r"$$(t+1) + (t+1) = %s \quad\text{plus}\quad 2$$",
+        r"$$(t+1) + (t+1) = %s \quad\text{divided by}\quad 2$$",
+        "So 2$(t+1) = %s$.",
+        "So 1 + $(t+1) = %s$.",
+        "So -$(t+1) = %s$.",
+        "So twice $(t+1) = %s$.",
+        "So $(t+1) + (t+1) = %s$/2.",
+        "So $(t+1) + (t+1) = %s$ - 1.",
+        "So $(t+1) + (t+1) = %s$ plus $2$.",
+        "So $(t+1) + (t+1) = %s$².",
+        "So $(t+1) + (t+1) = %s$<sup>2</sup>.",
+    ],
+)
+def test_a_side_that_goes_on_in_words_or_markup_gets_no_verdict(statuses, frame, right):
+    assert statuses(frame % right) == ["skipped"]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    ["- %s", "+ %s", "1. %s", "(2)%s", "Step 2 - %s - a sum.", "`code` %s `more`", "**%s**", "式1：%s", "%s[^1]"],
+)
+def test_ordinary_prose_beside_a_formula_is_no_part_of_it(statuses, frame):
+    assert statuses(frame % "$(t+1) + (t+1) = 2t + 2$") == ["proved"]
+
+
+@pytest.mark.parametrize("relation", [WRONG, r"(a+b)^2 \le a^2 + b^2"])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        r"\left[\begin{array}{l} %s \end{array}\right]",
+        r"\left|\begin{array}{l} %s \end{array}\right.",
+        r"\left.\begin{array}{l} %s \\ a = a \end{array}\right\}",
+        r"S \left\{\begin{array}{l} %s \end{array}\right.",
+        r"\begin{cases} %s \end{cases}",
+        r"\left( %s \right)",
+    ],
+)
+def test_a_relation_inside_a_table_or_brackets_is_not_dropped(statuses, frame, relation):
+    assert {"skipped", "refuted"} & set(statuses(f"$${frame % relation}$$"))
+
+
+def test_a_determinant_ends_with_the_matrix_that_is_written_out(statuses):
+    matrix = r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}"
+    assert statuses(rf"$$\det {matrix} t = (ad - bc) t$$") == ["proved"]
+    assert statuses(rf"$$\det {matrix} t = (ad - bc) t^2$$") == ["refuted"]
+    assert statuses(rf"$$\det {matrix} {matrix} = (ad - bc)^2$$") == ["proved"]

@@ -75,14 +75,15 @@ class Chain:
         tokens = self.sides[0].tokens
         if self.relations:
             return ""
+        if _encloses_relation(tokens, self.formula.span.display and tokens[:1] == self.formula.tokens[:1]):
+            return "the relations stand inside brackets or a table"
         if not any(token.kind == "REL" and token.text == "=" for token in tokens):
             is_whole = self.formula.span.display and len(tokens) > 2 and tokens[0] == self.formula.tokens[0]
             has_unknown = any(token.kind == "UNKNOWN" for token in tokens)  # it may be a relation, as ≰ is
             is_lone = is_whole and has_unknown and all(token.kind != "REL" for token in self.formula.tokens)
             return self.sides[0].problem if is_lone else ""
-        if sum((token.kind in OPENERS) - (token.kind in CLOSERS) for token in tokens) > 0:
-            return "a bracket is not closed"
-        return "the equations stand inside a brace or a table" if tokens[0].kind == "BEGIN" else ""
+        is_open = sum((token.kind in OPENERS) - (token.kind in CLOSERS) for token in tokens) > 0
+        return "a bracket is not closed" if is_open else ""
 
     def extend(self, tokens: Sequence[Token]) -> None:
         for token, depth in with_depth(tokens):
@@ -94,6 +95,21 @@ class Chain:
             elif token.text != self.relations[-1].text:  # the same one may end a row and start the next
                 for side in self.sides[-2:]:
                     side.lost = f"two relations stand together: {self.relations[-1].text} and {token.text}"
+
+
+def _encloses_relation(tokens: Sequence[Token], starts_display: bool) -> bool:
+    """Whether a table, or a bracket around a whole display, has a relation directly in it."""
+    around: list[Token] = []
+    for token in tokens:
+        if token.kind in OPENERS:
+            around.append(token)
+        elif token.kind in CLOSERS:
+            del around[-1:]
+        elif around and token.kind == "REL" and token.text in (*EQUALS, *ORDERINGS):
+            is_bracketed = starts_display and around[-1] is tokens[0] and tokens[0].text in ("(", "[")
+            if is_bracketed or around[-1].kind == "BEGIN":
+                return True
+    return False
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,16 @@ from .chains import Chain, Place, Side
 
 SEPARATORS = ("ROW", "AMP", "GAP", "COMMA", "STOP", "ARROW")
 JOINING = ("+", "-", r"\cdot", r"\times", "/")
-ARITHMETIC_AFTER = re.compile(r" *[+×] *(?:\d+|[A-Za-z]\b|\Z)")
+# Arithmetic that was typed in the prose, next to a formula. A hyphen with space around it may be a dash or a bullet.
+_OPERAND = r"(?:\d+(?:\.\d+)?|[A-Za-z])"
+_OPERATOR = rf"(?:[+×−÷]|\b(?:{phrases.OPERATION.pattern})\b)"
+ARITHMETIC_BEFORE = re.compile(
+    rf"(?:(?<![\w.\\{{]){_OPERAND}(?: *{_OPERATOR} *|[/-])?|(?<=\w )[-−]|√|\b(?:twice|half of|minus) )\Z"
+)
+ARITHMETIC_AFTER = re.compile(
+    rf" *{_OPERATOR} *(?:{_OPERAND}\b|\Z)| *- *{_OPERAND}(?=[.,]?\s*$)|[/^]{_OPERAND}\b|\d|[²³ᵀ]|<su[bp]>\w</su[bp]>"
+    r"| (?:squared|cubed)\b"
+)
 CONTEXT = 300  # characters of prose kept on each side of a chain
 
 
@@ -97,6 +106,10 @@ def _is_fragment(chain: Chain) -> bool:
     return not _is_label(tokens) and not any(re.match(r"\\mathrm\{..+\}", token.text) for token in tokens)
 
 
+def _outside(prose: str) -> str:
+    return f"“{prose.strip()}” stands outside the formula, and may be more of it"
+
+
 class _Cutter:
     def __init__(self) -> None:
         self.chains: list[Chain] = []
@@ -139,12 +152,14 @@ class _Cutter:
                 if self.current and is_near and _is_layout(breaks, self.current.sides[-1].tokens, segment):
                     self.cuts.append((self.current, self.current.sides[-1], chain))
                 self.start(chain, kinds, segment)
+                if number == 0 and (outside := ARITHMETIC_BEFORE.search(formula.before[-CONTEXT:])):
+                    chain.sides[0].lost = _outside(outside[0])
             if self.current is self.main:
                 self.main_end = formula.span.end
                 self.is_main_alone = formula.span.display or bool(re.search(r"\n\W*\Z", formula.before[-80:]))
             lead = ""
         if self.current and (outside := ARITHMETIC_AFTER.match(formula.after)):
-            self.current.sides[-1].lost = f"“{outside[0].strip()}” stands outside the formula, and may be more of it"
+            self.current.sides[-1].lost = _outside(outside[0])
         if formula.problem:
             self.chains.append(Chain(formula, lead))
 

@@ -81,8 +81,19 @@ def _markdown(text: str, offset: int, markup: Markup) -> str:
             lines[first:last] = _fence(block.info.strip(), lines[first:last])
     text = "".join(lines)
     markup.unread += (offset + role.start() for role in MATH_ROLE.finditer(text))
+    code = [match.start() for match in HIDDEN_IN_MARKDOWN.finditer(text) if re.match("`.", match[0])]
     text = HIDDEN_IN_MARKDOWN.sub(lambda match: _hide(match, offset, markup), text)
+    text = _with_backticks(text, code) if code else text
     return _with_relations(text, typed, quoted) if quoted else text
+
+
+def _with_backticks(text: str, code: list[int]) -> str:
+    """Inside a formula, backticks make no code: what they hold is part of the line, which then cannot be read."""
+    characters = list(text)
+    for span in find_spans(text, 0, len(text)):
+        for start in code[bisect_right(code, span.start) : bisect_right(code, span.end - 1)]:
+            characters[start] = "`"
+    return "".join(characters)
 
 
 def _unquoted(line: str) -> str:

@@ -18,6 +18,7 @@ CONNECTIVE = re.compile(
     r"otherwise|else|s\.\s?t|subject|such|i\.e)\b|[\u4e00-\u9fff])",
     re.I,
 )
+OPERATION = re.compile(r"plus|minus|times|(?:divided|multiplied) by|squared|cubed|modulo|[加减]上?|减去|[乘除]以")
 CHINESE_SUBJECT = re.compile(r"(?<![A-Za-z\\])[A-Za-z](?=[为是][^\W\d_]{0,6}[阵量数])")
 SAYS_TRANSPOSE = re.compile(r"prime[^.]{0,60}transpos|transpos[^.]{0,60}prime|撇[^。]{0,20}转置", re.I)
 CASE_WORDS = ("if", "for", "when", "若", "当", "如果")

@@ -170,6 +170,8 @@ class _Tokenizer:
         elif text == r"\sqrt":
             degree = self.inner(*self.until("]")) if self.peek() == "[" else [Token("NUMBER", "2", at)]
             self.out += [Token("BINARY", "root", at), *_braced(self.inner(self.argument()), at), *_braced(degree, at)]
+        elif text == r"\Re" and not self.is_at_set():
+            self.emit("UNKNOWN", text, at)  # the real part
         elif text in words.TOKENS:
             self.emit(*words.TOKENS[text], at)
             if text[1:] in words.FUNCTIONS and self.match(r"\[-?\w\] *[({]"):  # in the physics package, a power
@@ -180,6 +182,12 @@ class _Tokenizer:
             self.command(text, at)
         else:
             self.character(text, at)
+
+    def is_at_set(self) -> bool:
+        """Whether the piece just read stands where a set does."""
+        before = self.out[-1].text if self.out else ""
+        after = words.TOKENS.get(self.peek(), ("", self.peek()))[1]
+        return before in ("in", "to", "other") or after in ("", "^", "_", "to", r"\times")
 
     def match(self, pattern: str) -> str:
         """The characters ahead that fit the pattern."""
@@ -274,7 +282,7 @@ class _Tokenizer:
             self.out += [Token("UNKNOWN", name, at)] if [token.kind for token in tokens] == ["NAME"] else tokens
         elif name in words.UPRIGHT or name in words.TEXT:
             self.take(r"\*")
-            self.upright(self.argument(), name in words.TEXT, at)
+            self.upright(name, self.argument(), at)
         elif name in (r"\underbrace", r"\overbrace"):
             self.out += self.inner(self.argument())
             if self.peek() in ("_", "^"):
@@ -322,11 +330,15 @@ class _Tokenizer:
         self.emit("BOLD" if kinds[:1] == ["BOLD"] else "NAME", f"{command}{{{spell(tokens)}}}", at)
         self.out += scripts
 
-    def upright(self, argument: Item, is_text: bool, at: int) -> None:
+    def upright(self, command: str, argument: Item, at: int) -> None:
         text = re.sub(r"\\[ ,;:!]|~", " ", _source(argument))
         is_name = re.fullmatch(r"\s*[A-Za-z][A-Za-z0-9-]*\s*", text)
-        if phrases.CONNECTIVE.match(text) and (is_text or re.search(r"[a-z]{2}|s\.t", text)):
+        if phrases.CONNECTIVE.match(text) and (command in words.TEXT or re.search(r"[a-z]{2}|s\.t", text)):
             self.emit("TEXT", text, at)
+        elif phrases.OPERATION.fullmatch(text.strip()):
+            self.emit("UNKNOWN", f"“{text.strip()}”", at)
+        elif command in words.TYPEFACES and re.fullmatch("[A-SU-Za-z]", text):  # T transposes in any typeface
+            self.decorate(words.TYPEFACES[command], self.inner(argument), at)
         elif is_name:
             self.out.append(_word(text.strip(), at))
         elif re.search(r"(?<![\\a-z])[a-z]{2,} +[a-z]{2}", text, re.I):

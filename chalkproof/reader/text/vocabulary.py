@@ -95,7 +95,8 @@ END_MARKS = commands("square blacksquare Box qed checkmark") | {"∎", "□", "�
 BOLD = commands("mathbf boldsymbol bm pmb vec overrightarrow bold textbf mathbfit symbf")
 ALPHABETS = {
     **dict.fromkeys(commands("mathbb Bbb mathbbm mathds"), r"\mathbb"),
-    **dict.fromkeys(commands("mathcal mathscr cal mathfrak"), r"\mathcal"),
+    **dict.fromkeys(commands("mathcal cal"), r"\mathcal"),
+    **{alphabet: alphabet for alphabet in commands("mathscr mathfrak")},
 }
 ACCENTS = {
     **dict.fromkeys(commands("hat widehat"), r"\hat"),
@@ -104,6 +105,7 @@ ACCENTS = {
     **{accent: accent for accent in commands("dot ddot check breve")},
 }
 UPRIGHT = commands("mathrm operatorname mathsf mathit mathtt")
+TYPEFACES = {r"\mathsf": r"\mathsf", r"\textsf": r"\mathsf", r"\mathtt": r"\mathtt", r"\texttt": r"\mathtt"}
 TEXT = commands("text textrm textit textsf texttt textnormal textup mbox hbox emph intertext")
 TWO_ARGUMENTS = {
     **dict.fromkeys(commands("frac dfrac tfrac cfrac nicefrac over"), "frac"),

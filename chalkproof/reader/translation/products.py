@@ -223,11 +223,17 @@ def _function(reader: Reader, operator: Node, rest: Items) -> tuple[Expr, Items]
 def _argument_length(reader: Reader, rest: Items) -> int:
     """With no brackets, an argument runs to the next operator; or it is one factor, or all that follows."""
     shortest = _first_length(reader, rest)
+    if rest[0].core.kind == "table":  # its brackets are the argument's, unless another matrix multiplies it
+        rest = [*takewhile(_may_be_matrix, rest)]
     is_break = ((item.core.kind == "op" and not item.is_op("/")) or derivative_parts(item) for item in rest[shortest:])
     usual = next((place for place, stops in enumerate(is_break, shortest) if stops), len(rest))
     if usual > shortest and reader.choices.depart("short argument", run(rest)):
         return shortest
     return len(rest) if usual < len(rest) and reader.choices.depart("long argument", run(rest)) else usual
+
+
+def _may_be_matrix(item: Node) -> bool:
+    return any(part.kind == "table" or (part.kind == "name" and part.key.is_capital) for part in item.core.walk())
 
 
 def _apply(reader: Reader, name: str, body: Node) -> Expr:
