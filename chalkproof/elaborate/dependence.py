@@ -92,7 +92,10 @@ def _has_operator(expr: Expr) -> bool:
 
 def _moved(node: Operator, context: Context) -> Expr:
     """The operator, with its own variable followed through the equations."""
-    if (base := base_of(node.variable)) is None or not context.equations:
+    if (base := base_of(node.variable)) is None:
+        return node
+    _refuse_moving_optimiser(node, base, context)
+    if not context.equations:
         return node
     if isinstance(node, t.Binder):
         context = _seen_from(node, context)
@@ -115,6 +118,21 @@ def _moved(node: Operator, context: Context) -> Expr:
             return _implicitly(node, equations, found, context)
         node = replace(node, body=body)
     raise unclear(moved[0].equation, moved[0].name.name, node.variable)
+
+
+def _refuse_moving_optimiser(node: Operator, base: Name, context: Context) -> None:
+    """That θ minimises a cost ties θ to whatever else the cost depends on, as an equation would."""
+    if not isinstance(node, t.Derivative | t.Integral | t.Limit | t.At):
+        return
+    for optimum in (part for fact in context.facts for part in walk(fact) if isinstance(part, t.Optimum)):
+        point = _reals(names_in(optimum.point))
+        if base in names_in(optimum) - point and (tied := point & names_in(node.body) - _fixed_by(optimum)):
+            raise unclear(optimum, _listed(tied), node.variable)
+
+
+def _fixed_by(optimum: t.Optimum) -> frozenset[Name]:
+    """The data of the problem, which a formula for its solution may mention too."""
+    return names_in(optimum.body) - {optimum.variable}
 
 
 def _seen_from(binder: t.Binder, context: Context) -> Context:

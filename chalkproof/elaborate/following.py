@@ -13,7 +13,7 @@ from ..notation.shapes import SCALAR, is_whole, shape, size
 from .equations import Context, Equation, Name, names_in, reference, references
 
 
-def unclear(equation: Equation, term: Expr | str, variable: Expr | str) -> Unsupported:
+def unclear(equation: Equation | Expr, term: Expr | str, variable: Expr | str) -> Unsupported:
     return Unsupported(
         f"{equation} ties {term} to {variable}, and how it moves with {variable} is unclear:"
         " write the expression in the claim, or rename the symbol that is to stay constant"

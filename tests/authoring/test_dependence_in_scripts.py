@@ -100,3 +100,11 @@ def test_a_tie_follows_the_equations_of_its_result(book):
         tie(flat, slope.left, z, x, of=slope)
     """)
     assert [item.ok for item in report.items.values()] == [True, True, False]
+
+
+def test_a_minimiser_moves_with_the_data_of_its_problem(last):
+    best = "d.assume(minimises(z, (a - w) ** 2, a))"
+    assert last(best, "d.show(Eq(diff(z, w), 0))") == "undecided"
+    assert last(best, "d.show(Eq(Integral(z, (w, 0, 1)), z))") == "undecided"
+    assert last(best, "d.show(Eq(diff(z * x, x), z))") == "proved"
+    assert last(best, "d.show(Eq(diff(z * w, z), w))") == "proved"
