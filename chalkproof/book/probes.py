@@ -18,7 +18,7 @@ from ..refuter.samples import Line, Reading, Sample, Sampler
 TRIES = 8  # to meet the assumptions at a point where the formula is defined
 STEPS, LARGE_STEPS, BOUNDARY_STEPS = 5_000_000, 50_000, 10_000  # of the refuter's machine, for one try
 MOST_BOUNDARIES = 40
-LONG = 131  # past the usual sizes of a batch, and a multiple of none
+LONG, LONGEST = 131, 1031  # past the usual sizes of a batch, and multiples of none
 ONES = draws.Style(((draws.ONE,),))
 ZEROS, SPARSE = draws.Style((draws.ZEROS,)), draws.Style((draws.SPARSE,))
 MANY_DIGITS = draws.Style(([number * 22 / 21 for number in draws.MODERATE],))  # for code that rounds
@@ -81,6 +81,10 @@ def others(sampler: Sampler, samples: Sequence[Sample]) -> Iterator[Ray]:
     for large in _large_sizes(sampler):
         if sample := sampler.draw(large, LARGE_STEPS, hints=largest.tiled(large)):
             yield _at(sample)
+            if LONG in large and sample.steps < LARGE_STEPS / 2 and t.ONE in shape(sampler.formula):  # it was quick
+                longest = [LONGEST if size == LONG else size for size in large]
+                if sample := sampler.draw(longest, LARGE_STEPS, hints=largest.tiled(longest)):
+                    yield _at(sample)
 
 
 def _at(sample: Sample) -> Ray:

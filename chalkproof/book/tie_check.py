@@ -16,6 +16,7 @@ import numpy as np
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError
 from ..notation.scope import free_symbols
+from ..refuter.roundoff import HUGE
 from ..refuter.samples import Line, Reading, Sample, Sampler
 from ..script.exhibits import TieEntry, name_of
 from ..script.values import in_numpy, value_at
@@ -51,7 +52,8 @@ class Call:
         """Or underflows. Python's floats and SciPy do so without a word, but then so does the formula."""
         if self.faults & {"overflow", "underflow"} or isinstance(self.error, OverflowError):
             return True
-        return self.reading.out_of_range and (self.breaks_down or not (self.comparison and self.comparison.got.any()))
+        out_of_range = self.reading.out_of_range or np.abs(self.reading.value).max() > float(HUGE)
+        return out_of_range and (self.breaks_down or not (self.comparison and self.comparison.got.any()))
 
 
 @dataclass
@@ -109,10 +111,15 @@ class TieCheck:
     def _follow(self, ray: probes.Ray) -> Call | None:
         """The first call that fails, unless floats fail first."""
         for inner, outer in pairwise(ray.factors):
-            if call := self._call_at(ray.line, outer):
-                if call.fails:
+            reading = ray.line(outer)
+            if is_last := reading is not None and not _is_finite(reading):
+                outer, reading = _last_finite(ray.line, inner, outer)
+            if reading:
+                if (call := self._call(reading)).fails:
                     return None if self._floats_fail(ray.line, inner, outer, call) else call
                 self._count(call)
+            if is_last:
+                break
         return None
 
     def _plainer(self, call: Call, sampler: Sampler) -> Call:
@@ -241,6 +248,18 @@ class TieCheck:
 
 def _is_finite(reading: Reading) -> bool:
     return all(np.isfinite(each).all() for each in (reading.value, *reading.arguments))
+
+
+def _last_finite(line: Line, inner: Fraction, outer: Fraction) -> tuple[Fraction, Reading | None]:
+    """By bisection, a point just short of where the formula overflows. A guard against overflow shows only there."""
+    last = None
+    while not 0.995 < (ratio := float(outer / inner)) < 1.005:
+        middle = inner * Fraction(f"{ratio**0.5:.4g}")
+        if (reading := line(middle)) and _is_finite(reading):
+            inner, last = middle, reading
+        else:
+            outer = middle
+    return inner, last
 
 
 def _typed(value: Any) -> str:

@@ -44,6 +44,8 @@ WRONG = {
     "an epsilon in softmax": ("lambda u: np.exp(u) / (np.exp(u).sum() + 1e-9), softmax, u", "at u = [-"),
     "a cut-off rank": ("lambda A: np.linalg.pinv(A, 1e-4), A.I, A", "in entry"),
     "a dropped batch": ("lambda u: u[:128].sum() / len(u), mean, u", "at u = np.full((131,), 1.0)"),
+    "a branch in the code": ("lambda u: u.mean() if len(u) < 1000 else u[::2].mean(), mean, u", "where the formula"),
+    "a guard against overflow": ("lambda z: np.exp(min(z, 700)), exp(z), z", "gives 1.014232055e+304"),
     "a capped count": ("lambda k: math.factorial(min(k, 12)), factorial(k), k", "at k = 19"),
     "single precision": ("lambda u: np.sum(u.astype('float32') ** 2), u.T * u, u", "where the formula"),
     "rounding": ("lambda u: u.round(6), u, u", "in entry"),
@@ -58,6 +60,7 @@ WRONG = {
 
 RIGHT = {
     "overflow": "lambda z: math.exp(z) / (1 + math.exp(z)), 1 / (1 + exp(-z)), z",
+    "overflow without a word": "lambda z: math.exp(z) * math.exp(z) / 10**6, exp(z) ** 2 / 10**3 / 10**3, z",
     "a harmless clip": "lambda z: sigmoid(np.clip(z, -500, 500)), 1 / (1 + exp(-z)), z",
     "saturation": "lambda z: 1 - np.tanh(z) ** 2, 1 / cosh(z) ** 2, z",
     "a naive formula": "lambda z: np.logaddexp(0, z), -log(1 - 1 / (1 + exp(-z))), z",
