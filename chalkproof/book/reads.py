@@ -82,7 +82,13 @@ def record(journal: Path) -> None:
             if event == "sqlite3.connect" and isinstance(file, str | os.PathLike):
                 file = os.fsdecode(file).removeprefix("file:").partition("?")[0]
                 note(use, f"{file}-wal")  # a commit may change only the write-ahead log
+            if writes and arguments[2] & os.O_RDWR and not arguments[2] & (os.O_TRUNC | os.O_EXCL):
+                note(use, file)  # as a memory map or a shelf is opened, even to be read
             note(Use.WRITTEN if writes else use, "." if file is None and use == Use.LISTED else file)
+        elif event == "subprocess.Popen":  # any word of a command may name a file that the program reads
+            _, command, folder, _ = arguments
+            for word in (word for part in _listed(command) for word in {part, *part.split()}):
+                note(Use.PROBED, os.path.join(os.fsdecode(folder or ""), word))
 
     def noting(probe: Callable[..., Any]) -> Callable[..., Any]:
         def noted(path: Any, *arguments: Any, **options: Any) -> Any:
@@ -99,6 +105,10 @@ def record(journal: Path) -> None:
         noted = noting(getattr(os, name))
         setattr(os, name, noted)
         setattr(sys.modules[os.name], name, noted)  # where `import` finds it
+
+
+def _listed(command: Any) -> list[str]:
+    return list(map(os.fsdecode, [command] if isinstance(command, str | bytes | os.PathLike) else command))
 
 
 @contextmanager

@@ -46,7 +46,9 @@ FILES = {
             assert not (ABOVE / "flag").exists()
             assert not list(ABOVE.glob("samples/*.bad"))
             assert sqlite3.connect(ABOVE / "data.db").execute("select x from t").fetchone() == (1,)
-            assert subprocess.check_output(["cat", "data/unseen.txt"], cwd=ABOVE / "book") == b"5"
+            assert subprocess.check_output("cat data/*.txt", cwd=ABOVE / "book", shell=True) == b"5"
+            assert subprocess.check_output("cat argument.txt", cwd=ABOVE, shell=True) == b"5"
+            assert open(ABOVE / "mapped.txt", "r+").read() == "5"
             (ABOVE / "book/output.csv").write_text(str(time.time()))
             assert (ABOVE / "book/output.csv").read_text()
     """,
@@ -55,6 +57,8 @@ FILES = {
     "library/outside/__init__.py": "",
     "library/outside/inner.py": "def cube(z): return z**3",
     "height.txt": "5",
+    "argument.txt": "5",
+    "mapped.txt": "5",
     "book/training.txt": "epoch 1",
     "samples/first.good": "",
 }
@@ -112,6 +116,8 @@ def watch(tmp_path_factory):
         ("library/outside/inner.py", "z**3", "z**5"),
         ("library/outside/__init__.py", "", "1 / 0"),
         ("height.txt", "5", "7"),
+        ("argument.txt", "5", "7"),
+        ("mapped.txt", "5", "7"),
         ("book/data/unseen.txt", "5", "7"),
     ],
 )
