@@ -18,7 +18,7 @@ from .ledger import cover, read_ledger
 from .loading import Importer, Script
 from .parallel import Progress, run_all
 from .report import Chapter, Problem, Report
-from .source import undecorated
+from .source import unchecked
 from .ties import tied_to
 from .uses import in_order, uses
 
@@ -47,7 +47,7 @@ class Book:
             if cause.file != file:
                 words = f"the rest of this chapter was not run, because of the error in {cause.file}"
                 found.append(Problem(file, line_in(script.error, script.path), words, cause.unusable))
-        return tuple(found or undecorated(script.source, file))
+        return tuple(found or unchecked(script.source, file))
 
     def document(self, path: Path, strict: bool = False) -> Chapter:
         return read_chapter(path, self.root, self.root, slug_of(path, self.root), strict)

@@ -16,7 +16,7 @@ from ..script.entries import Entry
 from ..script.exhibits import ExperimentEntry, FigureEntry, TieEntry
 from ..script.results import Result
 from .checking import Book, same_pages
-from .discovery import Contents, is_document, is_page
+from .discovery import Contents, beside_book, is_document, is_page
 from .errors import problem_from
 from .layout import absolute, is_script, relative, slug_of
 from .ledger import cover, read_ledger
@@ -115,7 +115,11 @@ class BookFolder(BookNode):
         for path in contents.documents:
             if absolute(self.path) not in path.parents:  # one that a chapter includes
                 yield self.check(relative(path, self.root), partial(_document_failures, self, path))
-        for omission in contents.omissions:
+        is_whole_project = self.config.args_source != pytest.Config.ArgsSource.ARGS or any(
+            self.root.is_relative_to(absolute(Path(argument))) for argument in self.config.args
+        )
+        beside = beside_book(self.root) if is_whole_project else []
+        for omission in (*contents.omissions, *(omission for omission in beside if omission.is_gap)):
             yield self.check(omission.file, partial(pytest.skip, f"not read: {omission.file}: {omission.cause}"))
 
 

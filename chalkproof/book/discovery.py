@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .. import reader
-from .layout import FOLDER, LEDGER, is_script, reading_order, relative, walk
+from .layout import FOLDER, LEDGER, holds_results, is_script, reading_order, relative, walk
 from .report import Omission, Problem
 
 OFFICE = {".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp", ".epub", ".nb", ".mlx"}
@@ -26,6 +26,8 @@ MATHS = re.compile(
     re.S,
 )
 IMPORTS_CHALKPROOF = re.compile(rb"^(?:\xef\xbb\xbf)?(?:from|import) chalkproof\b", re.M)
+LEDGER_HEADER = re.compile(rb"\bid\b.*\bkind\b", re.I)
+DRAFT = "its name, or its folder's, starts with _"
 SAMPLE_BYTES = 1 << 20  # of a file of unknown kind, searched for maths
 KINDS = ", ".join(sorted(reader.SUFFIXES))
 
@@ -68,25 +70,26 @@ class Contents:
 
 def book_contents(root: Path, parts: Iterable[Path] | None = None) -> Contents:
     """All of derivations/, or these files and folders. A file that is named is read, whatever it is called."""
-    contents, others = Contents(root), []
+    contents, helpers, others = Contents(root), list[Path](), []
     for part in [root / FOLDER] if parts is None else parts:
         for path in walk(part, contents.report_error) if part.is_dir() else [part]:
             is_draft = path != part and any(name.startswith("_") for name in path.relative_to(part).parts)
             if path.suffix == ".py":
-                contents.scripts += [path] if path == part or (not is_draft and is_script(path)) else []
+                (contents.scripts if path == part or (not is_draft and is_script(path)) else helpers).append(path)
             elif path.suffix.lower() == ".py":
                 contents.refuse(path, "Python runs it only if its name ends in .py, in lower case")
             elif path.suffix.lower() == ".md" and is_draft:
                 if contents.may_hold(MATHS, path):
-                    contents.omit(path, "its name, or its folder's, starts with _", is_gap=False)
+                    contents.omit(path, DRAFT, is_gap=False)
             elif is_document(path):
                 contents.documents.append(path)
             else:
                 others.append(path)
     contents.scripts = sorted(set(contents.scripts), key=reading_order)
     contents.documents = with_included(contents.documents, root)
+    _name_unrun(contents, helpers)
     _name_unread(contents, others)
-    _find_ledger(contents)
+    _find_ledger(contents, others)
     return contents
 
 
@@ -118,12 +121,18 @@ def folder_contents(folder: Path, book: Contents | None = None, depth: int | Non
 
 
 def beside_book(root: Path) -> list[Omission]:
-    """The mathematics that lies near a book and is no part of it. The whole root may be too large to search."""
+    """The mathematics that lies near a book and is no part of it. The whole root may be too large to search.
+
+    Notes there are a gap, since their author may take them to be checked. A README only describes the project.
+    """
     book = book_contents(root)
     beside = folder_contents(root, book, depth=1)
-    files = [relative(path, root) for path in beside.documents if beside.may_hold(MATHS, path)]
-    files += (omission.file for omission in beside.omissions if omission.is_gap)
-    return [Omission(file, f"it is outside {FOLDER}/: name the book's folder to check all", False) for file in files]
+    cause = f"it is outside {FOLDER}/: give `chalkproof check` the book's folder to check all"
+    documents = (path for path in beside.documents if beside.may_hold(MATHS, path))
+    return [
+        *(Omission(relative(path, root), cause, path.stem.lower() != "readme") for path in documents),
+        *(Omission(omission.file, cause, False) for omission in beside.omissions if omission.is_gap),
+    ]
 
 
 def is_document(path: Path) -> bool:
@@ -149,6 +158,16 @@ def with_included(documents: Iterable[Path], root: Path) -> list[Path]:
     return sorted(found.values(), key=reading_order)
 
 
+def _name_unrun(contents: Contents, helpers: list[Path]) -> None:
+    """The Python files that have results in them, and that are no chapters."""
+    for path in filter(holds_results, helpers):
+        name = re.compile(rb"\b%b\b" % re.escape(os.fsencode(path.stem)))
+        if path.stem in ("__init__", "conftest"):
+            contents.refuse(path, "nothing checks the results in a file of this name: move them to a chapter")
+        elif not any(contents.may_hold(name, other) for other in (*contents.scripts, *helpers) if other != path):
+            contents.omit(path, DRAFT, is_gap=False)
+
+
 def _name_unread(contents: Contents, files: Iterable[Path]) -> None:
     sources = {path.with_suffix("") for path in contents.documents}
     for path in files:
@@ -161,7 +180,7 @@ def _name_unread(contents: Contents, files: Iterable[Path]) -> None:
             contents.omit(path, f"not a kind of document that can be checked ({KINDS})")
 
 
-def _find_ledger(contents: Contents) -> None:
+def _find_ledger(contents: Contents, others: Iterable[Path]) -> None:
     """Its name may be in any case. A table that only looks like the ledger must not leave the book without one."""
     root = contents.root
     tables = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".ods", ".numbers", "")
@@ -171,3 +190,6 @@ def _find_ledger(contents: Contents) -> None:
     contents.ledger = ledgers.pop() if ledgers else None
     for path in ledgers if contents.ledger else candidates:
         contents.refuse(path, f"this is not read: a book has one ledger, saved as CSV in {LEDGER}")
+    for path in (*root.glob("[Ll]edger.csv"), *others):
+        if path.name.lower() == "ledger.csv" and path not in candidates and contents.may_hold(LEDGER_HEADER, path):
+            contents.omit(path, f"a ledger is read only as {LEDGER}")

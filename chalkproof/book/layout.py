@@ -77,6 +77,19 @@ def holds_tests(path: Path) -> bool:
     return any(node.name.startswith("test") and node.name not in used and not _declares(node) for node in functions)
 
 
+def holds_results(path: Path) -> bool:
+    return any(map(is_result, _parsed(path).body))
+
+
+def is_result(node: ast.AST) -> bool:
+    """Whether it is a statement that declares something to check."""
+    if isinstance(node, ast.FunctionDef):
+        calls = [each.func if isinstance(each, ast.Call) else each for each in node.decorator_list]
+    else:
+        calls = [node.value.func] if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) else []
+    return any(re.fullmatch(r"(\w+\.)?(derivation|erratum|experiment|tie)", ast.unparse(call)) for call in calls)
+
+
 def _declares(statement: ast.stmt) -> bool:
     """Whether a statement at the top of a file puts something on a page."""
     if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):

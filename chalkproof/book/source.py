@@ -10,6 +10,7 @@ from functools import lru_cache
 from textwrap import dedent
 from typing import Any
 
+from .layout import is_result
 from .report import Problem
 
 
@@ -33,8 +34,8 @@ def _block(lines: tuple[str, ...]) -> str:
 
 
 @lru_cache(maxsize=256)
-def undecorated(source: str, file: str) -> tuple[Problem, ...]:
-    """A derivation that lacks its decorator never runs, so its chapter would pass whatever it says."""
+def unchecked(source: str, file: str) -> tuple[Problem, ...]:
+    """The mathematics that running a script passes over, so that its chapter would pass whatever that says."""
     module, found = _parsed(source), []
     for node in module.body:
         match node:
@@ -42,7 +43,20 @@ def undecorated(source: str, file: str) -> tuple[Problem, ...]:
                 is_used = any(isinstance(other, ast.Name) and other.id == name for other in ast.walk(module))
                 if not is_used and re.search(r"\bd\.(start|show|written)\(", ast.unparse(node)):
                     found.append(Problem(file, node.lineno, f"nothing checks {name}: put @derivation above it"))
+            case ast.FunctionDef(body=body) if is_result(node):
+                for claim in filter(_is_bare_claim, body):
+                    found.append(Problem(file, claim.lineno, "nothing checks this line: put it in d.show(…)"))
+            case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body):
+                for result in filter(is_result, body):
+                    found.append(Problem(file, result.lineno, "nothing checks this: move it out of `if __name__`"))
     return tuple(found)
+
+
+def _is_bare_claim(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Compare() | ast.Call(ast.Name("Eq" | "Ne" | "Lt" | "Le" | "Gt" | "Ge"))):
+            return True
+    return False
 
 
 @lru_cache(maxsize=1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from click import style
@@ -170,5 +170,6 @@ def failures(report: Report) -> str:
 def extent(report: Report) -> Iterator[str]:
     """How much of a book without a mistake was checked, and what was not."""
     yield from (f"{file.file}: {note}" for file in report.files for note in file.notes)
-    yield from Printer().omissions([*report.omissions, *beside_book(report.root)])
+    report = replace(report, omissions=(*report.omissions, *beside_book(report.root)))
+    yield from Printer().omissions(report.omissions)
     yield Printer().outcome(Outcome([report]))

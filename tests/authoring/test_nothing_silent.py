@@ -65,7 +65,71 @@ def test_a_folder_is_its_book_and_its_other_documents(book):
     result = book.run("check")
     assert result.exit_code == 0
     assert "not read: main.tex: it is outside derivations/" in result.stdout
-    assert "not read: main.tex" in "".join(extent(book.check()))
+    assert last_word(result).startswith("Partly checked")
+    assert book.run("check", "--strict").exit_code == 1
+    assert book.run("check", "--strict", "derivations").exit_code == 0
+    named, outcome = extent(book.check())
+    assert named.startswith("not read: main.tex")
+    assert outcome.startswith("Partly checked")
+    tested = subprocess.run([sys.executable, "-m", "pytest", "-q", "-rs"], capture_output=True, encoding="utf-8")
+    assert "not read: main.tex" in tested.stdout
+
+
+def test_a_readme_beside_a_book_is_only_named(book):
+    book.chapter(RIGHT)
+    book.write("README.md", TRUE)
+    result = book.run("check", "--strict")
+    assert (last_word(result), "not read: README.md" in result.stdout) == ("Passed: 1 step proved.", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("__init__", WRONG, "__init__.py:1: error: nothing checks"),
+        ("conftest", WRONG, "conftest.py:1: error: nothing checks"),
+        ("two", "\nif __name__ == '__main__':\n    tie(abs, z, z)", "two.py:3: error: nothing checks"),
+        ("two", RIGHT + "    Eq(a, b)", "two.py:5: error: nothing checks"),
+        ("two", RIGHT + "    a < b", "two.py:5: error: nothing checks"),
+    ],
+)
+def test_results_that_would_never_be_run(book, name, text, words):
+    book.chapter(RIGHT)
+    book.chapter(text, name)
+    result = book.run("check")
+    assert (result.exit_code, words in result.stdout) == (2, True)
+
+
+def test_a_draft_is_named_unless_it_is_imported(book):
+    book.chapter(RIGHT)
+    book.chapter(WRONG, "_lemmas")
+    assert "not read: derivations/_lemmas.py" in book.run("check").stdout
+    book.chapter(RIGHT + "import derivations._lemmas")
+    output = book.run("check").stdout
+    assert "_lemmas.py:4: refuted" in output
+    assert "not read" not in output
+
+
+def notebook(code):
+    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "source": code}
+    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 2})
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("ledger.csv", "id,place,title,kind\n", "a ledger is read only as"),
+        ("derivations/part/ledger.csv", "id,place,title,kind\n", "a ledger is read only as"),
+        ("derivations/a.tex", r"\input{gone} \input{plot.tikz}", "it includes gone,"),
+        ("derivations/a.tex", r"\newcommand{\ch}[1]{\input{parts/#1}}", "it includes parts/#1,"),
+        ("derivations/a.ipynb", notebook(WRONG), "cell 1 was not checked"),
+        ("derivations/a.ipynb", notebook("display(Math(r'1 + 1 = 3'))"), "cell 1 was not checked"),
+    ],
+)
+def test_what_is_out_of_reach_keeps_a_book_from_passing(book, name, text, words):
+    book.chapter(RIGHT)
+    book.write(name, text)
+    result = book.run("check")
+    assert (last_word(result)[:6], words in result.stdout, "tikz" in result.stdout) == ("Partly", True, False)
 
 
 @pytest.mark.parametrize("name", ["a.Rmd", "a.rmd", "A.MD", "a.markdown", "deep/er/A.TeX", "_part.qmd"])

@@ -18,7 +18,7 @@ class Source:
     path: Path
     text: str
     cells: tuple[tuple[int, int], ...] = ()  # where each Markdown cell of a notebook starts, and its number
-    unread_cells: tuple[int, ...] = ()  # the other cells that are typeset, and hold maths
+    unread_cells: tuple[int, ...] = ()  # the other cells that hold maths
 
     @lazy
     def _line_starts(self) -> list[int]:
@@ -86,10 +86,7 @@ def _notebook(path: Path, text: str) -> Source:
             if cell.cell_type == "markdown"
         ]
         unread = tuple(
-            number
-            for number, cell in enumerate(notebook.cells, 1)
-            if re.search(r"\$|\\[(\[]|\\begin", cell.source)
-            and (cell.cell_type == "raw" or re.match(r"\s*%%(latex|markdown)", cell.source))
+            number for number, cell in enumerate(notebook.cells, 1) if _hides_maths(cell.cell_type, cell.source)
         )
     except (ValueError, TypeError, AttributeError, KeyError, RecursionError, nbformat.ValidationError) as error:
         line = getattr(error.__cause__, "lineno", 1)
@@ -99,3 +96,10 @@ def _notebook(path: Path, text: str) -> Source:
         cells.append((offset, number))
         offset += len(page)
     return Source(path, "".join(page for _, page in pages), tuple(cells), unread)
+
+
+def _hides_maths(kind: str, text: str) -> bool:
+    """Whether a cell that is not Markdown typesets a formula, or has a derivation that only running it would check."""
+    if kind == "raw" or re.match(r"\s*%%(latex|markdown)", text):
+        return kind != "markdown" and bool(re.search(r"\$|\\[(\[]|\\begin", text))
+    return kind == "code" and bool(re.search(r"""^@(derivation|erratum)\b|\b(Math|Latex)\(r?["'].*=""", text, re.M))

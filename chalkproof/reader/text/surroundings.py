@@ -18,6 +18,7 @@ PART = re.compile(
     r"\\(?:input|include|subfile)\s*\{([^{}\n]+)\}|\\input +([\w./-]+)|\\(?:sub)?import\*?\{([^{}\n]*)\}\{([^{}\n]+)\}"
     r"|\{\{< include ([^\s>]+) >\}\}|```\{include\} +(\S+)|\bchild ?= ?[\"']([^\"'\n]+)"
 )
+NOT_TEXT = re.compile(r".*\.(tikz|pgf|\w+_tex|sty|def|cfg|bbl|ind)|glyphtounicode|xy(pic)?|epsf")
 MACRO_FILE = re.compile(
     r".*\.(tex|sty|cls)|(_|.*(macro|preamble|header|math|command|def|notation|latex)).*\.(q?md|html)", re.I
 )
@@ -46,13 +47,23 @@ def included_documents(path: Path, root: Path) -> list[Path]:
 
 
 def parts_of(path: Path, text: str, root: Path) -> Iterator[Path]:
-    """The documents that a text includes. LaTeX names them from the main file, which may be in a folder above."""
+    """The documents that a text includes."""
+    return (file for _, file in _parts(path, text, root) if file)
+
+
+def missing_parts(path: Path, text: str, root: Path) -> Iterator[str]:
+    """What a text includes that is no document to be found. Pictures and packages hold no steps."""
+    return (name for name, file in _parts(path, text, root) if not file and not NOT_TEXT.fullmatch(name))
+
+
+def _parts(path: Path, text: str, root: Path) -> Iterator[tuple[str, Path | None]]:
+    """LaTeX names them from the main file, which may be in a folder above."""
     folders = [folder for folder in path.parents if is_inside(folder, root)]
     for groups in PART.findall(re.sub(r"(?<!\\)%.*", "", text)):
         name = "/".join(group.strip() for group in groups if group)
         files = (folder / (name + suffix) for folder in folders for suffix in (".tex", ""))
-        if found := next((file for file in files if file.suffix.lower() in SUFFIXES and os.path.isfile(file)), None):
-            yield found.resolve()
+        found = (file.resolve() for file in files if file.suffix.lower() in SUFFIXES and os.path.isfile(file))
+        yield name, next(found, None)
 
 
 @lru_cache(maxsize=256)

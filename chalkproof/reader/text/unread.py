@@ -10,7 +10,7 @@ from .formulas import Formula, without
 from .macros import find_macros
 from .markup import Markup
 from .sources import Source, is_inside
-from .surroundings import parts_of
+from .surroundings import missing_parts, parts_of
 
 BARE_LATEX = re.compile(r"\\(?:d?frac|sum|prod|int|sqrt|partial|nabla|theta|alpha|beta|lambda|sigma)(?![a-z])")
 BARE_COMMANDS = 3  # that stand in the prose, before they count without a relation
@@ -39,6 +39,8 @@ def notes_on_unread(source: Source, markup: Markup, formulas: Sequence[Formula],
     for part in parts_of(source.path, source.text, root):
         if not is_inside(part, root):
             yield f"it includes {part.name} from outside the folder being checked, which was not read"
+    for name in dict.fromkeys(missing_parts(source.path, markup.visible, root)):
+        yield f"it includes {name}, which was not read: no document of that name is in the folder being checked"
 
 
 def _undelimited(markup: Markup, formulas: Sequence[Formula]) -> list[int]:
