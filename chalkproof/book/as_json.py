@@ -43,6 +43,7 @@ def _step(item: Derivation, step: Step) -> dict[str, Any]:
         "conditions": verdict and _texts(verdict.conditions),
         "leftover": verdict and verdict.leftover is not None and str(verdict.leftover),
         "unused": verdict and _texts(verdict.unused),
+        "axioms": verdict and verdict.axioms,
         "hints": step.hints,
         "remarks": step.remarks,
     }
@@ -63,7 +64,7 @@ def _item(item: Item) -> dict[str, Any]:
     data = {name: getattr(item, name) for name in ("line", "id", "kind", "title", "standing", "ok", "covers", "uses")}
     if isinstance(item, Derivation):
         data |= {"assumptions": _texts((*item.declared, *item.assumptions)), "inherited": item.inherited}
-        data["shapes"] = _texts(item.shapes)
+        data |= {"shapes": _texts(item.shapes), "axioms": item.axioms}
     elif isinstance(item, Experiment):
         data |= {"seed": item.seed, "numbers": dict(item.numbers)}
     elif isinstance(item, Tie):

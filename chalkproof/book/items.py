@@ -119,6 +119,7 @@ class Items:
             "declared": kinds(formulas(entry)),
             "shapes": shapes(formulas(entry)),
             "inherited": self._inherited(entry),
+            "cited_axioms": self._cited_axioms(entry),
         }
         if not isinstance(entry, ErratumEntry):
             return (r.Theorem if isinstance(entry, TheoremEntry) else r.Derivation)(**fields)
@@ -178,6 +179,10 @@ class Items:
                 discharged = _ids(it for it in used.record.hypotheses if not it.function)  # proved where it was used
                 found += [*([item.id] if marked else []), *(name for name in item.inherited if name not in discharged)]
         return tuple(dict.fromkeys(found))
+
+    def _cited_axioms(self, entry: Result) -> tuple[str, ...]:
+        cited = (self[used] for used in uses(entry) if isinstance(used, Result))
+        return tuple(name for item in cited if isinstance(item, r.Derivation) for name in item.axioms)
 
 
 def _ids(entries: Iterable[Entry]) -> tuple[str, ...]:

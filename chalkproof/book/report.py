@@ -155,6 +155,13 @@ class Derivation(Item):
     declared: tuple[Expr, ...] = ()  # what its symbols and functions were declared to be, such as σ > 0
     shapes: tuple[Expr, ...] = ()  # of its vectors and matrices
     inherited: tuple[str, ...] = ()  # ids of every Theorem, Assumption, and result with a marked step beneath it
+    cited_axioms: tuple[str, ...] = ()  # those of the results that its steps name
+
+    @property
+    def axioms(self) -> tuple[str, ...]:
+        """The names of all on which it rests. An erratum does not rest on its wrong line."""
+        verdicts = (step.verdict for step in self.steps if step.verdict and step.role != "written")
+        return tuple(sorted({name for own in verdicts for name in own.axioms}.union(self.cited_axioms), key=str.lower))
 
     @property
     def steps(self) -> tuple[Step, ...]:

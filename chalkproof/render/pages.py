@@ -9,11 +9,13 @@ from typing import Any
 
 from ..book import report as r
 from ..book.parallel import run_all
-from . import graphs, plot_style
+from . import axioms, graphs, plot_style
 from .figures import Drawing, draw_figures, frame_path
 from .writer import Page, Writer
 
-_MARKER = re.compile(r"^<!-- chalkproof: (counts|contents|caught|symbols|names|marks)(?: (\S+))? -->$", re.MULTILINE)
+_MARKER = re.compile(
+    r"^<!-- chalkproof: (counts|contents|caught|symbols|names|marks|axioms)(?: (\S+))? -->$", re.MULTILINE
+)
 
 
 @dataclass
@@ -57,7 +59,7 @@ def generate(report: r.Report, name: str) -> Site:
         plan[f"book/{chapter.slug}.md"] = {"template": "chapter.md", "chapter": chapter, "number": number}
     has_nodes = any(map(graphs.is_node, report.items.values()))
     wanted = {"formulas": has_nodes, "errata": report.all(r.Erratum), "graph": has_nodes, "notation": has_nodes}
-    for page, is_wanted in {**wanted, "coverage": report.ledger}.items():
+    for page, is_wanted in {**wanted, "axioms": axioms.used(report), "coverage": report.ledger}.items():
         if is_wanted:
             plan[f"reference/{page}.md"] = {"template": f"{page}.md"}
     jobs = [partial(site.write, path, **context) for path, context in plan.items()]

@@ -33,6 +33,7 @@ _MANUAL = [
     "ci",
     "site",
     "verdicts",
+    "axioms",
     "limits",
     "numeric",
     "benchmarks",

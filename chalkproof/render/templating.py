@@ -12,7 +12,7 @@ from markupsafe import Markup
 from .. import memo
 from ..book import report
 from ..book.experiments import as_in_print
-from . import chains, graphs, listings, tally
+from . import axioms, chains, graphs, listings, tally
 
 
 def bytecode_cache() -> BytecodeCache | None:
@@ -31,7 +31,7 @@ def environment() -> Environment:
         auto_reload=False,
         bytecode_cache=bytecode_cache(),
     )
-    made.globals.update(chains=chains, graphs=graphs, tally=tally, r=report, listing=listings.listing)
+    made.globals.update(axioms=axioms, chains=chains, graphs=graphs, tally=tally, r=report, listing=listings.listing)
     made.tests.update(instance=isinstance, node=graphs.is_node)
     made.filters.update(
         counted=lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",

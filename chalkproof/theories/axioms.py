@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 
 from ..notation.expr import Expr, lift
@@ -18,6 +19,7 @@ class Axiom:
     name: str
     premises: tuple[Expr, ...]
     conclusion: Expr
+    topic: str = ""  # the module that states it, whose docstring names the source
 
 
 AXIOMS: dict[str, Axiom] = {}
@@ -30,7 +32,7 @@ METHODS = {
 
 def axiom(name: str, *premises: Expr, then: Expr) -> Axiom:
     assert name not in AXIOMS
-    AXIOMS[name] = Axiom(name, premises, then)
+    AXIOMS[name] = Axiom(name, premises, then, sys._getframe(1).f_globals["__name__"])
     return AXIOMS[name]
 
 

@@ -38,7 +38,7 @@ def mkdocs_build(root, **environment):
 def test_navigation_has_the_generated_pages_and_then_the_manual(built):
     links = re.findall(r'<a href="([^"#]+)" class="md-nav__link', page(built, "index"))
     chapters = [f"book/{name}.html" for name in ("least-squares", "sigmoid", "squares")]
-    reference = [f"reference/{name}.html" for name in ("formulas", "errata", "graph", "notation", "coverage")]
+    reference = [f"reference/{name}.html" for name in ("formulas", "errata", "graph", "notation", "axioms", "coverage")]
     assert links == ["index.html", *chapters, *reference, "manual/reading.html"]
 
 
