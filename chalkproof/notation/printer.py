@@ -375,6 +375,8 @@ class Printer(ABC):
                 first, *rest = (self.connected(part, expr) for part in parts)
                 word = self.form("words", type(expr).__name__.lower())
                 return self.chain(Level.CONNECTIVE, first, *((word, part) for part in rest))
+            case t.Not(t.ForAll(t.Not(body)) as every):
+                return self.quantified(body, "for some", every)
             case t.Not(inner):
                 return Printed(self.form("word", "not ") + self.bracket(self(inner).text), Level.RELATION)
             case t.Implies(left, right) | t.Iff(left, right):
@@ -392,11 +394,8 @@ class Printer(ABC):
                 return self.member(element, self.bracket(self.listed(values), "{}"))
             case t.Between():
                 return self.member(expr.element, self.interval(expr))
-            case t.ForAll(body, variable, lower, upper):
-                over = self.with_kind(expr)
-                if lower is not None and upper is not None:
-                    over = self.form("from to", self(variable).text, lower, upper)
-                return self.chain(Level.PHRASE, self(body), (self.form("words", "for all"), Printed(over)))
+            case t.ForAll(body):
+                return self.quantified(body, "for all", expr)
             case t.Optimum(point=point, sense=sense, unique=unique, where=where):
                 sign = self.form("=" if unique else "in")
                 return self.chain(Level.RELATION, self(point), (sign, self.optimisers(sense, expr, where)))
@@ -434,6 +433,12 @@ class Printer(ABC):
         if where is not None:
             parts.append((self.form("words", "where"), self.at_least(Level.CONNECTIVE, where)))
         return self.chain(Level.RELATION if where is None else Level.PHRASE, self(expr.body), *parts)
+
+    def quantified(self, body: Expr, words: str, binder: t.ForAll) -> Printed:
+        over = self.with_kind(binder)
+        if binder.lower is not None and binder.upper is not None:
+            over = self.form("from to", self(binder.variable).text, binder.lower, binder.upper)
+        return self.chain(Level.PHRASE, self(body), (self.form("words", words), Printed(over)))
 
     def with_kind(self, binder: t.Binder) -> str:
         """A bound variable with what it declares, which no list of assumptions would show. A subscript is whole."""

@@ -41,7 +41,7 @@ def given(facts: Clauses, row: Axiom, known: Theorem, **terms: axioms.Array) -> 
 
 
 def from_inverses(facts: Clauses, statement: Expr | None) -> Iterator[Theorem]:
-    """If it says that AB = I. The factors are read off the statement, as the normal form does not keep them apart."""
+    """With AB = I as a hypothesis, if the statement says so. The normal form does not keep its factors apart."""
     match statement:
         case t.Property("orthogonal", b):
             a = b.T
@@ -53,5 +53,4 @@ def from_inverses(facts: Clauses, statement: Expr | None) -> Iterator[Theorem]:
     scope.holds_names = False
     with suppress(Refused, Unsupported):
         if shape(a) != SCALAR:
-            terms: axioms.Terms = {"A": scope.square(a), "B": scope.square(b)}
-            yield logic.discharge(axioms.applied(facts, rows.ONE_SIDED_INVERSE, terms))
+            yield axioms.applied(facts, rows.ONE_SIDED_INVERSE, {"A": scope.square(a), "B": scope.square(b)})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import product
 from typing import Any, Self
 
 from ..core import arithmetic, logic, matrices, signs
@@ -25,7 +25,7 @@ from ..core.formulas import (
     polys,
 )
 from ..core.masks import DECIDED
-from ..core.terms import Atom, Monomial, Name, Poly
+from ..core.terms import Atom, Monomial, Name, Poly, descend
 from ..core.theorem import Theorem
 from ..core.work import Refused, current, need
 from ..elaborate.axioms import enclosure
@@ -43,7 +43,8 @@ class Facts(Clauses):
         for formula in (hints.get("about", TRUE), *(theorem.conclusion for theorem in hypotheses)):
             for clause in functions.identities(self, formula):
                 assuming.add(self, clause)
-        for theorem in chain(hypotheses, definite.from_inverses(self, hints.get("statement"))):
+        inverses = [self._cut(own, outer, hypotheses) for own in definite.from_inverses(self, hints.get("statement"))]
+        for theorem in (*hypotheses, *inverses):
             assuming.add(self, Clause((), theorem, hints.get("origin", -1)))
         if hints.get("reformed"):
             assuming.restate(self, list(self.clauses))
@@ -102,6 +103,21 @@ class Facts(Clauses):
                     current().consulted.add(clause.origin)
                     return logic.tautology(self, formula, instance, *met, given=guards)
         raise Refused
+
+    def _cut(self, theorem: Theorem, outer: Self, known: list[Theorem]) -> Theorem:
+        """As an implication, without the hypotheses that are known in other names, or with brackets."""
+        for own, wanted in product([self._released(outer, own) for own in known], theorem.hypotheses):
+            with suppress(Refused):
+                rest = tuple(other for other in theorem.hypotheses if other != wanted)
+                theorem = logic.tautology(self, theorem.conclusion, theorem, self._renamed(own, wanted), given=rest)
+        return logic.discharge(theorem)
+
+    def _released(self, outer: Self, theorem: Theorem) -> Theorem:
+        if not any(atom.kind == "held" for atom in descend(*polys(theorem.conclusion))):
+            return theorem
+        inner = outer.with_form(released=None)
+        plain = logic.export(outer, logic.normalise(inner, logic.assume(inner, theorem.conclusion)))
+        return logic.tautology(self, plain.conclusion, plain, theorem)
 
     def _among(self, guards: tuple[Formula, ...], wanted: Formula) -> Theorem:
         for guard in guards:

@@ -72,5 +72,5 @@ LOG_DETERMINANT = axiom(
 )
 TRACE = axiom("Fejér's trace theorem", semidefinite(A), semidefinite(B), then=t.Trace(A * B) >= 0)
 CAUCHY_SCHWARZ = axiom(
-    "Cauchy–Schwarz inequality", semidefinite(A), then=(u.T * A * u) * (v.T * A * v) >= (u.T * A * v) ** 2
+    "Cauchy–Schwarz inequality", semidefinite(A), then=t.Mul((u.T * A * u, v.T * A * v)) >= (u.T * A * v) ** 2
 )

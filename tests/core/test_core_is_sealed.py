@@ -16,7 +16,6 @@ from chalkproof.search.facts import Facts
 
 ROOT = Path(chalkproof.__file__).parent
 TREES = {path.relative_to(ROOT): ast.parse(path.read_bytes()) for path in ROOT.rglob("*.py")}
-MAY_STATE_AXIOMS = {"kernel", "theories", "elaborate"}
 
 
 def nodes(kind, chosen=lambda package: True):
@@ -30,9 +29,9 @@ def nodes(kind, chosen=lambda package: True):
 
 
 def importers(*names):
-    """The packages that import one of these from `core.theorem`, or that module as a whole."""
+    """The files that import one of these from `core.theorem`, or that module as a whole."""
     return {
-        path.parts[0]
+        path.as_posix()
         for path, node in nodes(ast.ImportFrom)
         for alias in node.names
         if ((node.module or "").endswith("theorem") and alias.name in (*names, "*"))
@@ -68,11 +67,12 @@ def test_a_theorem_cannot_be_made_or_changed_outside():
         replace(theorem, conclusion=FALSE)
     with pytest.raises(FrozenInstanceError):
         theorem.conclusion = FALSE
-    assert importers("derive") == {"core"}
+    assert {path.partition("/")[0] for path in importers("derive")} == {"core"}
 
 
-def test_only_trusted_code_states_axioms():
-    assert set() < importers("axiom", "cite") <= MAY_STATE_AXIOMS
+def test_one_file_states_axioms():
+    assert importers("axiom") == {"elaborate/axioms.py"}
+    assert {path.partition("/")[0] for path in importers("cite")} <= {"elaborate", "kernel"}
 
 
 def test_the_oracle_overrides_only_its_hooks():

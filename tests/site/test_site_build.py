@@ -187,3 +187,11 @@ def test_the_authors_words_stay_as_typed(tmp_path):
     assert "<img src=x onerror=alert(1)> and {{ 7 * 7 }}" in words(markup)
     for path in (tmp_path / "build/site").rglob("*.html"):
         assert not re.search("<script>k|<b> |<img src=x", path.read_text(encoding="utf-8")), path
+
+
+def test_each_axiom_of_a_result_leads_to_its_statement(built):
+    result = page(built, "book/sigmoid")
+    anchors = set(re.findall(r'href="../reference/axioms.html#([^"]+)"', result))
+    assert "rules-of-differentiation" in anchors
+    assert anchors <= set(re.findall(r'<dt id="([^"]+)"', page(built, "reference/axioms")))
+    assert "Cauchy" not in page(built, "reference/axioms")
