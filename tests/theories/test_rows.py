@@ -11,9 +11,10 @@ from written_examples import COUNTEREXAMPLES, POINTS
 from chalkproof import refuter, theories
 from chalkproof.notation import tree as t
 from chalkproof.notation.functions import ABS, EXP, LOG, SIN, Function
-from chalkproof.notation.scope import walk
+from chalkproof.notation.scope import substitute, walk
 from chalkproof.notation.shapes import check
 from chalkproof.theories.axioms import AXIOMS, Axiom
+from chalkproof.theories.functions import ROWS
 
 for topic in pkgutil.iter_modules(theories.__path__):
     import_module(f"{theories.__name__}.{topic.name}")
@@ -43,6 +44,16 @@ def faults(row):
 @pytest.mark.parametrize("name", AXIOMS)
 def test_row(name):
     assert not faults(AXIOMS[name])
+
+
+@pytest.mark.parametrize("name", [own.name for (kind, _), own in ROWS.items() if kind == "derivative of"])
+def test_a_slope_is_that_of_the_values(name):
+    """The refuter's own slopes are written by hand too."""
+    own, step = AXIOMS[name], t.ONE / 10**12
+    (body, point), slope = own.conclusion.left.children, own.conclusion.right
+    quotient = (substitute(body, {point: point + step}) - substitute(body, {point: point - step})) / (2 * step)
+    report = examine(replace(own, conclusion=ABS(quotient - slope) < t.ONE / 10**15), excused=range(len(own.premises)))
+    assert report.instances and report.counterexample is None
 
 
 def test_written_examples_belong_to_rows():
