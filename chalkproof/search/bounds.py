@@ -82,7 +82,8 @@ def _find_about(facts: Clauses, monomial: Monomial) -> list[Row]:
 
 
 def _rows(facts: Clauses, theorems: Iterable[Theorem]) -> list[Row]:
-    return [row for own in theorems for row in facts.cache.recall(own, rows_of, facts, own)]
+    keyed = (((own.literal.poly.contents, own.literal.signs, own.indices), own) for own in theorems)
+    return [row for key, own in keyed for row in facts.cache.recall(key, rows_of, facts, own)]
 
 
 def _own_bounds(facts: Clauses, monomial: Monomial) -> Iterator[Theorem]:

@@ -9,7 +9,7 @@ from ..core import algebra, arithmetic
 from ..core.context import Context
 from ..core.factoring import oriented, primitive
 from ..core.masks import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from ..core.signs import of_term, sign
+from ..core.signs import of_term, sign, without_signed_factors
 from ..core.terms import ZERO, Atom, Poly
 from ..core.theorem import Theorem
 from ..core.work import Refused
@@ -20,13 +20,13 @@ MAX_TERMS = 6
 def equivalents(facts: Context, poly: Poly) -> list[tuple[Poly, Theorem]]:
     """At most one, with the theorem that its sign is the polynomial's at every point."""
     with suppress(Refused):
-        same: Theorem | None = (cancelled := arithmetic.cancel(facts, poly))
-        if _other(cancelled) in (poly, oriented(poly)[1], -oriented(poly)[1]):
-            kinds = {atom.kind for atom in poly.atoms}
-            if "log" in kinds and all(weights := [_weight(poly, atom) for atom in poly.atoms if atom.kind == "log"]):
-                same = _exponentiated(facts, poly, primitive(weights[0])[1])
-            else:
-                same = _in_logarithms(facts, poly) if "exp" in kinds else _squared(facts, poly)
+        kinds, same = {atom.kind for atom in poly.atoms}, None
+        if without_signed_factors(facts, poly) not in (poly, oriented(poly)[1], -oriented(poly)[1]):
+            same = arithmetic.cancel(facts, poly)
+        elif "log" in kinds and all(weights := [_weight(poly, atom) for atom in poly.atoms if atom.kind == "log"]):
+            same = _exponentiated(facts, poly, primitive(weights[0])[1])
+        else:
+            same = _in_logarithms(facts, poly) if "exp" in kinds else _squared(facts, poly)
         if same is not None:
             return [(_other(same), same)]
     return []
