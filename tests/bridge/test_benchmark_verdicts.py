@@ -9,7 +9,6 @@ from chalkproof.verifier import OWN_FAULT
 
 # A step leaves this list once it is settled. None may join it.
 UNSETTLED = {
-    "best-discriminator",
     "cayley-transform-is-orthogonal",
     "effective-dimension-below-trace",
     "gaussian-kernel-from-its-spectrum",
@@ -19,7 +18,6 @@ UNSETTLED = {
     "logarithm-of-a-residual-flow",
     "pass-rate-estimator-as-a-product",
     "rademacher-is-sub-gaussian",
-    "ridge-shortens-the-estimate",
     "root-step-sizes-add-up",
     "squared-steps-are-summable",
     "subsampling-amplifies-privacy",
