@@ -18,7 +18,7 @@ from ..core.masks import DECLARED
 from ..core.terms import ONE, ZERO, Name, Poly, fresh, standard
 from ..core.work import current
 from ..notation import tree as t
-from ..notation.expr import Expr
+from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols
 from ..notation.shapes import Shape, shape
 from .definedness import conditions
@@ -125,7 +125,11 @@ class Scope(ABC):
         return value
 
     def binding(self, symbol: t.Symbol) -> rewrite.Value:
-        return self.bindings[symbol] if symbol in self.bindings else name_of(symbol)
+        if symbol in self.bindings:
+            return self.bindings[symbol]
+        if any(own in self.bindings for own in free_symbols(symbol)):
+            raise Unsupported(f"the size of {symbol.name} is bound, but {symbol.name} is not")
+        return name_of(symbol)
 
     def as_binding(self, expr: Expr) -> rewrite.Value:
         if isinstance(expr, t.Symbol):

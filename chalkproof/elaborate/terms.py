@@ -14,7 +14,6 @@ from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.functions import ABS, EXP, LOG
 from ..notation.meaning import meaning
-from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, size
 from . import calculus, reductions, statements
 from .definedness import entrywise, sizes
@@ -110,8 +109,6 @@ class Translator(Scope):
         raise Unsupported(f"{expr} has no finite value that Chalkproof can work with")
 
     def _variable(self, symbol: t.Symbol, indices: tuple[Poly, ...]) -> Poly:
-        if symbol not in self.bindings and any(own in self.bindings for own in free_symbols(symbol)):
-            raise Unsupported(f"the size of {symbol.name} is bound, but {symbol.name} is not")
         args = (*indices, *(axis.value for axis in self.indices((size(symbol.shape[0]), size(symbol.shape[1])))))
         value = self.binding(symbol)
         if isinstance(value, Name):

@@ -61,6 +61,7 @@ UNSOUND = {
     "a stack has a whole size": (eq(t.Norm(t.Stack(one, i, one, r)) ** 2, r),),
     "a matrix keeps its size": (eq(at(det(A), n, 1), A[1, 1]),),
     "so does one that a limit binds": (eq(t.Limit(at(u.T * u, n, 1), u, v), v[1] ** 2),),
+    "so does one that is a point": (eq(at(at(w.T * w, w, u), n, 1), u[1] ** 2),),
     "a delta does not reach into another sum": (
         eq(c, total(is_zero)),
         eq(c, total(is_zero * EXP(y[i] * b))),
