@@ -59,7 +59,6 @@ def factors(context: Context, poly: Poly, *known: Theorem) -> Theorem:
 def total(context: Context, theorem: Theorem, names: tuple[Name, ...]) -> Theorem:
     """Of a sum whose terms have these signs: its sign; that if no range is empty; and what follows if it is zero."""
     need(all(name.size is not None and signs.is_integer(context, name.size) for name in names))
-    need(all(name.extent.free.isdisjoint(names) for name in names))
     body, allowed = theorem.literal.poly, theorem.literal.signs
     each = logic.generalise(derive(context, theorem.conclusion, theorem, about=(*names, *body.free)), names)
     value, joint = sums.total(context, names, safely(context, body)), masks.of_sum(allowed, allowed)

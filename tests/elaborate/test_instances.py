@@ -66,3 +66,10 @@ def test_a_value_is_not_captured_by_the_rows_of_a_matrix():
     two = constant(2)
     with pytest.raises(Refused):
         instance(Facts(), TRACE, {n: two, A: Family((fresh(size=two), fresh(size=two)), standard("row", two).value)})
+
+
+def test_an_array_of_a_row_declares_nothing_of_its_entries():
+    """Or else its first entry, -1, would be positive."""
+    p = t.Symbol("p", sign="positive", slots=1)
+    with pytest.raises(Refused):
+        instance(Facts(), Axiom("row", (), p[1] > 0), {p: Family((fresh(),), -ONE)})
