@@ -1,16 +1,20 @@
 # Each target sets up what it needs. PYTHON must be 3.11 or later.
 PYTHON ?= python3
 VENV ?= .venv
+SEEDS ?= 1000 4000
 BIN = $(VENV)/bin
 READY = $(VENV)/.installed
 
-.PHONY: site test check serve
+.PHONY: site test soundness check serve
 
 site: $(READY)
 	$(BIN)/chalkproof build
 
 test: $(READY)
 	$(BIN)/pytest -n auto -rfEs
+
+soundness: $(READY)
+	$(BIN)/python tests/kernel/known_faults.py $(SEEDS)
 
 check serve: $(READY)
 	$(BIN)/chalkproof $@

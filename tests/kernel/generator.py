@@ -17,6 +17,7 @@ SMOOTH = (EXP, EXP, fn.TANH, fn.SIN, fn.COS, fn.ATAN, fn.ERF, fn.COSH, f, f, g)
 AWKWARD = (LOG, LOG, SQRT, SQRT, ABS, ABS, ABS, fn.SIGN, fn.GAMMA)
 COMPARISONS = ("<", "<=", ">", ">=", "=", "!=")
 PROPERTIES = ("symmetric", "invertible", "positive_definite", "positive_semidefinite", "orthogonal", "diagonal")
+MAX_SLIPS = 50  # to try, since some claims are ill-shaped or the same after any
 half = lift(Fraction(1, 2))
 
 
@@ -323,7 +324,7 @@ class Terms(Random):
 
     def near_miss(self, claim, given):
         """The claim after one slip: in a term, in a comparison, in a given, or in what a symbol declares."""
-        while True:
+        for _ in range(MAX_SLIPS):
             chance, parts = self.random(), [claim, *given]
             if given and chance < 0.2:
                 del parts[self.randrange(1, len(parts))]
@@ -337,6 +338,7 @@ class Terms(Random):
                 parts[position] = self._with_slip(parts[position], target)
             if parts != [claim, *given] and is_well_shaped(*parts):
                 return parts[0], tuple(parts[1:])
+        return claim, given
 
     def _with_slip(self, node, target):
         """Changes one occurrence, and neither a binder's variable nor the shape of a symbol."""

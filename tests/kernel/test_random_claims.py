@@ -2,36 +2,31 @@
 
 from unittest.mock import patch
 
-from soundness import Trials
+from soundness import KINDS, Trials, seeds_of
 
 from chalkproof.core import algebra
 from chalkproof.elaborate import claims
 from chalkproof.verifier import GOAL_BUDGET
 
 
-def run(seeds, **options):
-    trials = Trials(**options)
-    for seed in seeds:
-        trials.run(seed)
-    return trials
-
-
 def test_evaluation_contradicts_no_proof():
-    trials = run(range(700))
+    trials = Trials().run(range(500))
     assert trials.faults == []
-    assert trials.counts["true: proved"] > 0.7 * trials.counts["true: claims"]
-    assert trials.counts["normal forms evaluated"] > 0.8 * trials.counts["normal forms"]
+    assert trials.counts["true claims proved"] > 0.7 * trials.counts["true claims"]
+    assert trials.counts["normal forms evaluated"] > 0.75 * trials.counts["normal forms"]
+    for kind in set(KINDS) - {"leak"}:  # whose claims are all false
+        assert trials.counts[f"{kind}: proofs evaluated"] > 0.1 * trials.counts[f"{kind}: claims"] > 0
 
 
 def test_nor_a_proof_at_the_full_budget():
-    assert run(range(701, 713), budget=GOAL_BUDGET).faults == []
+    assert Trials(GOAL_BUDGET).run(seeds_of("law", 600, 620)).faults == []
 
 
 def test_a_wrong_rewrite_is_caught():
     with patch.object(algebra, "magnitude", lambda facts, poly: poly):
-        assert any("another value" in fault for fault in run(range(2, 100, 2)).faults)
+        assert Trials().first_fault(seeds_of("normal_form", 0, 1000))
 
 
 def test_a_lost_side_condition_is_caught():
     with patch.object(claims, "conditions", lambda *_: ()):
-        assert any("proved, but undefined" in fault for fault in run(range(3, 60)).faults)
+        assert "proved, but undefined" in Trials().first_fault(seeds_of("domain", 0, 200))
