@@ -6,7 +6,7 @@ import pytest
 from core_vocabulary import *
 
 from chalkproof.core import algebra, arithmetic, binders, logic, sums
-from chalkproof.core.formulas import TRUE, Every, Some, Whole
+from chalkproof.core.formulas import TRUE, Definite, Every, Some, Whole
 from chalkproof.core.goal import induction
 from chalkproof.core.rewrite import Family
 from chalkproof.core.terms import ONE, ZERO, fresh
@@ -140,6 +140,21 @@ def _(root):
 @stops("induction on a sequence, as if all its members were one number")
 def _(root):
     induction(root, zero(Atom("var", (a,), N).value - Atom("var", (b,), N).value), N, 0)
+
+
+@stops("that a matrix is semidefinite, as its entries are positive")
+def _(root):
+    logic.weaken(root, logic.assume(root, positive(x(i + j))), Definite((I, J), x(i + j), False))
+
+
+@stops("that the zero matrix is definite")
+def _(root):
+    logic.weaken(root, logic.assume(root, Definite((I, J), ZERO, False)), Definite((I, J), ZERO, True))
+
+
+@stops("that a matrix is semidefinite, as its negative is")
+def _(root):
+    logic.weaken(root, logic.assume(root, Definite((I, J), ONE, False)), Definite((I, J), -ONE, False))
 
 
 @pytest.mark.parametrize("false_theorem", NEAR_MISSES)

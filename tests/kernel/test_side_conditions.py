@@ -50,7 +50,7 @@ UNDEFINED = {
 FALSE_OR_UNDEFINED = {
     "a kink beside another case": ((b > 0) | eq(kinked, SIGN(a)),),
     "a kink under a quantifier": (each(eq(kinked, SIGN(a))),),
-    "gamma is not positive everywhere": (GAMMA(a) > 0, eq(a, -half)),
+    "gamma has poles": (eq(0 * GAMMA(a), 0),),
 }
 
 # Where a proviso asks the same, an entry stops no false proof by itself. It lets a given supply the condition.
