@@ -6,16 +6,18 @@ import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from . import refuter
 from .core.goal import Goal
+from .core.theorem import Theorem
 from .core.work import OutOfBudget, working
 from .elaborate import claims
 from .elaborate.conventions import make_explicit, only_names
 from .elaborate.dependence import Reading, follow_ties
 from .elaborate.equations import ties
+from .elaborate.lemmas import Lemma
 from .explaining import leftover, method
 from .kernel.integrals import Divergent
 from .legibility import confusion
@@ -27,6 +29,7 @@ from .notation.text import text
 from .refuter.values import FLINT
 from .rounding import despite_rounding
 from .search.antiderivatives import antiderivative
+from .search.citations import Citation, theorems
 from .search.facts import Facts
 from .search.prover import Prover
 from .search.suggestions import suggestions
@@ -83,28 +86,38 @@ def status_of(claim: Expr, given: tuple[Expr, ...]) -> Status:
     return judge(claim, given).status
 
 
-def judge(claim: Expr, given: tuple[Expr, ...] = (), known: tuple[Expr, ...] = ()) -> Verdict:
-    """Judge a claim in notation. Nothing is inferred. `known` has been proved from the givens, so needs no witness."""
+def judge(claim: Expr, given: tuple[Expr, ...] = (), by: tuple[Citation, ...] = ()) -> Verdict:
+    """Judge a claim in notation. Nothing is inferred. A proof holds if the lemmas that are cited do."""
     try:
-        for statement in (claim, *given, *known):
+        for statement in (claim, *given):
             check(statement)
         with FLINT, _collecting_later():
-            return _judge(claim, given, known)
+            return _judge(claim, given, by)
     except Exception as error:
         return _refusal(error)
 
 
+def proved(claim: Expr, given: tuple[Expr, ...], by: tuple[Citation, ...]) -> Lemma | None:
+    """The claim as a lemma, if it is proved. It holds if the lemmas that are cited do."""
+    verdict = judge(claim, given, by)
+    return Lemma.of(Reading(claim, given), verdict.axioms) if verdict.status == Status.PROVED else None
+
+
 def attempt(
-    claim: Expr, given: tuple[Expr, ...], is_false: Doubt = lambda *_: False
+    claim: Expr, given: tuple[Expr, ...], is_false: Doubt = lambda *_: False, by: tuple[Citation, ...] = ()
 ) -> tuple[claims.Outcome | None, str, tuple[Expr, ...]]:
     """The kernel's outcome, or why there is none; and the givens that it did not look at."""
 
-    needed = [statement for statement in given if not only_names(statement, claim, given)]
+    needed = [statement for statement in given if by or not only_names(statement, claim, given)]
+    # A lemma that assumes no more than is given needs no replay, if it is used as it stands.
+    plain = [own for own in by if own.is_plain and all({*lemma.premises} <= {*given} for lemma in own.lemmas)]
+    known = {lemma.conclusion: None for own in plain for lemma in own.lemmas if lemma.conclusion not in given}
+    search = _Search(claim, is_false, tuple(own for own in by if own not in plain))
     with working(BUDGET, antiderivative) as work:
         facts = None
         try:
-            facts = claims.assumed(Facts(), claim, tuple(needed))
-            outcome = claims.settle(facts, claim, _Search(claim, is_false))
+            facts = claims.assumed(Facts(), claim, (*needed, *known))
+            outcome = claims.settle(facts, claim, search)
         except OutOfBudget:
             return None, TOO_BIG, ()
         except Divergent as error:
@@ -114,6 +127,8 @@ def attempt(
             return None, str(error), ()
         except RecursionError:
             return None, TOO_DEEP, ()
+    axioms = {*outcome.axioms, *(name for citation in by for need in citation.needs for name in need.axioms)}
+    outcome = replace(outcome, axioms=tuple(sorted(axioms - {Lemma.name})))
     return outcome, "", tuple(own for position, own in enumerate(needed) if position not in work.consulted)
 
 
@@ -121,7 +136,11 @@ def attempt(
 class _Search:
     claim: Expr
     is_false: Doubt
+    by: tuple[Citation, ...]
     suggest = staticmethod(suggestions)
+
+    def recall(self, under_premise: bool) -> list[Callable[[Any], list[Theorem]]]:
+        return [partial(theorems, citation=own) for own in self.by if own.under_premise == under_premise]
 
     def work(self, goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
         """Prove and doubt by turns, harder each time. A second goal may hold where the first is false."""
@@ -136,7 +155,7 @@ class _Search:
         any(prover.run(budget) for prover in provers[hopeless:])
 
 
-def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Verdict:
+def _judge(claim: Expr, given: tuple[Expr, ...], by: tuple[Citation, ...]) -> Verdict:
     search = refuter.Search(claim, given)
     found = search.probe()
     if found.counterexample:
@@ -151,7 +170,7 @@ def _judge(claim: Expr, given: tuple[Expr, ...], known: tuple[Expr, ...]) -> Ver
         brief = brief and not whole.undefined
         return bool(whole.counterexample or hunt(statement, (*given, *conditions), brief).counterexample)
 
-    outcome, obstacle, idle = attempt(claim, given + known, is_false)
+    outcome, obstacle, idle = attempt(claim, given, is_false, by)
     if obstacle == DIVERGES:
         return Verdict(Status.INVALID, obstacle)
     if outcome and outcome.impossible:

@@ -132,8 +132,8 @@ class Items:
         done: list[list[r.Step]] = []
 
         def standing(fact: Fact) -> Standing:
-            if fact.source is entry and fact.reach:
-                steps = done[fact.reach[0]][: fact.reach[1]]
+            if fact.source is entry and (reach := fact.origin.reach):
+                steps = done[reach[0]][: reach[1]]
                 return Standing.worst(*(step.standing for step in steps if step.status))
             return self[fact.source].standing
 

@@ -4,3 +4,4 @@ from .. import verifier
 from ..memo import memoised
 
 judge = memoised(verifier.judge)
+proved = memoised(verifier.proved)

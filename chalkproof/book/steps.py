@@ -7,22 +7,24 @@ from functools import reduce
 from pathlib import Path
 
 from .. import legibility
+from ..elaborate.lemmas import pattern
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import check, shape
 from ..rounding import despite_rounding
 from ..script.domains import is_statement
-from ..script.facts import Fact
+from ..script.origins import Origin
 from ..script.recorder import Line, join, relate
 from ..script.results import ErratumEntry, Result
+from ..search.citations import Citation
 from ..verdict import Status, Verdict
-from ..verifier import read
+from ..verifier import as_written, is_tied, read, status_of
 from .advice import advice
+from .citing import cite
 from .hints import hints
 from .kinds import kinds, shapes
 from .layout import relative
 from .memory import judge
-from .premises import judge_by
 from .report import Chain, Standing, Step
 from .witness import witness
 
@@ -81,17 +83,31 @@ def _judge_lines(lines: list[Line], result: Result, root: Path) -> tuple[Step, .
 
 
 def _gap(above: Line | None, line: Line) -> Verdict | None:
-    """Right steps need not make a right chain: a new assumption or premise can change what a derivative means."""
-    if above is None or above.shown is None or line.shown is None or line.claim is None:
+    """Why what the chain has shown so far, which later steps may cite, does not follow from its steps.
+
+    It need not: a new assumption or premise can change what a derivative means.
+    """
+    if line.shown is None or line.claim is None:
         return None
-    link = Fact.of([(line.claim, line.assumptions)], line.assumptions, line.shown.source)
-    if not (above.shown.reading or link.reading or line.shown.reading) or _misfit(line.shown.statement):
-        return None
-    verdict, _ = judge_by(line.shown.statement, line.assumptions, (above.shown, link))
-    if verdict.status == Status.PROVED:
-        return None
-    reason = f"the step holds, but an equation changes how the chain is read, and {line.shown.statement} is {verdict}"
-    return Verdict(Status.UNDECIDED, reason)
+    links = Origin(((line.claim, line.assumptions),), line.shown.source).lemmas
+    links += above.shown.lemmas if above and above.shown else ()
+    ((statement, assumptions),) = line.shown.shown
+    if isinstance(reading := read(statement, assumptions), Verdict):
+        if _misfit(statement):
+            return None  # it is no lemma, and `conclusion_fault` speaks if the chain ends here
+        verdict = reading
+    else:
+        (lemma,) = line.shown.lemmas
+        if lemma in links or ((own := pattern(lemma, links, line.claim.children)) and status_of(*own) == Status.PROVED):
+            return None
+        if (verdict := judge(reading.claim, reading.given, (Citation(links),))).status == Status.PROVED:
+            return None
+    cause = (
+        "an equation changes how the chain is read, and"
+        if is_tied(statement, assumptions)
+        else "its chain concludes more:"
+    )
+    return Verdict(Status.UNDECIDED, f"the step holds, but {cause} {statement} is {verdict}")
 
 
 def _hinted(step: Step, lines: list[Line]) -> Step:
@@ -152,7 +168,10 @@ def _verdict(claim: Expr, line: Line) -> tuple[Verdict, tuple[Expr, ...]]:
     """With what the results that the line names gave it."""
     if fault := legibility.confusion(claim, *line.assumptions):
         return Verdict(Status.INVALID, fault), ()
-    verdict, named = judge_by(claim, line.assumptions, line.by)
+    if isinstance(reading := read(claim, line.assumptions), Verdict):
+        return reading, ()
+    by, named, refusal = cite(reading.claim, reading.given, line.by)
+    verdict = as_written(refusal or judge(reading.claim, reading.given, by), reading, line.assumptions)
     verdict = despite_rounding(verdict, claim, (*line.assumptions, *named), judge)
     if verdict.status != Status.PROVED and (name := legibility.namesakes(claim, *line.assumptions, *named)):
         remark = f"the result named in by= is about another {name}: use .at({{its {name}: this one}})"

@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from ..core import rewrite
 from ..core.context import Context
 from ..core.formulas import All, Given, Literal, conjuncts
-from ..core.masks import NIL, NONNEGATIVE, NONPOSITIVE
+from ..core.masks import DECLARED, NIL, NONNEGATIVE, NONPOSITIVE
 from ..core.terms import Name, Poly
 from ..core.theorem import Theorem, axiom
 from ..core.work import need
 from ..notation import tree as t
+from ..notation.expr import Expr
 from ..notation.functions import Function
 from ..notation.meaning import declared
 from ..notation.scope import free_symbols
@@ -19,28 +20,37 @@ from ..notation.shapes import SCALAR
 from ..theories.axioms import Axiom
 from .definedness import conditions
 from .enclosure import enclose
+from .lemmas import Lemma
 from .terms import Translator
 
 
-def instance(context: Context, row: Axiom, values: Mapping[t.Symbol | Function, rewrite.Value]) -> Theorem:
+def instance(
+    context: Context,
+    row: Axiom | Lemma,
+    values: Mapping[t.Symbol | Function, rewrite.Value],
+    sizes: Mapping[t.Symbol, Expr] = {},
+) -> Theorem:
     """That its hypotheses, less those that are evident, imply its conclusion and what that needs to be defined."""
-    need(all(isinstance(key, t.Symbol) or key.is_unknown and not key.sign for key in values))
+    is_lemma = isinstance(row, Lemma)  # its functions are the author's, not any at all
+    need(all(isinstance(key, t.Symbol) or key.is_unknown and not (key.sign or is_lemma) for key in values))
     scope = Translator(context, values)
-    scope.holds_names = False
+    scope.holds_names, scope.sizes = is_lemma, sizes
     symbols = free_symbols(t.And((*row.premises, row.conclusion)))
     free = frozenset().union(*[{value} if isinstance(value, Name) else value.free for value in values.values()])
-    for symbol in (symbol for symbol in symbols if symbol.shape != SCALAR or symbol.slots):
-        need(not (symbol.sign or symbol.integer) and not any(name.is_axis or name.label == "link" for name in free))
-        need(symbol not in values or _fits(scope, symbol, values[symbol]))
+    arrays = [symbol for symbol in symbols if symbol.shape != SCALAR or symbol.slots]
+    need(not (arrays or is_lemma) or not any(name.is_axis or name.label == "link" for name in free))
+    need(all(_fits(scope, symbol, values[symbol]) for symbol in arrays if symbol in values))
 
-    premises = t.And((*(declared(symbol, symbol) for symbol in symbols), *row.premises))
+    kinds = (declared(symbol, symbol) for symbol in symbols if symbol in values and not symbol.slots)
+    premises = t.And((*kinds, *row.premises))
     needs = (own.usual for own in conditions(premises, True) if not any(map(scope.is_evident, own.sufficient)))
     hypotheses = [scope.statement(part) for part in (*needs, premises)]
     gives = (own.exact for own in conditions(row.conclusion, True) if own.exact in own.sufficient)
     conclusions = [scope.statement(own) for own in gives if not scope.is_evident(own)]
     conclusions.append(scope.statement(row.conclusion))
 
-    before, after = All((scope.proviso, *hypotheses)), All(tuple(conclusions)) if conclusions[1:] else conclusions[0]
+    is_single = not conclusions[1:] and not isinstance(conclusions[0], Given)  # which would look like hypotheses
+    before, after = All((scope.proviso, *hypotheses)), conclusions[0] if is_single else All(tuple(conclusions))
     premise, conclusion = (own if scope.facts is context else rewrite.restate(context, own) for own in (before, after))
     unmet = tuple(dict.fromkeys(own for own in conjuncts(premise) if not context.holds(own)))
     return axiom(context, row.name, Given(All(unmet), conclusion) if unmet else conclusion, about=free)
@@ -53,9 +63,12 @@ def enclosure(context: Context, poly: Poly) -> list[Theorem]:
 
 
 def _fits(scope: Translator, symbol: t.Symbol, value: rewrite.Value) -> bool:
-    """Whether the value has an entry wherever the array does."""
+    """Whether the value has an entry wherever the array does, and is what a family declares."""
+    if symbol.slots and (symbol.sign or symbol.integer):
+        own = value if isinstance(value, Name) and value.size is None else None
+        return own is not None and own.integer >= symbol.integer and not own.signs & ~DECLARED[symbol.sign]
     if not isinstance(value, rewrite.Family):
         return isinstance(value, Name) and value.size is None
-    axes, own = scope.indices(symbol.shape), value.parameters[symbol.slots :]
-    gaps = (axis.extent - name.size for axis, name in zip(axes, own, strict=False) if name.size is not None)
-    return len(axes) == len(own) and all(scope.facts.holds(Literal(gap, NIL)) for gap in gaps)
+    axes, rest = scope.indices(symbol.shape), value.parameters[symbol.slots :]
+    gaps = (axis.extent - name.size for axis, name in zip(axes, rest, strict=False) if name.size is not None)
+    return len(axes) == len(rest) and all(scope.facts.holds(Literal(gap, NIL)) for gap in gaps)

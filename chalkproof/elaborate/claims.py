@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -11,7 +12,8 @@ from ..core.formulas import TRUE, Every, Formula, Given, Literal
 from ..core.goal import Goal
 from ..core.masks import NIL
 from ..core.terms import Atom, fresh
-from ..core.work import current
+from ..core.theorem import Theorem
+from ..core.work import current, need
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols, walk
@@ -25,6 +27,9 @@ class Search(Protocol):
 
     def work(self, goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
         """Try to prove one of the goals. The first stands for the statement, under the conditions so far."""
+
+    def recall(self, under_premise: bool) -> Iterable[Callable[[Context], list[Theorem]]]:
+        """Sources of theorems that may help, before the premises of the claim are assumed, or after."""
 
     def suggest(self, statement: Expr, proviso: Formula) -> list[Expr]:
         """Conditions under which a proviso of the statement may hold."""
@@ -47,10 +52,8 @@ def assumed(empty: Context, claim: Expr, given: tuple[Expr, ...]) -> Context:
     else:
         facts = empty.with_form(released=frozenset())
     facts = _with_stated_slopes(facts, claim, *given)
-    symbols = dict.fromkeys(symbol for expr in (claim, *given) for symbol in free_symbols(expr))
-    sizes = dict.fromkeys(side for symbol in symbols for side in symbol.shape if side in symbols)
-    for size in (size for size in sizes if isinstance(size, t.Symbol) and not (size.integer and size.sign)):
-        facts = assume(facts, t.Property("integer", size) & (size >= 1))[0]
+    for statement in counting(claim, *given):
+        facts = assume(facts, statement)[0]
     queue = [(position, statement, False) for position, statement in enumerate(given)]
     for position, statement, deferred in queue:
         facts.forget()  # so that each given that matters is consulted again
@@ -61,6 +64,14 @@ def assumed(empty: Context, claim: Expr, given: tuple[Expr, ...]) -> Context:
             queue.append((position, statement, True))
         current().consulted.discard(position)
     return facts
+
+
+def counting(*statements: Expr) -> tuple[Expr, ...]:
+    """That the sizes of their matrices are counting numbers, where they are not declared so."""
+    symbols = free_symbols(t.And(statements))
+    sizes = dict.fromkeys(side for symbol in symbols for side in symbol.shape if side in symbols)
+    loose = (size for size in sizes if isinstance(size, t.Symbol) and not (size.integer and size.sign))
+    return tuple(own for size in loose for own in (t.Property("integer", size), size >= 1))
 
 
 def assume(facts: Context, statement: Expr, origin: int = -1) -> tuple[Context, bool]:
@@ -79,8 +90,10 @@ def assume(facts: Context, statement: Expr, origin: int = -1) -> tuple[Context, 
 def settle(facts: Context, claim: Expr, search: Search) -> Outcome:
     """Prove that the claim is defined, and then the claim. What cannot be proved on the way becomes a condition."""
     facts.forget()  # so that each given that matters is consulted again
+    facts = _informed(facts, search, under_premise=False)
     proof = _Proof(Translator(facts), search)
     rest = proof.introduce(claim)
+    proof.scope.facts = _informed(proof.scope.facts, search, under_premise=True)
     for condition in (needed := conditions(rest, True)):
         if not proof.meets(condition) and not proof.supposes(condition.usual):
             proof.supposes(condition.exact, even_if_absurd=True)
@@ -92,6 +105,16 @@ def settle(facts: Context, claim: Expr, search: Search) -> Outcome:
     search.work([goal], claim, proof.conditions)
     axioms |= goal.theorem.axioms if goal.theorem else frozenset()
     return Outcome(goal, goal.is_proved, proof.conditions, absurd, tuple(sorted(axioms)))
+
+
+def _informed(facts: Context, search: Search, under_premise: bool) -> Context:
+    """With what the search can show from earlier steps."""
+    for source in search.recall(under_premise):
+        for theorem in source(facts):
+            need(facts.is_valid(theorem))
+            facts.rely_on(theorem.axioms)
+            facts = facts.assume(theorem.conclusion)
+    return facts
 
 
 @dataclass

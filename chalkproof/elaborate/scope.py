@@ -19,7 +19,7 @@ from ..core.terms import ONE, ZERO, Name, Poly, fresh, standard
 from ..core.work import current
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.scope import free_symbols
+from ..notation.scope import free_symbols, substitute
 from ..notation.shapes import Shape, shape
 from .definedness import conditions
 
@@ -31,6 +31,7 @@ Proviso = tuple[Formula, ...]  # any one will do. With no alternative, it is ass
 class Scope(ABC):
     holds_names = True  # whether definitions stay in one piece. Calculus has to see inside them
     as_written = False  # whether brackets stay closed, so that a sum of squares still looks like one
+    sizes: Mapping[t.Symbol, Expr] = {}  # what those of a lemma are called where it is used: a hint for the search
 
     def __init__(self, facts: Context, bindings: Bindings | None = None) -> None:
         self.facts, self.bindings = facts, bindings or {}
@@ -130,6 +131,11 @@ class Scope(ABC):
         if any(own in self.bindings for own in free_symbols(symbol)):
             raise Unsupported(f"the size of {symbol.name} is bound, but {symbol.name} is not")
         return name_of(symbol)
+
+    def quantified(self, variable: t.Symbol) -> Name:
+        """A new name for every value of a variable."""
+        source = variable if variable in self.sizes else substitute(variable, self.sizes)
+        return fresh(variable.integer, DECLARED[variable.sign], source=source)
 
     def as_binding(self, expr: Expr) -> rewrite.Value:
         if isinstance(expr, t.Symbol):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..core import matrices, rewrite, sums
 from ..core.formulas import TRUE, All, Definite, Either, Every, Formula, Given, Literal, Whole, every, negate
-from ..core.masks import DECLARED, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from ..core.terms import fresh
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
@@ -95,7 +95,7 @@ def _property(scope: Scope, expr: t.Property) -> Formula:
 def _for_all(scope: Scope, expr: t.ForAll) -> Formula:
     variable = expr.variable
     if expr.lower is None or expr.upper is None:
-        name = fresh(variable.integer, DECLARED[variable.sign], source=variable)
+        name = scope.quantified(variable)
         inner = scope.inner({variable: name})
     elif is_infinite(expr.lower) or is_infinite(expr.upper):
         least = expr.lower.value if isinstance(expr.lower, t.Number) else -1

@@ -1,61 +1,59 @@
-"""What a step or a result has shown, and using it elsewhere.
+"""What a step or a result has shown, and a record of how it is to be used elsewhere.
 
-A fact is true at every value of its free symbols that meets its `needs`. Each method here keeps that so, and
-whoever uses a fact must prove its needs first. A slip here would be a false proof.
-
-A derivative is read beside the equations around it. So a fact keeps the reading that was checked, and is never read
-again where it is used.
+Nothing here is trusted. The statements and needs are for the author and the page; a proof replays the record.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import starmap
 from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, lift
 from ..notation.meaning import declared, meaning
-from ..notation.scope import base_of, free_symbols, walk
+from ..notation.scope import base_of, free_symbols, substitute, walk
 from ..notation.shapes import is_infinite, shape
-from ..verdict import Verdict
-from ..verifier import read
+from ..search.citations import Generalisation, Specialisation, Substitution, Use
 from .arguments import fitted, nonempty, replaced, unfolded
 from .domains import requirements
 from .entries import Entry
+from .origins import Origin
 from .vocabulary import for_all
-
-Statements = tuple[Expr, ...]
-Shown = tuple[Expr, Statements]
 
 
 @dataclass(frozen=True)
 class Fact:
     statements: tuple[Expr, ...]
     needs: tuple[Expr, ...]
-    source: Entry
-    reach: tuple[int, int] | None = None  # of one step's fact: which chain, and how many of its lines
-    reading: Fact | None = None  # where that differs from what was written
+    origin: Origin
+    uses: tuple[Use, ...] = ()
 
     @classmethod
-    def of(
-        cls, shown: list[Shown], needs: tuple[Expr, ...], source: Entry, reach: tuple[int, int] | None = None
-    ) -> Fact:
-        """Statements, each with the assumptions that it was checked under. One that has no reading says nothing."""
-        written = cls(tuple(statement for statement, _ in shown), needs, source, reach)
-        readings = [own for own in starmap(read, shown) if not isinstance(own, Verdict)]
-        needed = dict.fromkeys(need for own in readings for need in own.given)
-        meant = cls(tuple(own.claim for own in readings), tuple(needed), source)
-        same = meant.statements == written.statements and needed.keys() <= set(needs)
-        return written if same else replace(written, reading=meant)
+    def of(cls, origin: Origin, needs: tuple[Expr, ...]) -> Fact:
+        return cls(tuple(statement for statement, _ in origin.shown), needs, origin)
 
     @property
-    def checked(self) -> Fact:
-        return self.reading or self
+    def source(self) -> Entry:
+        return self.origin.source
 
-    def _likewise(self, change: Callable[[Fact], Fact]) -> Fact:
-        return replace(self, reading=change(self.reading)) if self.reading and self.reading.statements else self
+    @property
+    def as_read(self) -> Fact:
+        """The same, with each derivative read as it was where the fact was checked."""
+        readings = self.origin.readings
+        if [(own.claim, own.given) for own in readings] == list(self.origin.shown):
+            return self
+        needs = dict.fromkeys(need for own in readings for need in own.given)
+        fact = Fact(tuple(own.claim for own in readings), tuple(needs), self.origin)
+        for use in self.uses if readings else ():
+            match use:
+                case Substitution(values):
+                    fact = fact.at({old: new for old, new in values if old in fact._symbols})
+                case Generalisation(variable, lower, upper):
+                    fact = fact.for_all(variable if lower is None else (variable, lower, upper))
+                case Specialisation(value):
+                    fact = fact.instance(value)
+        return fact
 
     @property
     def statement(self) -> Expr:
@@ -91,8 +89,12 @@ class Fact:
                     )
             needs += (*_defined(value), *requirements(symbol, value))
         needs += (replaced(need, pairs) for need in self.needs)
-        fact = replace(self, statements=tuple(replaced(each, pairs) for each in self.statements), needs=tuple(needs))
-        return fact._likewise(lambda own: own.at({old: new for old, new in pairs.items() if old in own._symbols}))
+        statements = (replaced(each, pairs) for each in self.statements)
+        moved = ((old, new) for old in self._symbols if (new := substitute(old, pairs)) != old)
+        return self._then(Substitution(tuple(moved)), statements, needs)
+
+    def _then(self, use: Use, statements: Iterable[Expr], needs: Iterable[Expr]) -> Fact:
+        return Fact(tuple(statements), tuple(needs), self.origin, (*self.uses, use))
 
     @property
     def _symbols(self) -> tuple[t.Symbol, ...]:
@@ -112,13 +114,12 @@ class Fact:
         # Every statement is bound, even one without the symbol: over an empty range the needs say nothing.
         statements = (replace(binder, body=statement) for statement in self.statements)
         bounds = (need for bound in (binder.lower, binder.upper) if bound is not None for need in _whole(bound))
-        fact = replace(self, statements=tuple(statements), needs=(*bounds, *needs))
-        fact = fact._likewise(lambda own: own.for_all(first))
+        fact = self._then(Generalisation(symbol, binder.lower, binder.upper), statements, (*bounds, *needs))
         return fact.for_all(*more) if more else fact
 
     def instance(self, first: Any, *more: Any) -> Fact:
         """What the fact says of every value, said of this one. Several values go from the outside in."""
-        value, needs, found = lift(first), [*self.needs], []
+        value, needs, found, starts = lift(first), [*self.needs], [], []
         for rule in _universal(t.And(self.statements)):
             if not rule.variable.slots and shape(rule.variable) != shape(value):
                 continue
@@ -128,10 +129,11 @@ class Fact:
                 needs += (*_defined(value), *requirements(rule.variable, value))
             else:
                 needs += (*_defined(value), t.Between(value, rule.lower, rule.upper, integer=True))
+                starts += [] if is_infinite(rule.lower) else [rule.lower]
             found.append(replaced(rule.body, {rule.variable: value}))
         if not found:
             raise NotationError(f"this fact says nothing of every value that is shaped like {value}")
-        fact = replace(self, statements=tuple(found), needs=tuple(needs))._likewise(lambda own: own.instance(first))
+        fact = self._then(Specialisation(value, tuple(dict.fromkeys(starts))), found, needs)
         return fact.instance(*more) if more else fact
 
     def _repr_latex_(self) -> str:

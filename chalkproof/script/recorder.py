@@ -16,6 +16,7 @@ from .definitions import AssumptionEntry, supports
 from .domains import is_statement
 from .entries import Entry, as_typed, caller, formula, listed
 from .facts import Fact
+from .origins import Origin
 
 Link = Literal["", "=", "<", "<=", ">", ">=", "implies", "iff"]
 Role = Literal["", "written", "corrected"]
@@ -38,7 +39,7 @@ class Line:
     citation: str = ""
     role: Role = ""
     witness: Mapping[Any, Any] | None = None
-    shown: Fact | None = None  # by the chain, down to this line
+    shown: Origin | None = None  # by the chain, down to this line
 
 
 @dataclass
@@ -46,11 +47,14 @@ class Chain:
     prose: str
     assumed: tuple[Expr, ...]
     lines: list[Line] = field(default_factory=list)
-    conclusion: Expr | None = None
+
+    @property
+    def conclusion(self) -> Expr | None:
+        return None if (origin := self.lines[-1].shown) is None else origin.shown[0][0]
 
 
 def join(first: Link, second: Link) -> Link:
-    """The link across two links."""
+    """The link across two links. That the chain shows it is checked with its steps."""
     for group in DIRECTIONS:
         if first in group and second in group:
             return max(first, second, key=group.index)
@@ -79,7 +83,8 @@ class Recorder:
         with suppress(ShapeError if self._erratum else Unsupported, Unsupported):  # the steps report those
             check(t.And(parts))
         self.assumptions = tuple(dict.fromkeys((*self.assumptions, *nonempty(t.And(parts)), *parts)))
-        return Fact.of([(part, self.assumptions) for part in parts], self.assumptions, self._source, (0, 0))
+        origin = Origin(tuple((part, self.assumptions) for part in parts), self._source, (0, 0))
+        return Fact.of(origin, self.assumptions)
 
     def _parts(self, statements: Iterable[Any]) -> Iterator[Expr]:
         for statement in statements:
@@ -176,13 +181,12 @@ class Recorder:
 
     def _conclude(self, statement: Expr) -> Fact:
         chain = self.chains[-1]
-        chain.conclusion = statement
         chain.assumed += self.assumptions[self._announced :]
         self._announced = len(self.assumptions)
         reach = len(self.chains) - 1, len(chain.lines)
-        fact = Fact.of([(statement, self.assumptions)], self.assumptions, self._source, reach)
-        chain.lines[-1] = replace(chain.lines[-1], shown=fact)
-        return fact
+        origin = Origin(((statement, self.assumptions),), self._source, reach)
+        chain.lines[-1] = replace(chain.lines[-1], shown=origin)
+        return Fact.of(origin, self.assumptions)
 
 
 def _statement(value: Any, call: str) -> Expr:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, get_args
 from ..notation.expr import NotationError
 from .entries import Covers, Deferred, Entry, as_typed, formula, listed, title_and_prose, writing_on
 from .facts import Fact
+from .origins import Origin
 from .recorder import Recorder
 
 Fault = Literal["false", "ill-formed", "gap", "slip", "typo"]
@@ -49,19 +50,15 @@ class Result(Entry):
         record = self.record
         if self.error:
             raise BrokenResult(f"{self.name} cannot be used until its own error is mended") from self.error
-        shown = [
-            (chain.conclusion, chain.lines[-1].assumptions) for chain in record.chains if chain.conclusion is not None
-        ]
+        shown = tuple(pair for chain in record.chains if (last := chain.lines[-1].shown) for pair in last.shown)
         if not shown:
             raise NotationError(f"{self.name} concludes nothing")
-        return Fact.of(shown, record.assumptions, self)
+        return Fact.of(Origin(shown, self), record.assumptions)
 
     def __getitem__(self, position: int) -> Fact:
         """The conclusion of one chain, under the assumptions made up to its end."""
-        self.fact  # noqa: B018  (raises unless the result can be used)
-        chain = [chain for chain in self.record.chains if chain.conclusion is not None][position]
-        needs = chain.lines[-1].assumptions
-        return Fact.of([(chain.conclusion, needs)], needs, self)  # type: ignore[list-item]
+        conclusion, needs = self.fact.origin.shown[position]
+        return Fact.of(Origin(((conclusion, needs),), self), needs)
 
     def at(self, values: Mapping[Any, Any]) -> Fact:
         return self.fact.at(values)
