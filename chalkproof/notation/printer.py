@@ -438,7 +438,10 @@ class Printer(ABC):
         over = self.with_kind(binder)
         if binder.lower is not None and binder.upper is not None:
             over = self.form("from to", self(binder.variable).text, binder.lower, binder.upper)
-        return self.chain(Level.PHRASE, self(body), (self.form("words", words), Printed(over)))
+        inner = self(body)
+        if inner.level == Level.PHRASE and not (isinstance(body, t.ForAll) and words == "for all"):
+            inner = Printed(self.bracket(inner.text))  # or the order of the quantifiers would be in doubt
+        return self.chain(Level.PHRASE, inner, (self.form("words", words), Printed(over)))
 
     def with_kind(self, binder: t.Binder) -> str:
         """A bound variable with what it declares, which no list of assumptions would show. A subscript is whole."""

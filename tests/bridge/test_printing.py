@@ -200,3 +200,10 @@ def test_nesting_does_not_multiply_the_work():
 
 def test_a_notebook_shows_the_formula():
     assert (a**2)._repr_latex_() == r"$\displaystyle a^2$"
+
+
+def test_the_order_of_two_quantifiers_is_shown():
+    p, q = t.Symbol("p"), t.Symbol("q")
+    assert str(~t.ForAll(~t.ForAll(p < q, p), q)) == "(p < q for all p) for some q"
+    assert str(t.ForAll(~t.ForAll(~(p < q), q), p)) == "(p < q for some q) for all p"
+    assert str(t.ForAll(t.ForAll(p < q, q), p)) == "p < q for all q for all p"
