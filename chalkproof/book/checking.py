@@ -26,9 +26,9 @@ from .uses import in_order, uses
 class Book:
     """The scripts of a book, run as they are asked for. Making one sets aside the book loaded before."""
 
-    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None) -> None:
+    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None, ties: bool = True) -> None:
         self.root = root.resolve()
-        self.items = Items(self.root, experiments, seed)
+        self.items = Items(self.root, experiments, seed, ties)
         self.importer = Importer(self.root)
 
     def script(self, path: Path) -> Script:
@@ -71,6 +71,7 @@ def check_book(
     *,
     only: Collection[str] = (),
     experiments: bool = True,
+    ties: bool = True,
     seed: int | None = None,
     strict: bool = False,
     progress: Progress | None = None,
@@ -80,7 +81,7 @@ def check_book(
     The results that the chosen ones rest on are checked and reported too. Scripts, and code that they import from
     the book's root, are loaded afresh. Nothing that they raise escapes.
     """
-    book, whole = Book(root, experiments, seed), files is None and not only
+    book, whole = Book(root, experiments, seed, ties), files is None and not only
     contents = book_contents(book.root, None if files is None else map(absolute, files))
     asked = [book.script(path) for path in contents.scripts]
     asked = book.scripts if files is None else asked

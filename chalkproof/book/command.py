@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -25,7 +25,7 @@ from .outcome import Outcome
 from .parallel import run_all
 from .report import Experiment, Report, Standing
 from .targets import Refusal, books_and_folders
-from .terminal import Printer
+from .terminal import Printer, summary
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Check:
         if self.as_json:
             click.echo(json.dumps(as_json(outcome, _locator), indent=1))
             return status
-        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"  # click strips it from a pipe
+        colour = _has_colour()
         for report in reports:
             for block in Printer(_locator(report), colour).report(report, self.verbose):
                 click.echo(block)
@@ -68,7 +68,17 @@ class Check:
             click.echo("Add --verbose to see how each step was read, and why some were skipped.")
         return status
 
-    def _reports(self) -> Iterator[Report]:
+    def run_steps(self) -> int:
+        """Says early what is wrong with the steps. It passes nothing, as no tie or experiment is run."""
+        with redirect_stdout(sys.stderr), suppress(BrokenExecutor):
+            reports = list(replace(self, experiments=False)._reports(ties=False))
+            for report in reports:
+                for block in Printer(_locator(report), _has_colour()).failures(report.every_item, report.problems):
+                    click.echo(f"{block}\n")
+            click.echo(f"So far: {summary(Outcome(reports).items)}.\n")
+        return 0
+
+    def _reports(self, ties: bool = True) -> Iterator[Report]:
         paths = [path / FOLDER for path in self.paths] if self.book_only else self.paths
         books, folders = books_and_folders(paths)
         read: set[Path] = set()
@@ -79,6 +89,7 @@ class Check:
                 chapters,
                 only=self.only,
                 experiments=wanted if self.experiments is None else self.experiments,
+                ties=ties,
                 seed=self.seed,
                 strict=self.strict,
                 progress=_progress,
@@ -113,6 +124,10 @@ def _locator(report: Report) -> Callable[[str], str]:
         return Path(os.path.relpath(path)).as_posix() if near else str(path)
 
     return locate
+
+
+def _has_colour() -> bool:
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"  # click strips it from a pipe
 
 
 def _progress(done: int, total: int) -> None:

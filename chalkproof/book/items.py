@@ -32,13 +32,15 @@ Outcome = dict[str, Any]  # the fields of an item that take work to find
 class Items:
     """Each entry's item, made on first use. `outcomes` may be filled beforehand, by other processes."""
 
-    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None) -> None:
-        self.root, self.experiments, self.seed = root, experiments, seed
+    def __init__(self, root: Path, experiments: bool = True, seed: int | None = None, ties: bool = True) -> None:
+        self.root, self.experiments, self.seed, self.ties = root, experiments, seed, ties
         self.outcomes: dict[Entry, Outcome] = {}
         self._made: dict[Entry, r.Item] = {}
 
     def takes_work(self, entry: Entry) -> bool:
-        return isinstance(entry, Result | TieEntry) or (self.experiments and isinstance(entry, ExperimentEntry))
+        if isinstance(entry, TieEntry):
+            return self.ties
+        return isinstance(entry, Result) or (self.experiments and isinstance(entry, ExperimentEntry))
 
     def work(self, entry: Entry) -> Outcome:
         """Judge or run one entry. This depends on no other entry's outcome."""

@@ -25,6 +25,7 @@ from .parallel import follow_parent
 
 Value = TypeVar("Value")
 POLL_SECONDS = 0.04
+SLOW_SECONDS = 3
 SPARE_ROUNDS = 2  # in a row, for changes that may be the job's own doing
 _SOURCES = (".py", ".md", ".tex", ".yml")  # saving one stops a round at once, even one that would never end
 _PRELOADED = (
@@ -53,6 +54,7 @@ class Rounds:
         (self.folder / "memo").mkdir()
         self._journal = reads.Journal(self.folder / "journal")
         self._spare_rounds, self._unsure = 0, False
+        self.is_slow = False  # whether the last round took long enough to repay a first pass
         can_fork = sys.platform == "linux" and len(os.fsencode(tempfile.gettempdir())) < 75  # a socket's path is short
         self._context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
         self._context.set_forkserver_preload([*_PRELOADED, *preload])
@@ -60,13 +62,29 @@ class Rounds:
     def close(self) -> None:
         self._scratch.cleanup()
 
-    def run(self, job: Callable[[], Value | Crash], waiting: Callable[[], None] = lambda: None) -> Value | Crash:
-        """One round, begun again if a source is saved meanwhile. `waiting` is called often while it runs."""
+    def run(
+        self,
+        job: Callable[[], Value | Crash],
+        waiting: Callable[[], None] = lambda: None,
+        first_pass: Callable[[], object] | None = None,
+        show_first_pass: Callable[[], None] = lambda: None,
+    ) -> Value | Crash:
+        """One round, begun again if a source is saved meanwhile. `waiting` is called often while it runs.
+
+        A `first_pass` is a quick part of the job, which is run before it in a process of its own.
+        """
         outcome, earlier = None, self._journal.restamped()
         while outcome is None:
-            self._journal = reads.Journal(self._journal.file)
             try:
+                if first_pass:
+                    if (early := self._attempt(first_pass, waiting)) is None:
+                        continue
+                    if not isinstance(early, Crash):
+                        show_first_pass()
+                start = time.monotonic()
                 outcome = self._attempt(job, waiting)
+                if not isinstance(outcome, Crash | None):
+                    self.is_slow = time.monotonic() - start > SLOW_SECONDS
             except (OSError, EOFError) as error:
                 outcome = Crash(f"the check could not be started: {error}")
         self._journal.catch_up()
@@ -88,6 +106,7 @@ class Rounds:
             time.sleep(POLL_SECONDS + 20 * (time.process_time() - start))
 
     def _attempt(self, job: Callable[[], Value | Crash], waiting: Callable[[], None]) -> Value | Crash | None:
+        self._journal = reads.Journal(self._journal.file)
         os.chdir(self._directory)  # it may have been removed and made again
         receiver, sender = self._context.Pipe(duplex=False)
         process = self._context.Process(target=_round, args=(job, sender, self._journal.file, gc.get_threshold()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -22,7 +23,8 @@ def watch(check: Check) -> int:
     rounds = Rounds()
     with suppress(KeyboardInterrupt), interrupted_by_termination(), closing(rounds):
         while True:
-            outcome = rounds.run(partial(_check, check, roots))
+            first_pass = partial(_check, check, roots, check.run_steps) if rounds.is_slow else None
+            outcome = rounds.run(partial(_check, check, roots, check.run, clear=not first_pass), first_pass=first_pass)
             status = 2 if isinstance(outcome, Crash) else outcome
             if isinstance(outcome, Crash):
                 click.echo(f"Error: {outcome.message}", err=True)
@@ -32,14 +34,15 @@ def watch(check: Check) -> int:
     return status
 
 
-def _check(check: Check, roots: list[Path]) -> int | Crash:
-    click.clear()
+def _check(check: Check, roots: list[Path], run: Callable[[], int], clear: bool = True) -> int | Crash:
+    if clear:
+        click.clear()
     reads.probe_all(root / "data" for root in roots)
     # A book without its chapters would pass as a folder of documents.
     needed = [*check.paths, *(root / FOLDER for root in roots if root in map(Path.resolve, check.paths))]
     if missing := [path for path in needed if not path.exists()]:
         return Crash(f"{missing[0]} does not exist")
     try:
-        return check.run()
+        return run()
     except Refusal as refusal:
         return Crash(str(refusal))

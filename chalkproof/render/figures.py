@@ -30,8 +30,22 @@ class Drawing:
         )
 
 
-def draw_figures(report: Report) -> dict[str, Drawing | Problem]:
-    """Each figure's drawing by its id, or what went wrong."""
+Drawings = dict[str, Drawing | Problem]  # each figure's by its id, or what went wrong
+_BLANK = '<svg xmlns="http://www.w3.org/2000/svg" width="360pt" height="240pt"/>'
+
+
+def stand_ins(report: Report, earlier: Drawings) -> Drawings:
+    """What keeps each figure's place until it is drawn again."""
+    drawings: Drawings = {}
+    for figure in report.all(Figure):
+        old, count = earlier.get(figure.id), len(_values(figure))
+        drawings[figure.id] = (
+            old if isinstance(old, Drawing) and len(old.frames) == count else Drawing([_BLANK] * count)
+        )
+    return drawings
+
+
+def draw_figures(report: Report) -> Drawings:
     if not (figures := report.all(Figure)):
         return {}
     import_module(".canvas", __package__)  # before any fork, so that it is done once

@@ -19,6 +19,7 @@ from ..book import terminal
 from ..book.checking import check_book
 from ..book.layout import FOLDER
 from . import configuration, rebuilding, settings
+from .figures import Drawings
 from .pages import generate
 from .preview import Preview
 from .staging import Stage
@@ -30,6 +31,10 @@ log = get_plugin_logger("chalkproof")
 _BANNER = Markup(
     '<div class="cp-problem cp-failed"><p class="cp-label">This book fails, and would not be built</p>'
     '<pre style="max-height: 12em; overflow: auto; white-space: pre-wrap" tabindex="0">{}</pre></div>'
+)
+_UNFINISHED = (
+    '<p class="cp-unfinished" role="status">The steps are checked. Ties and experiments are still running,'
+    " and the figures are from before this save.</p>"
 )
 
 
@@ -43,6 +48,7 @@ class Plugin(BasePlugin):
     """A server's own process runs none of the book: its build is empty, and a `Preview` fills the site in rounds."""
 
     is_round = False
+    earlier_drawings: Drawings | None = None  # given in a first pass, which runs no figure, tie or experiment
     _is_server = False
     _stage: Stage | None = None
     _preview: Preview | None = None
@@ -61,12 +67,13 @@ class Plugin(BasePlugin):
             return
         settings.add_plugins(config)
         self._faults: list[str] = []
-        report = check_book(self._root)
+        is_whole = self.earlier_drawings is None
+        report = check_book(self._root, experiments=is_whole, ties=is_whole)
         if not report.ok:
             self._fail(terminal.failures(report), report.exit_status)
         if not self.is_round:
             print(*terminal.extent(report), sep="\n")
-        self.site = generate(report, config.site_name)
+        self.site = generate(report, config.site_name, self.earlier_drawings)
         if problems := self.site.problems:
             words = "\n".join(map(terminal.Printer().problem, problems))
             self._fail(words, 2 if any(problem.unusable for problem in problems) else 1)
@@ -108,6 +115,8 @@ class Plugin(BasePlugin):
 
     @event_priority(-200)  # after the search has read the page
     def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> None:
+        if self.earlier_drawings is not None:
+            page.content = _UNFINISHED + (page.content or "")
         if self._faults:
             page.content = str(_BANNER.format("\n\n".join(self._faults))) + (page.content or "")
 

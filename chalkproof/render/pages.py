@@ -10,7 +10,7 @@ from typing import Any
 from ..book import report as r
 from ..book.parallel import run_all
 from . import axioms, graphs, plot_style
-from .figures import Drawing, draw_figures, frame_path
+from .figures import Drawing, Drawings, draw_figures, frame_path, stand_ins
 from .writer import Page, Writer
 
 _MARKER = re.compile(
@@ -21,7 +21,7 @@ _MARKER = re.compile(
 @dataclass
 class Site:
     report: r.Report
-    drawings: dict[str, Drawing | r.Problem]
+    drawings: Drawings
     pages: dict[str, Page] = field(default_factory=dict)  # by path, in reading order
 
     def write(self, path: str, template: str, **context: Any) -> Page:
@@ -52,8 +52,9 @@ class Site:
         return list(dict.fromkeys([*undrawn, *(problem for page in self.pages.values() for problem in page.problems)]))
 
 
-def generate(report: r.Report, name: str) -> Site:
-    site = Site(report, draw_figures(report))
+def generate(report: r.Report, name: str, earlier: Drawings | None = None) -> Site:
+    """With `earlier` drawings, no figure is drawn."""
+    site = Site(report, draw_figures(report) if earlier is None else stand_ins(report, earlier))
     plan: dict[str, dict[str, Any]] = {"index.md": {"template": "index.md", "name": name}}
     for number, chapter in enumerate(report.chapters, 1):
         plan[f"book/{chapter.slug}.md"] = {"template": "chapter.md", "chapter": chapter, "number": number}

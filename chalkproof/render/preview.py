@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import logging
 import os
+import pickle
 import shutil
 import tempfile
 import time
@@ -62,14 +63,18 @@ class Preview:
                 self._notice("Still checking", "This takes much longer than the last check. A script may never end.")
                 self._reload()
 
-        outcome = self._rounds.run(self._job, waiting)
+        def show_first_pass() -> None:
+            self._publish()
+            self._reload()
+
+        first_pass = partial(self._job, is_first_pass=True) if self._server and self._rounds.is_slow else None
+        outcome = self._rounds.run(self._job, waiting, first_pass, show_first_pass)
         self._seconds = time.monotonic() - start
         if isinstance(outcome, Crash):
             log.info(f"the site was not built: {outcome.message}")
             self._notice("The site was not built", outcome.message)
         else:
-            shutil.rmtree(self._site, ignore_errors=True)
-            shutil.move(self._draft, self._site)
+            self._publish()
 
     def take_over(self, server: LiveReloadServer) -> None:
         """MkDocs's own loop watches a fixed list of folders, and after an error leaves the last pages up."""
@@ -90,6 +95,12 @@ class Preview:
             self.refresh()
             self._reload()
 
+    def _publish(self) -> None:
+        if self._server:
+            self._server._wanted_epoch += 1  # no request is answered from half a site
+        shutil.rmtree(self._site, ignore_errors=True)
+        shutil.move(self._draft, self._site)
+
     def _reload(self) -> None:
         assert self._server
         with self._server._epoch_cond:
@@ -102,14 +113,16 @@ class Preview:
             file.write_bytes(page)
 
 
-def _build(config_file: Path, site: Path, url: str | None) -> bool | Crash:
+def _build(config_file: Path, site: Path, url: str | None, is_first_pass: bool = False) -> bool | Crash:
     logging.getLogger("mkdocs").addHandler(errors := BufferingHandler(capacity=1 << 20))
     errors.setLevel(logging.ERROR)
     try:
         with configuration.logging_news(logging.INFO), tempfile.TemporaryDirectory(dir=site.parent) as empty:
             options = {**configuration.options(config_file, empty), "site_dir": str(site)}
             config = load_config(**options)
-            configuration.plugin_of(config).is_round = True
+            plugin, drawings = configuration.plugin_of(config), site.with_name("drawings")
+            plugin.is_round = True
+            plugin.earlier_drawings = pickle.loads(drawings.read_bytes()) if is_first_pass else None
             reads.probe_all([config_file.parent / "data", *config.watch])
             config.site_url = url
             config.plugins.on_startup(command="serve", dirty=False)
@@ -117,6 +130,9 @@ def _build(config_file: Path, site: Path, url: str | None) -> bool | Crash:
                 build(config, serve_url=url)
             finally:
                 config.plugins.on_shutdown()
+            if not is_first_pass:
+                drawings.with_suffix(".new").write_bytes(pickle.dumps(plugin.site.drawings))
+                drawings.with_suffix(".new").replace(drawings)  # a round may be killed at any moment
     except MkDocsException as error:
         return Crash("\n".join([*(record.getMessage() for record in errors.buffer), error.message]))
     return True

@@ -159,10 +159,11 @@ def test_edits_show_without_a_restart(book, edit, served):
 def rebuild(book, tmp_path, monkeypatch):
     """Gives the site as a round makes it, with the results that are in the folder named."""
 
-    def build(remembered="memo"):
+    def build(remembered="memo", **options):
         monkeypatch.setattr(memo, "folder", tmp_path / remembered)
         memo.folder.mkdir(exist_ok=True)
-        assert preview._build(book / "mkdocs.yml", site := tmp_path / "site", "http://127.0.0.1:8000/") is True
+        site = tmp_path / "site"
+        assert preview._build(book / "mkdocs.yml", site, "http://127.0.0.1:8000/", **options) is True
         return {str(path.relative_to(site)): path.read_bytes() for path in site.rglob("*") if path.is_file()}
 
     return build
@@ -190,3 +191,19 @@ def test_a_page_that_includes_a_file_follows_it(book, edit, rebuild):
     for words in ("First words", "Second words"):
         (book / "part.txt").write_text(words)
         assert words in rebuild()["including.html"].decode()
+
+
+def test_a_first_pass_has_the_steps_and_says_what_it_lacks(book, edit, rebuild):
+    chapter, figure = "book/least-squares.html", "figures/least-squares/ridge-1-light.svg"
+    before = rebuild()
+    edit(book / "models/linear.py", "lam * np.eye", "2 * lam * np.eye")
+    edit(book / CHAPTER, "X.T * X * theta - X.T * y,", "X.T * X * theta + X.T * y,")
+    (book / "derivations/ch9_new.py").write_text(
+        f"{SCRIPT}@figure(alt='A line')\ndef line(ax):\n    'A line.'\n    1 / 0\ntie(lambda z: z, 2 * z, z)"
+    )
+    first, whole = rebuild(is_first_pass=True), rebuild()
+    assert all(b"Counterexample" in site[chapter] for site in (first, whole))
+    assert (b"cp-unfinished" in first[chapter], b"cp-unfinished" in whole[chapter]) == (True, False)
+    assert before[figure] == first[figure] != whole[figure]
+    assert (b"Not run" in first["book/new.html"], b"Agrees" in first["book/new.html"]) == (True, False)
+    assert all(words in whole["book/new.html"] for words in (b"Fails", b"ZeroDivisionError"))

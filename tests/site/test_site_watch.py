@@ -11,6 +11,8 @@ from textwrap import dedent
 
 import pytest
 
+from chalkproof.book.rounds import SLOW_SECONDS
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C as a signal")
 
 SCRIPT = "book/derivations/one.py"
@@ -180,3 +182,17 @@ def test_the_books_own_output_and_a_log_beside_it_start_no_round(watch):
     (watch.top / "book/training.txt").write_text("epoch 2")
     time.sleep(1)
     assert watch.verdicts() == before
+
+
+def test_after_a_slow_round_the_steps_are_reported_first(watch):
+    script = watch.top / SCRIPT
+    text = script.read_text()
+    with watch.turns("Passed"):
+        script.write_text(f"{text}    time.sleep({SLOW_SECONDS})\n")
+    start = len(watch.log.read_text())
+    with watch.turns("Failed"):
+        script.write_text(text.replace("2 * z,", "3 * z,"))
+    early, late = watch.log.read_text()[start:].split("So far: 1 step refuted; 1 experiment not run; 2 ties not run.")
+    assert ("refuted" in early, "Passed" in early, "2 ties passed" in late) == (True, False, True)
+    with watch.turns("Passed"):
+        script.write_text(text)
