@@ -19,27 +19,25 @@ from .elaborate.dependence import Reading, follow_ties
 from .elaborate.equations import ties
 from .elaborate.lemmas import Lemma
 from .explaining import leftover, method
-from .kernel.integrals import Divergent
 from .legibility import confusion
 from .notation import tree as t
 from .notation.expr import Expr, NotationError, Unsupported, lift
-from .notation.scope import free_symbols, walk
-from .notation.shapes import check, is_infinite
+from .notation.scope import free_symbols
+from .notation.shapes import check
 from .notation.text import text
 from .refuter.values import FLINT
 from .rounding import despite_rounding
-from .search.antiderivatives import antiderivative
 from .search.citations import Citation, theorems
 from .search.facts import Facts
 from .search.prover import Prover
-from .search.suggestions import suggestions
+from .search.suggestions import sufficient, suggestions
 from .verdict import Status, Verdict
 
 BUDGET, GOAL_BUDGET, QUICK_BUDGET = 1_000_000, 120_000, 5_000
 NOWHERE_DEFINED = "the claim is undefined wherever the givens hold"
 OWN_FAULT = "this is a fault in Chalkproof"
 TOO_BIG = "the claim is too big for the work budget"
-TOO_DEEP, DIVERGES = "the claim is nested too deeply", "the integral diverges wherever the givens hold"
+TOO_DEEP = "the claim is nested too deeply"
 
 # Whether a statement is false under some conditions, by a brief hunt or a full one. It only saves work.
 Doubt = Callable[[Expr, tuple[Expr, ...], bool], bool]
@@ -113,16 +111,12 @@ def attempt(
     plain = [own for own in by if own.is_plain and all({*lemma.premises} <= {*given} for lemma in own.lemmas)]
     known = {lemma.conclusion: None for own in plain for lemma in own.lemmas if lemma.conclusion not in given}
     search = _Search(claim, is_false, tuple(own for own in by if own not in plain))
-    with working(BUDGET, antiderivative) as work:
-        facts = None
+    with working(BUDGET) as work:
         try:
             facts = claims.assumed(Facts(), claim, (*needed, *known))
             outcome = claims.settle(facts, claim, search)
         except OutOfBudget:
             return None, TOO_BIG, ()
-        except Divergent as error:
-            everywhere = facts is not None and error.facts is facts and _is_an_integral(claim)
-            return None, DIVERGES if everywhere else f"{error} somewhere", ()
         except Unsupported as error:
             return None, str(error), ()
         except RecursionError:
@@ -138,6 +132,7 @@ class _Search:
     is_false: Doubt
     by: tuple[Citation, ...]
     suggest = staticmethod(suggestions)
+    sufficient = staticmethod(sufficient)
 
     def recall(self, under_premise: bool) -> list[Callable[[Any], list[Theorem]]]:
         return [partial(theorems, citation=own) for own in self.by if own.under_premise == under_premise]
@@ -171,8 +166,6 @@ def _judge(claim: Expr, given: tuple[Expr, ...], by: tuple[Citation, ...]) -> Ve
         return bool(whole.counterexample or hunt(statement, (*given, *conditions), brief).counterexample)
 
     outcome, obstacle, idle = attempt(claim, given, is_false, by)
-    if obstacle == DIVERGES:
-        return Verdict(Status.INVALID, obstacle)
     if outcome and outcome.impossible:
         reason = NOWHERE_DEFINED if outcome.conditions else "the givens contradict each other"
         return Verdict(Status.INVALID, reason, conditions=outcome.conditions)
@@ -244,14 +237,6 @@ def _refusal(error: Exception) -> Verdict:
 
 def _refuted(found: refuter.Findings) -> Verdict:
     return Verdict(Status.REFUTED, f"false at {found.counterexample}", found.counterexample)
-
-
-def _is_an_integral(claim: Expr) -> bool:
-    """Whether it is a relation whose one integral is a whole side, and whose other side is finite."""
-    if not isinstance(claim, t.Relation):
-        return False
-    integrals = [node for node in walk(claim) if isinstance(node, t.Integral)]
-    return len(integrals) == 1 and integrals[0] in claim.children and not any(map(is_infinite, claim.children))
 
 
 def _contradictory(given: tuple[Expr, ...]) -> bool:

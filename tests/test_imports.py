@@ -1,4 +1,4 @@
-"""Imports go one way, so that nothing outside the kernel can take part in a proof."""
+"""Imports go one way, so that nothing outside the trusted code can take part in a proof."""
 
 import ast
 from importlib.util import resolve_name
@@ -14,9 +14,8 @@ MAY_IMPORT = {
     "notation": {"core"},
     "verdict": {"notation"},
     "theories": {"notation"},
-    "kernel": {"notation", "core", "elaborate", "theories"},
-    "elaborate": {"notation", "verdict", "core", "kernel", "theories"},
-    "search": {"notation", "core", "kernel", "elaborate", "theories"},
+    "elaborate": {"notation", "verdict", "core", "theories"},
+    "search": {"notation", "core", "elaborate", "theories"},
     "refuter": {"notation", "verdict"},
     "explaining": {"notation", "core", "search"},
     "rounding": {"notation", "verdict"},
@@ -53,7 +52,7 @@ def test_checking_needs_no_rendering(part):
     assert "render" not in parts_imported(part)
 
 
-@pytest.mark.parametrize("part", ["core", "kernel", "refuter"])
+@pytest.mark.parametrize("part", ["core", "refuter"])
 def test_sympy_is_not_a_judge(part):
     assert not [name for name in imports(part) if name.split(".")[0] == "sympy" or "_sympy" in name]
 

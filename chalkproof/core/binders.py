@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from typing import NamedTuple
 
 from . import algebra, rewrite
 from .context import Context
-from .terms import ZERO, Atom, Name, Poly, add, partition, standard
+from .terms import ZERO, Atom, Name, Poly, standard
 from .work import need
+
+
+class Operator(NamedTuple):
+    """A limit, an integral or a series. It stands for its value or, where it is positive, for a statement about it."""
+
+    name: str
+    asks: str = "value"
+
+
+INTEGRAL = Operator("integral")  # between its two arguments. It has a formal derivative
 
 
 def close(context: Context, names: tuple[Name, ...], body: Poly) -> tuple[tuple[Name, ...], Poly]:
@@ -31,21 +42,4 @@ def operator(
     return algebra.value_of(context, Atom("op", args, algebra.function_name(source), bound=bound, body=closed))
 
 
-def integral(context: Context, name: Name, body: Poly, lower: Poly, upper: Poly) -> Poly:
-    """Linear in a body whose every term is continuous."""
-    if lower == upper:
-        return ZERO
-    if lower.key > upper.key:
-        return -integral(context, name, body, upper, lower)
-    bound, body = close(context, (name,), body)
-    parts = []
-    for monomial, weight in body.terms.items():
-        outside, inside = partition(monomial, bound)
-        parts.append(outside * weight * Atom("integral", (lower, upper), bound=bound, body=inside).value)
-    return add(parts)
-
-
-algebra.BINDERS.update(
-    op=lambda context, like, names, body, *args: operator(context, like.head.source, args, names, body),
-    integral=lambda context, _, names, body, *ends: integral(context, names[0], body, *ends),
-)
+algebra.BINDERS["op"] = lambda context, like, names, body, *args: operator(context, like.head.source, args, names, body)

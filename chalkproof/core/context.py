@@ -24,6 +24,10 @@ class Context(Scope):
     def learn(self, outer: Self, hypotheses: list[Theorem], **hints: Any) -> None:
         """Tells the oracle of a new context, which starts as a shallow copy of the outer one."""
 
+    def find_conditions(self, formula: Formula) -> list[Formula]:
+        """Formulas from which it might follow."""
+        return []
+
     def find_order(self, names: tuple[Name, ...], monomial: Monomial) -> tuple[Name, ...]:
         """The order in which to bind the indices of a sum."""
         return names

@@ -31,7 +31,7 @@ def derivative(context: Context, poly: Poly, name: Name, place: tuple[Poly, ...]
         return add(parts)
 
     def of_atom(atom: Atom) -> Poly:
-        if atom.kind == "op":
+        if atom.kind == "op" and atom.head.source != binders.INTEGRAL:
             raise Unsupported(f"the derivative of {atom.head.source.name}")
         if atom.bound:
             return of_binder(atom)
@@ -74,9 +74,9 @@ def derivative(context: Context, poly: Poly, name: Name, place: tuple[Poly, ...]
             if signs.is_nonzero(context, body):
                 return atom.value * sums.total(context, names, slope * algebra.reciprocal(context, body))
             return sums.total(context, names, slope * sums.product(context, other, rest))
-        if atom.kind == "integral":
+        if atom.kind == "op":
             ends = (of_poly(end) * rewrite.substitute(context, body, {names[0]: end}) for end in atom.args)
-            return binders.integral(context, names[0], slope, *atom.args) - next(ends) + next(ends)
+            return binders.operator(context, binders.INTEGRAL, atom.args, names, slope) - next(ends) + next(ends)
         matrix, (left, right) = matrices.of(atom), (index.value for index in names)
         if atom.kind == "det":
             return atom.value * sums.total(context, names, slope * matrices.inverse(context, matrix, right, left))

@@ -39,7 +39,6 @@ Kind = Literal[
     "sum",  # of the body, over the bound indices
     "prod",
     "max",
-    "integral",  # of the body, over the bound name, between the args
     "det",  # of the matrix that has the body as its entry at the bound indices
     "inv",  # the entry at args of that matrix's inverse
     "matpow",  # the entry at args[:2] of its power args[2]

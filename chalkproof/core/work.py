@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -29,7 +29,6 @@ def need(condition: object) -> None:
 @dataclass
 class Work:
     left: int
-    antiderivative: Callable[..., Any]  # untrusted: `integrals` checks what it proposes
     serial: int = 0
     table: dict[Any, Any] = field(default_factory=dict)  # names, and results that no fact bears on
     atoms: dict[Any, Any] = field(default_factory=dict)  # each is made once
@@ -42,8 +41,8 @@ current = _current.get
 
 
 @contextmanager
-def working(budget: int, antiderivative: Callable[..., Any] = lambda *_: None) -> Iterator[Work]:
-    token = _current.set(Work(budget, antiderivative))
+def working(budget: int) -> Iterator[Work]:
+    token = _current.set(Work(budget))
     try:
         yield current()
     finally:

@@ -34,6 +34,9 @@ class Search(Protocol):
     def suggest(self, statement: Expr, proviso: Formula) -> list[Expr]:
         """Conditions under which a proviso of the statement may hold."""
 
+    def sufficient(self, goal: Goal) -> list[Expr]:
+        """Conditions under which the integrals and series that the goal speaks of converge."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -156,7 +159,10 @@ class _Proof:
         return t.Implies(t.And(premises) if premises[1:] else premises[0], statement) if premises else statement
 
     def proves(self, statement: Expr) -> bool:
-        return self.attempt([self.goal(statement)], statement)
+        goal = self.goal(statement)
+        if (wanted := self.search.sufficient(goal)) and all(self.proves(own) or self.supposes(own) for own in wanted):
+            goal = self.goal(statement)
+        return self.attempt([goal], statement)
 
     def attempt(self, goals: list[Goal], statement: Expr) -> bool:
         """Whether one of the goals is proved. If it is the first, that is a fact from then on."""
@@ -182,6 +188,7 @@ class _Proof:
 
     def discharge(self, proviso: Proviso, statement: Expr) -> None:
         suggested = self.search.suggest(statement, proviso[0])
+        suggested += self.search.sufficient(Goal(self.scope.facts, proviso[0]))
         while not self.attempt([Goal(self.scope.facts, own) for own in proviso], t.And(tuple(suggested))):
             while suggested and self.proves_apart(suggested[0]):
                 del suggested[0]

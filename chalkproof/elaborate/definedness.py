@@ -2,7 +2,8 @@
 
 A statement is true, false or undefined, with Kleene's strong connectives. It is true exactly where its conditions
 hold and it holds of total functions, in which 1/0 has some value. The conditions are necessary as well as sufficient,
-so a given supplies its own. That a derivative, an integral, a series or a limit exists is asked in `calculus`.
+so a given supplies its own. That a derivative exists, and that an integrand or the body of a limit is defined, are
+provisos of the translation.
 """
 
 from __future__ import annotations
@@ -67,7 +68,9 @@ def domain(node: Expr) -> list[Expr]:
 @lru_cache(maxsize=1 << 14)
 def conditions(expr: Expr, asserted: bool = False, table: Table = domain) -> tuple[Condition, ...]:
     """For it to be defined; inner ones come first. An `asserted` statement is to be true, so no false part decides."""
-    return tuple(dict.fromkeys(_conditions(expr, asserted, table)))
+    converges = t.Property("convergent", expr)  # asked last, as it presupposes the others
+    last = [Condition(converges, (converges,))] if table is domain and _may_diverge(expr) else []
+    return tuple(dict.fromkeys((*_conditions(expr, asserted, table), *last)))
 
 
 def whole(expr: Expr) -> Expr:
@@ -104,6 +107,12 @@ def _conditions(expr: Expr, asserted: bool, table: Table) -> Iterator[Condition]
     asked = (exact for exact in table(expr) if not _is_trivial(exact))
     own = [Condition(exact, exact.statements if isinstance(exact, t.Or) else (exact,)) for exact in asked]
     match expr:
+        case t.Property("convergent", operand):
+            yield from (inner for inner in of(operand) if inner.exact != expr)
+        case t.Relation("=", t.Limit() as limit, end) | t.Relation("=", end, t.Limit() as limit) if is_infinite(end):
+            yield from of(finite := t.Property("convergent", limit))
+            extended = t.Or((*(t.Relation("=", limit, side) for side in (t.INFINITY, -t.INFINITY)), finite))
+            yield from [] if asserted or table is not domain else [Condition(extended, (extended,))]
         case t.Implies(premise, conclusion):
             yield from of(~premise | conclusion, asserted=asserted)
         case t.And(parts) if asserted:
@@ -142,6 +151,12 @@ def _conditions(expr: Expr, asserted: bool, table: Table) -> Iterator[Condition]
             yield from (*of(*arguments), *own, *of(function.meaning(*arguments)))
         case _:
             yield from (*of(*expr.children), *own)
+
+
+def _may_diverge(node: Expr) -> bool:
+    if isinstance(node, t.Reduce):
+        return node.kind == "sum" and node.upper == t.INFINITY
+    return isinstance(node, t.Integral | t.Limit) and shape(node.variable) == SCALAR
 
 
 def _any_decides(parts: tuple[Expr, ...], decisive: bool, asserted: bool, table: Table) -> Iterator[Condition]:

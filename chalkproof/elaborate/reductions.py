@@ -8,7 +8,6 @@ from ..core import algebra, signs, sums
 from ..core.formulas import All, Every, Literal
 from ..core.masks import NONNEGATIVE, POSITIVE
 from ..core.terms import Poly, fresh
-from ..kernel import series
 from ..notation import tree as t
 from ..notation.expr import Unsupported
 from ..notation.scope import fresh as fresh_symbol
@@ -42,8 +41,7 @@ def translate(scope: Scope, expr: t.Reduce) -> Poly:
     scope.absorb(inner, lambda proviso: Every((index,), proviso))
     body = scope.adopt(inner, written)
     if expr.kind == "sum":
-        closed = series.binomial(scope.facts, index, body)
-        return sums.total(scope.facts, (index,), body) if closed is None else closed
+        return sums.total(scope.facts, (index,), body)
     if positive:
         return algebra.exp(scope.facts, sums.total(scope.facts, (index,), body))
     if expr.kind == "product":

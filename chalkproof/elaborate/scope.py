@@ -82,7 +82,9 @@ class Scope(ABC):
     def provide_defined(self, expr: Expr) -> None:
         for condition in conditions(expr):
             if not any(map(self.is_evident, condition.sufficient)) and not self.sees_as_written(condition.usual):
-                self.provide([self.statement(condition.usual)])
+                formula = self.statement(condition.usual)
+                for own in (*self.facts.find_conditions(formula), formula):  # one proviso more is never wrong
+                    self.provide([own])
 
     def is_evident(self, statement: Expr) -> bool:
         inner = self.inner()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..core import matrices, rewrite, signs, sums
+from ..core.binders import INTEGRAL
 from ..core.context import Context
 from ..core.derivative import derivative
 from ..core.factoring import oriented
@@ -50,10 +51,12 @@ def smooth(facts: Context, poly: Poly, name: Name, place: tuple[Poly, ...] = (),
     def of_atom(atom: Atom) -> Iterator[Formula]:
         subscripts = atom.args if atom.kind in ("var", "inv", "matpow") else ()
         sizes = (index.size for index in atom.bound if index.size)
-        if atom.kind in ("max", "alt", "op") or any(name in part.free for part in (*subscripts, *sizes)):
+        if atom.kind in ("max", "alt") or any(name in part.free for part in (*subscripts, *sizes)):
             yield FALSE
         yield from (part for arg in atom.args for part in of_poly(arg))
-        if atom.bound:
+        if atom.kind == "op":
+            yield of_integral(atom) if atom.head.source == INTEGRAL else FALSE
+        elif atom.bound:
             yield every(atom.bound, joined(of_poly(atom.body)))
         if atom.kind in (*SWITCHES, "log", "recip"):
             yield unless_constant(atom.value, Literal(atom.args[0], NONZERO))
@@ -62,14 +65,19 @@ def smooth(facts: Context, poly: Poly, name: Name, place: tuple[Poly, ...] = (),
         elif atom.kind == "fn" and (domain := atom.head.source.domain):
             half_line = len(atom.args) == 1 and domain(X) == (X > 0)
             yield unless_constant(atom.value, Literal(atom.args[0], POSITIVE) if half_line else FALSE)
-        elif atom.kind == "integral":
-            inside = smooth(facts, atom.body, atom.bound[0], evident=False)
-            yield from (rewrite.restate(facts, inside, {atom.bound[0]: end}) for end in atom.args if name in end.free)
         elif atom.kind == "power":
             base, exponent = atom.args
             counts = signs.is_integer(facts, exponent) and name not in exponent.free
             polynomial = Literal(exponent, NONNEGATIVE) if counts else FALSE
             yield unless_constant(atom.value, Either((Literal(base, POSITIVE), polynomial)))
+
+    def of_integral(atom: Atom) -> Formula:
+        """Leibniz's rule needs the body to be smooth in both variables, on the closed range."""
+        (own,), body = rewrite.opened(facts, atom)
+        both = joined(iter((*of_poly(body), smooth(facts, body, own, evident=evident))))
+        gaps = [own.value - atom.args[0], atom.args[1] - own.value]
+        ranges = (All(tuple(Literal(gap * way, NONNEGATIVE) for gap in gaps)) for way in (1, -1))
+        return TRUE if both == TRUE else All(tuple(Every((own,), Given(guard, both)) for guard in ranges))
 
     return joined(of_poly(poly))
 

@@ -12,7 +12,7 @@ from ..notation.meaning import meaning
 from ..notation.scope import fresh as fresh_symbol
 from ..notation.scope import substitute
 from ..notation.shapes import is_infinite, shape
-from . import calculus
+from . import limits
 from .scope import Scope
 
 SIGNS = {"=": NIL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
@@ -23,7 +23,12 @@ def translate(scope: Scope, expr: Expr) -> Formula:
         return translate(scope, written_out)
     match expr:
         case t.Relation("=", t.Limit() as limit, end) | t.Relation("=", end, t.Limit() as limit) if is_infinite(end):
-            return calculus.diverges(scope, limit, 1 if end == t.INFINITY else -1)
+            return limits.tends_to(scope, limit, end)
+        case t.Property("convergent", t.Derivative() as slope):
+            scope.term(slope)  # its provisos say that it exists
+            return TRUE
+        case t.Property("convergent", t.Binder() as operand):
+            return limits.converges(scope, operand)
         case t.Relation(op, left, right):
             gap, axes = scope.term(left) - scope.term(right), scope.indices(shape(right if left == t.ZERO else left))
             if axes and op == "!=":
@@ -86,6 +91,8 @@ def _property(scope: Scope, expr: t.Property) -> Formula:
         case "full_rank":
             tall, wide = (t.Property("full_column_rank", matrix) for matrix in (operand, operand.T))
             return translate(scope, t.Implies(rows >= columns, tall) & t.Implies(rows <= columns, wide))
+        case "convergent":
+            raise Unsupported(f"{operand} is no limit, integral or series")
     strict = expr.name == "positive_definite"
     if rows == t.ONE:
         return Literal(scope.term(operand), POSITIVE if strict else NONNEGATIVE)

@@ -15,7 +15,7 @@ from ..notation.expr import Expr, Unsupported
 from ..notation.functions import ABS, EXP, LOG
 from ..notation.meaning import meaning
 from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, size
-from . import calculus, reductions, statements
+from . import calculus, limits, reductions, statements
 from .definedness import entrywise, sizes
 from .scope import Scope
 
@@ -104,7 +104,9 @@ class Translator(Scope):
                 return self.adopt(inner, poly)
             case t.Reduce() if not is_infinite(expr.lower) and not is_infinite(expr.upper):
                 return reductions.translate(self, expr)
-            case t.Derivative() | t.Reduce(kind="sum") | t.Integral() | t.Limit():
+            case t.Reduce(kind="sum") | t.Integral() | t.Limit() if shape(expr.variable) == SCALAR:
+                return limits.value(self, expr)
+            case t.Derivative() | t.Limit():
                 return calculus.translate(self, expr)
         raise Unsupported(f"{expr} has no finite value that Chalkproof can work with")
 

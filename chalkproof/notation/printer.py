@@ -47,6 +47,7 @@ PROPERTIES = {
     "full_rank": "has full rank",
     "full_column_rank": "has full column rank",
     "integer": "is an integer",
+    "convergent": "converges",
 }
 
 
@@ -381,6 +382,8 @@ class Printer(ABC):
                 return Printed(self.form("word", "not ") + self.bracket(self(inner).text), Level.RELATION)
             case t.Implies(left, right) | t.Iff(left, right):
                 return self.infix(Level.IMPLICATION, type(expr).__name__, left, right)
+            case t.Property("convergent", t.Limit() | t.Derivative() as operand):
+                return Printed(self(operand).text + self.form("last words", "exists"), Level.RELATION)
             case t.Property(name, operand):
                 words = PROPERTIES.get(name, "is " + name.replace("_", " "))
                 return Printed(self(operand).text + self.form("last words", words), Level.RELATION)

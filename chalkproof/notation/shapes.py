@@ -159,6 +159,8 @@ def check(statement: Expr) -> None:
         case t.Relation() | t.OneOf() | t.Between():
             advice = ": compare entries with for_all, or write Q.positive_semidefinite(A) or Q.positive_definite(A)"
             _scalars("each side of an inequality or membership", *statement.children, advice=advice)
+        case t.Property("convergent", operand):
+            shape(operand)
         case t.Property("integer", operand):
             _scalars("an integer", operand)
         case t.Property(name, operand):

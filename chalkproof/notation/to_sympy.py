@@ -260,6 +260,6 @@ def _statement(expr: Expr, asserted: bool = False) -> Any:
             return sympy.Q.invertible(_matrix(matrix.T * matrix))
         case t.Property("integer", value):
             return sympy.Q.integer(_scalar(value))
-        case t.Property(name, matrix) if name != "positive_semidefinite":
+        case t.Property(name, matrix) if name not in ("positive_semidefinite", "convergent"):
             return getattr(sympy.Q, "fullrank" if name == "full_rank" else name)(_matrix(matrix))
     raise Unsupported(f"SymPy has no statement like {expr}")

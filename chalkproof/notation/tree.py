@@ -267,10 +267,13 @@ class Relation(Statement):
 
 @dataclass(frozen=True, eq=False)
 class Property(Statement):
-    """Definite and semidefinite include symmetric. Full rank is the smaller of the two sizes."""
+    """Definite and semidefinite include symmetric. Full rank is the smaller of the two sizes.
+
+    A limit, a derivative, an integral or a series is convergent if it has a finite value.
+    """
 
     name: Literal["symmetric", "invertible", "orthogonal", "positive_definite", "positive_semidefinite",
-                  "full_rank", "full_column_rank", "diagonal", "integer"]  # fmt: skip
+                  "full_rank", "full_column_rank", "diagonal", "integer", "convergent"]  # fmt: skip
     operand: Expr
 
 

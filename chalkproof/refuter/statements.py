@@ -56,8 +56,18 @@ def _unnamed(expr: Expr) -> Expr:
 
 
 def _property(machine: Compiler, node: t.Property) -> Run:
+    if node.name == "convergent":
+        return partial(_has_a_value, machine.part(node.operand))
     test = partial(mx.has_property, node.name, known_symmetric=is_symmetric_in_form(node.operand))
     return machine.unary(machine.charged(test, 3), node.operand)
+
+
+def _has_a_value(term: Run, scope: Scope) -> bool:
+    try:
+        term(scope)
+    except (Divergent, Infinite):
+        return False
+    return True
 
 
 def _connective(decisive: bool, parts: Iterable[Callable[[], bool | None]]) -> bool | None:

@@ -1,4 +1,4 @@
-"""Guessing an antiderivative, one term at a time. The kernel checks it by differentiating."""
+"""Guessing an antiderivative, one term at a time. The axiom that uses it has its slope as a premise."""
 
 from __future__ import annotations
 
@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..core import algebra, signs
+from ..core.context import Context
 from ..core.derivative import derivative
 from ..core.factoring import cancelled, divide
 from ..core.masks import POSITIVE
 from ..core.terms import ONE, ZERO, Atom, Name, Poly, Rational, collect, term
 from ..notation.functions import ATAN, ERF
-from .facts import Facts
 from .functions import has_slope
 
 MAX_CANDIDATES = 60
 HALF = Fraction(1, 2)
 
 
-def antiderivative(facts: Facts, body: Poly, name: Name) -> Poly | None:
+def antiderivative(facts: Context, body: Poly, name: Name) -> Poly | None:
     """Solve for the weights of candidates, which are drawn from the terms met so far."""
     candidates: dict[Poly, Poly] = {}
     queue = list(collect(body, name))
@@ -35,7 +35,7 @@ def antiderivative(facts: Facts, body: Poly, name: Name) -> Poly | None:
     return None
 
 
-def _candidates(facts: Facts, monomial: Poly, name: Name) -> Iterator[Poly]:
+def _candidates(facts: Context, monomial: Poly, name: Name) -> Iterator[Poly]:
     factors = dict(monomial.monomial)
     if all(atom.kind != "exp" for atom in factors):
         yield monomial * name.value
@@ -67,7 +67,7 @@ def _candidates(facts: Facts, monomial: Poly, name: Name) -> Iterator[Poly]:
                 yield from (rest * part for part in collect(derivative(facts, atom.value, name), name))
 
 
-def _quadratic(facts: Facts, poly: Poly, name: Name) -> tuple[Poly, Poly] | None:
+def _quadratic(facts: Context, poly: Poly, name: Name) -> tuple[Poly, Poly] | None:
     """u and c, where the polynomial is u² + c and u is linear."""
     parts = collect(poly, name)
     if (
@@ -83,7 +83,7 @@ def _quadratic(facts: Facts, poly: Poly, name: Name) -> tuple[Poly, Poly] | None
     return root, parts.get(ONE, ZERO) - parts.get(name.value, ZERO) ** 2 * algebra.reciprocal(facts, lead * 4)
 
 
-def _solve(facts: Facts, body: Poly, candidates: dict[Poly, Poly], name: Name) -> Poly | None:
+def _solve(facts: Context, body: Poly, candidates: dict[Poly, Poly], name: Name) -> Poly | None:
     """Gaussian elimination over the other variables, after clearing the denominators that hold the name."""
     polys = [body, *candidates.values()]
     least: dict[Atom, Rational] = {}
@@ -104,7 +104,7 @@ def _solve(facts: Facts, body: Poly, candidates: dict[Poly, Poly], name: Name) -
 
 
 def _reduce(
-    facts: Facts, rows: list[tuple[Poly, dict[Poly, Poly], Poly]], column: dict[Poly, Poly], value: Poly
+    facts: Context, rows: list[tuple[Poly, dict[Poly, Poly], Poly]], column: dict[Poly, Poly], value: Poly
 ) -> tuple[dict[Poly, Poly], Poly]:
     for pivot, row, source in rows:
         if weight := column.get(pivot):

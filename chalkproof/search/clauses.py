@@ -112,6 +112,8 @@ class Clauses(Context):
         self.notes: dict[Any, Any] = {}  # the tactics' own
         self.applying: set[Clause] = set()  # the equations that are being used as rewrites
         self.building = 0  # how many instances are being built that may ask for signs
+        self.opaque = False  # whether limits, integrals and series are left standing
+        self.evaluating: tuple[Atom, ...] = ()  # those that are being worked out
 
     def instance(self, clause: Clause, values: Values) -> Theorem | None:
         """The clause's fact at these values, if they are evidently ones that it speaks of."""

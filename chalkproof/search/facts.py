@@ -19,17 +19,18 @@ from ..core.formulas import (
     Formula,
     Given,
     Literal,
+    Some,
     Whole,
     conjuncts,
     free_names,
     polys,
 )
-from ..core.masks import DECIDED
+from ..core.masks import DECIDED, POSITIVE
 from ..core.terms import Atom, Monomial, Name, Poly, descend
 from ..core.theorem import Theorem
 from ..core.work import Refused, current, need
 from ..elaborate.axioms import enclosure
-from . import assuming, bounds, definite, equations, equivalents, functions
+from . import analysis, assuming, bounds, definite, equations, equivalents, functions
 from .clauses import Clause, Clauses
 from .matching import Values
 from .ordering import ordered
@@ -62,7 +63,12 @@ class Facts(Clauses):
                     return
 
     def find_value(self, atom: Atom) -> Theorem | None:
+        if atom.bound and (theorem := analysis.value(self, atom)):
+            return theorem
         return (functions.evaluation(self, atom) if atom.kind == "fn" else None) or equations.rewriting(self, atom)
+
+    def find_conditions(self, formula: Formula) -> list[Formula]:
+        return [Literal(own, POSITIVE) for own in analysis.for_convergence(self, formula)]
 
     def find_order(self, names: tuple[Name, ...], monomial: Monomial) -> tuple[Name, ...]:
         return ordered(self, names, monomial)
@@ -73,6 +79,8 @@ class Facts(Clauses):
                 return next((own for own in self.about(Whole, poly) if own.conclusion == formula), None)
             case Either() if (first := next(polys(formula), None)) is not None:
                 return next((own for own in self.about(Either, first) if own.conclusion == formula), None)
+            case Some():
+                return analysis.eventually(self, formula)
             case Definite(names, poly, strict):
                 for own in self.about(Definite, poly):
                     other: Any = own.conclusion
@@ -144,6 +152,8 @@ def _renaming(old: tuple[Name, ...], new: tuple[Name, ...]) -> Values:
 def _by_value(facts: Clauses, poly: Poly, known: int) -> Iterator[Theorem]:
     for bound in () if poly.free else enclosure(facts, poly):
         yield arithmetic.linear(facts, [(1, bound)], (poly - bound.literal.poly).offset)
+    if poly.atom and (theorem := analysis.truth(facts, poly.atom)):
+        yield theorem
     if poly.atom and poly.atom.kind == "fn":
         yield from functions.sign(facts, poly.atom)
 

@@ -6,7 +6,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from ..core.binders import Operator
 from ..core.terms import Atom, Monomial, Name, Poly, Rational, add, descend
+from ..elaborate.limits import LIMIT, LINE, SERIES
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS, EXP, LOG, SQRT
@@ -82,8 +84,8 @@ class _Raising:
                 return t.Indicator(t.Relation(">" if atom.kind == "pos" else "=", args[0], t.ZERO))
             case "power" | "alt":
                 return t.Pow(args[0] if atom.kind == "power" else -t.ONE, args[-1])
-            case "integral":
-                return t.Integral(self.poly(atom.body), self.symbol(atom.bound[0]), *args)
+            case "op" if isinstance(atom.head.source, Operator):
+                return self.operator(atom, *args)
         body, ranges = self.poly(atom.body), [(self.symbol(name), self.poly(name.extent - 1)) for name in atom.bound]
         if atom.kind in REDUCTIONS:
             for index, last in reversed(ranges):
@@ -93,6 +95,18 @@ class _Raising:
         if atom.kind == "det":
             return t.Determinant(matrix)
         return t.Entry(matrix.I if atom.kind == "inv" else matrix ** args[2], args[0], args[1])
+
+    def operator(self, atom: Atom, *ends: Expr) -> Expr:
+        body, variable = self.poly(atom.body), self.symbol(atom.bound[0])
+        operator, asks = atom.head.source._replace(asks="value"), atom.head.source.asks
+        if operator == LIMIT:
+            value: Expr = t.Limit(body, variable, t.ZERO, "+")
+        elif operator == SERIES:
+            value = t.Reduce(body, variable, "sum", t.ZERO, t.INFINITY)
+        else:
+            value = t.Integral(body, variable, *ends or (-t.INFINITY if operator == LINE else t.ZERO, t.INFINITY))
+        statement = t.Property("convergent", value) if asks == "converges" else t.Relation("=", value, t.INFINITY)
+        return value if asks == "value" else t.Indicator(statement)
 
     def variable(self, atom: Atom) -> Expr:
         symbol = self.symbol(atom.head)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..core.formulas import Formula, Literal
+from ..core.goal import Goal
 from ..core.masks import POSITIVE
 from ..elaborate.definedness import Table, conditions, domain
 from ..notation import tree as t
@@ -10,14 +11,22 @@ from ..notation.expr import Expr
 from ..notation.functions import ABS
 from ..notation.scope import base_of, free_symbols, substitute
 from ..notation.shapes import SCALAR, is_infinite, is_whole, shape
+from .analysis import for_convergence, is_analytic
+from .clauses import Clauses
 from .raising import raised
 
 
 def suggestions(statement: Expr, proviso: Formula) -> list[Expr]:
     found = _usual(statement, _sufficient)
-    if isinstance(proviso, Literal) and proviso.signs == POSITIVE:
+    if isinstance(proviso, Literal) and proviso.signs == POSITIVE and not any(map(is_analytic, proviso.poly.atoms)):
         found.append(raised(proviso.poly) > 0)
     return found
+
+
+def sufficient(goal: Goal) -> list[Expr]:
+    assert isinstance(goal.context, Clauses)
+    found = for_convergence(goal.context, goal.formula)
+    return [raised(own) > 0 for own in found if all(name.is_fixed for name in own.free)]
 
 
 def _usual(expr: Expr, table: Table) -> list[Expr]:

@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 
 from ..notation.expr import Expr, lift
-from ..notation.tree import Relation
+from ..notation.tree import Property, Relation
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,3 +38,7 @@ def axiom(name: str, *premises: Expr, then: Expr) -> Axiom:
 
 def equal(left: Expr, right: Expr | int) -> Expr:
     return Relation("=", left, lift(right))
+
+
+def converges(term: Expr) -> Expr:
+    return Property("convergent", term)

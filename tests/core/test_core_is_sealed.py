@@ -72,13 +72,13 @@ def test_a_theorem_cannot_be_made_or_changed_outside():
 
 def test_one_file_states_axioms():
     assert importers("axiom") == {"elaborate/axioms.py"}
-    assert {path.partition("/")[0] for path in importers("cite")} <= {"elaborate", "kernel"}
+    assert {path.partition("/")[0] for path in importers("cite")} <= {"elaborate"}
 
 
 def test_the_oracle_overrides_only_its_hooks():
     own = {name for kind in Facts.__mro__[: Facts.__mro__.index(Context)] for name in vars(kind)}
     shared = {name for name in own if hasattr(Context(), name) and not name.startswith("__")}
-    assert shared == {"learn", "find_signs", "find_value", "find_proof", "find_order"}
+    assert shared == {"learn", "find_signs", "find_value", "find_proof", "find_conditions", "find_order"}
 
 
 def test_the_search_sets_nothing_that_a_proof_rests_on():

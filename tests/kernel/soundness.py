@@ -31,7 +31,6 @@ from chalkproof.notation.expr import NotationError, Unsupported
 from chalkproof.notation.scope import free_symbols
 from chalkproof.notation.shapes import SCALAR
 from chalkproof.refuter.trial import Outcome
-from chalkproof.search.antiderivatives import antiderivative
 from chalkproof.search.facts import Facts
 from chalkproof.search.raising import raised
 from chalkproof.search.suggestions import suggestions
@@ -279,7 +278,7 @@ def _lowered(term, given):
     """The term's normal form, the comparison with 0 that the kernel sees, if any, and the conditions for both."""
     if not is_well_shaped(eq(term, 0), *given):
         return None
-    with suppress(OutOfBudget, Unsupported, RecursionError), working(LOWERING_BUDGET, antiderivative):
+    with suppress(OutOfBudget, Unsupported, RecursionError), working(LOWERING_BUDGET):
         facts = assumed(Facts(), eq(term, 0), given)
         conditions = tuple(own.usual for own in needs(term) if not Translator(facts).is_evident(own.usual))
         scope = Translator(assume(facts, t.And(conditions))[0])

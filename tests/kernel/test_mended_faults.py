@@ -6,7 +6,7 @@ from kernel_vocabulary import *
 from chalkproof.elaborate.conventions import make_explicit
 from chalkproof.notation.expr import Unsupported
 from chalkproof.notation.functions import ABS, BINOMIAL, EXP, GAMMA, LOG, SIGN, SQRT
-from chalkproof.verifier import DIVERGES, status_of
+from chalkproof.verifier import status_of
 
 positive_v, integer_v = t.Symbol("v", sign="positive", shape=(n, one)), t.Symbol("v", integer=True, shape=(n, one))
 
@@ -147,7 +147,7 @@ def test_a_bound_size_does_not_leave_its_binder():
 
 def test_a_partly_divergent_given_does_not_make_the_claim_diverge():
     given = eq(integral(z ** (a - 1) - 1 / z, 0, 1), 0)
-    assert attempt(eq(integral(z, 0, 1), one / 2), (given,))[1] != DIVERGES
+    assert attempt(eq(integral(z, 0, 1), one / 2), (given,))[0].proved
 
 
 def test_a_number_may_have_thousands_of_digits():

@@ -283,6 +283,14 @@ INTEGRALS = {
     "beta": value(integral(z ** (r - 1) * (1 - z) ** (s - 1), 0, 1), BETA(r, s), BETA(r + 1, s)),
     "heavy tails": needs(eq(integral((1 + z) ** -a, 0, oo), 1 / (a - 1)), a > 1, (a > 0) & ne(a, 1)),
     "odd tails": slip(eq(integral(z / (1 + z**2) ** 2, -oo, oo), 0), eq(integral(z / (1 + z**2), -oo, oo), 0)),
+    "beta on any range": needs(eq(integral((z - a) ** r * (b - z), a, b), (b - a) ** (r + 2) * BETA(r + 1, 2)), a < b),
+    "beta with a logarithm": value(integral(LOG(z) * z ** (r - 1), 0, 1), -1 / r**2, 1 / r**2),
+    "reversed": value(integral(1 / SQRT(z), 1, 0), -2, 2),
+    "in halves": value(integral(EXP(-ABS(z - a)), -oo, oo), 2, 1),
+    "nested": needs(eq(integral(integral(z * EXP(-z * b), 0, oo, b), a, 2), 2 - a), a > 0, a < 2),
+    "a given converges": slip(*(eq(integral(2 * f(z), low, oo), 2) for low in (0, 1)), eq(integral(f(z), 0, oo), 1)),
+    "parts may diverge": slip(*(eq(integral(f(z), 0, top) * 0, 0) for top in (1, oo))),
+    "under a derivative": needs(eq(D(integral(z**-a, 1, oo), a), -1 / (a - 1) ** 2), a > 1, (a > 0) & ne(a, 1)),
     "unknown integrands": value(integral(2 * f(z), a, b), -2 * integral(f(z), b, a), 2 * integral(f(z), b, a)),
 }
 
@@ -295,6 +303,8 @@ SERIES = {
         eq(total(GAMMA(i + r) * s**i / FACTORIAL(i), i, 0, oo), GAMMA(r) * (1 - s) ** -r), s < 1, s <= 1
     ),
     "binomial": value(total(BINOMIAL(n, i) * a**i * b ** (n - i), i, 0, n), (a + b) ** n, (a + b) ** n - b**n),
+    "differentiated": needs(eq(D(total(a**i, i, 0, oo), a), 1 / (1 - a) ** 2), ABS(a) < 1, a < 1),
+    "binomial moments": value(total(i * BINOMIAL(n, i), i, 0, n), n * 2 ** (n - 1), n * 2**n),
     "binomial from the start": slip(*(eq(total(BINOMIAL(n, i), i, start, n), 2**n) for start in (0, 1))),
 }
 
@@ -311,6 +321,11 @@ LIMITS = {
     "infinity less infinity": value(limit(LOG(2 * z + 1) - LOG(z), oo), LOG(2), 0),
     "values at infinity": value(limit(ATAN(z), -oo), -t.PI / 2, t.PI / 2),
     "oscillation": slip(eq(limit(SIN(1 / z), oo), 0), eq(limit(SIN(z), oo), 0)),
+    "squeezing": slip(eq(limit(z * SIN(1 / z), 0), 0), eq(limit(z * SIN(1 / z), oo), 0)),
+    "a dominant term": needs(eq(limit(EXP(a * z) / (EXP(a * z) + EXP(b * z)), oo), 1), a > b, a >= b),
+    "two radii": value(limit(LOG(1 - z) / LOG(1 - 2 * z), 0), one / 2, 2),
+    "geometric decay": needs(eq(limit(a**z, oo), 0), a < 1, a <= 1, a >= 0),
+    "a radius for each term": value(limit(total(LOG(1 + z * x[i])) / z, 0), total(x[i]), 0),
     "jumps": value(limit(t.Indicator(z > 0), 0, "+"), 1, 0),
     "defined nearby": slip(eq(limit(SQRT(z), 0, "+"), 0), eq(limit(SQRT(z), 0, "-"), 0)),
     "of sums": slip(*(eq(limit(total(p[i] * z, i, 1, top), oo), oo) for top in (n, count))),
@@ -325,6 +340,10 @@ PAIRS = {f"{topic}: {name}": pair for topic, table in TABLES.items() for name, p
 COUNTEREXAMPLES = {
     "rules: instances": "f(z) = z(z - 1) is above f(0) for all z > 1, and below it at r = 1/2",
     "integrals: gamma": eq(a, -1),
+    "integrals: nested": "at a = -1 the inner integral diverges for every z < 0",
+    "integrals: a given converges": "f(z) = exp(-z) leaves 2/e beyond 1",
+    "integrals: under a derivative": "the integral diverges at a = 1/2",
+    "series: differentiated": "the series diverges at a = -2",
     "limits: oscillation": "sin z is 1 at every π/2 + 2πk",
 }
 

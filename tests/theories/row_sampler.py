@@ -59,12 +59,12 @@ FUNCTIONS = {
     "-|x|": lambda x: -ABS(x),
     "max(x, 0)": lambda x: MAX(x, 0),
     "√|x|": lambda x: SQRT(ABS(x)),
-    # Jumping
+    # Jumping. Their conditions are strict or negated, so that the evaluator allows no rounding in them
     "sign x": SIGN,
     "[x > 0]": lambda x: step(x > 0),
-    "[x ≥ 1]": lambda x: step(x >= 1),
-    "[x = 0]": lambda x: step(t.Relation("=", x, t.ZERO)),
-    "-[x = 1]": lambda x: step(t.Relation("=", x, t.ONE), -1),
+    "[x ≥ 1]": lambda x: step(~(x < 1)),
+    "[x = 0]": lambda x: step(~t.Relation("!=", x, t.ZERO)),
+    "-[x = 1]": lambda x: step(~t.Relation("!=", x, t.ONE), -1),
     "x - 2[x > 0]": lambda x: x - step(x > 0, 2),
     "1/x": lambda x: step(t.Relation("!=", x, t.ZERO), 1 / x),
     "log |x|": lambda x: step(t.Relation("!=", x, t.ZERO), LOG(ABS(x))),
@@ -264,7 +264,7 @@ class _Evaluator(Machine):
 
 def _between(scope):
     """So that no interval between the scalars in play goes untried."""
-    ends = sorted({value for value in scope.values() if isinstance(value, fmpq)})
+    ends = sorted({fmpq(0), *(value for value in scope.values() if isinstance(value, fmpq))})
     return [*ends, *(low + (high - low) * k / 16 for low, high in pairwise(ends) for k in (1, 8, 15))]
 
 
