@@ -23,6 +23,10 @@ ARRAYS = ("reduced", "stacked", "of_matrix")
 CALCULUS = ("slope", "limit", "vector_limit", "integral", "series", "substituted")
 
 
+def scalars_in(expr):
+    return [own for own in free_symbols(expr) if own.shape == SCALAR and not own.slots]
+
+
 class Boundaries(Terms):
     def __init__(self, seed, kinds=ALGEBRA + ARRAYS + CALCULUS):
         super().__init__(seed)
@@ -139,11 +143,7 @@ class Boundaries(Terms):
 
     def _substituted(self, sub, scope):
         body = self.one_of(sub, sub, lambda: self.made(self.choice(ARRAYS), 1, scope))
-        return at(
-            body,
-            self.choice([own for own in free_symbols(body) if own.shape == a.shape and not own.slots] or [z]),
-            self.point(scope),
-        )
+        return at(body, self.choice(scalars_in(body) or [z]), self.point(scope))
 
     def comparison(self, left, right):
         return t.Relation(self.choice(COMPARISONS), left, right)

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from boundaries import ALGEBRA, ARRAYS, Boundaries
+from boundaries import ALGEBRA, ARRAYS, Boundaries, scalars_in
 from kernel_vocabulary import *
 
 from chalkproof.book.steps import conclusion_fault, judge_chains
-from chalkproof.notation.scope import free_symbols, substitute
+from chalkproof.notation.scope import substitute
 from chalkproof.script import derivation
 
 
@@ -17,10 +17,6 @@ def accepted(result):
         raise result.error
     proved = all(step.ok and step.status in ("", "proved") for chain in chains for step in chain.lines)
     return chains if proved and not any(map(conclusion_fault, chains)) else ()
-
-
-def is_accepted(result):
-    return bool(accepted(result))
 
 
 def showing(statement, assumed=(), by=()):
@@ -51,8 +47,7 @@ class Scripts(Boundaries):
 
     def use(self, fact, assumed):
         """The fact after one more `.at`, `.for_all` or `.instance`, and assumptions that would roughly justify it."""
-        symbols = [own for own in free_symbols(fact.statement) if own.shape == a.shape and not own.slots] or [a]
-        symbol, value = self.choice(symbols), self.scalar(self.choice((0, 1, 1)))
+        symbol, value = self.choice(scalars_in(fact.statement) or [a]), self.scalar(self.choice((0, 1, 1)))
         if isinstance(fact.statement, t.ForAll) and self.random() < 0.7:
             self.uses.append(f".instance({value})")
             return fact.instance(value), assumed

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import reduce
 from unittest.mock import patch
 
-from boundaries import ALGEBRA, ARRAYS, CALCULUS, Boundaries
+from boundaries import ALGEBRA, ARRAYS, CALCULUS, Boundaries, scalars_in
 from evaluation import EVERY_STYLE, ON_EDGES, false_somewhere, outcomes
 from generator import Terms, is_well_shaped
 from kernel_vocabulary import c, eq, has, t
@@ -28,8 +28,6 @@ from chalkproof.elaborate.definedness import conditions as needs
 from chalkproof.elaborate.statements import SIGNS
 from chalkproof.elaborate.terms import Translator
 from chalkproof.notation.expr import NotationError, Unsupported
-from chalkproof.notation.scope import free_symbols
-from chalkproof.notation.shapes import SCALAR
 from chalkproof.refuter.trial import Outcome
 from chalkproof.search.facts import Facts
 from chalkproof.search.raising import raised
@@ -39,6 +37,7 @@ from chalkproof.verdict import Status, Verdict
 SMALL_BUDGET, LOWERING_BUDGET = 300, 2000
 JUDGE_EVERY = 25  # laws and normal forms, at the small budget; the refuter's full hunt costs as much as fifty claims
 KINDS = ("law", "value", "leak", "inference", "value", "tie", "normal_form", "domain", "script", "domain")  # by seed
+REFUTER = refuter.Search._run  # every search of it goes through this
 
 
 @contextmanager
@@ -73,7 +72,6 @@ class Trials:
             "GOAL_BUDGET": self.budget - quick,
             "BUDGET": LOWERING_BUDGET + 2 * self.budget,
         }
-        self._hunting = refuter.Search._run
         with without_refuter(), patch.multiple(verifier, **limits):
             for self.seed in seeds:
                 self.kind = KINDS[self.seed % len(KINDS)]
@@ -130,6 +128,7 @@ class Trials:
             self._prove(*terms.near_miss(eq(term, form), given + conditions))
 
     def _domain(self):
+        """A term that is 0 wherever it is defined."""
         terms = Boundaries(self.seed)
         for _ in range(3):
             if is_well_shaped(claim := eq(terms.vanishing(), 0)):
@@ -143,13 +142,11 @@ class Trials:
             given = (eq(c, terms.made(terms.choice(ALGEBRA + ARRAYS + CALCULUS), terms.choice((1, 1, 2)))),)
         for claim in self._falsehoods(terms, t.And(given), given):
             term = terms.scalar(2)
-            self._prove(
-                *terms.choice(
-                    [(claim, given)] * 3 + [(t.Implies(t.And(given), claim), ()), (eq(term, term) & claim, given)]
-                )
-            )
+            others = (t.Implies(t.And(given), claim), ()), (eq(term, term) & claim, given)
+            self._prove(*terms.choice([(claim, given)] * 3 + [*others]))
 
     def _inference(self):
+        """A step of logic on statements that may be undefined."""
         terms = Boundaries(self.seed)
         claim, given = terms.inference()
         if (conditions := self._prove(claim, given)) is not None:
@@ -187,6 +184,7 @@ class Trials:
                 self._check(meant(claim), known, f", by {way}, as {claim} beside {', '.join(map(str, equations))}")
 
     def _script(self):
+        """A chain; or a result, and lines that name it."""
         terms = Scripts(self.seed)
         if terms.random() < 0.2:
             self._check_script(terms.chain(), terms.uses)
@@ -201,7 +199,7 @@ class Trials:
                 fact, assumed = lemma, assumptions
                 for _ in range(terms.choice((1, 1, 2))):
                     fact, assumed = terms.use(fact, assumed)
-                lines = [fact.statement, *self._falsehoods(terms, fact.statement, (), points=1)]
+                lines = [fact.statement, fact.statement, *self._falsehoods(terms, fact.statement, (), points=1)]
                 self._check_script(terms.naming(fact, terms.choice(lines), assumed), terms.uses)
 
     # Proving and judging
@@ -222,7 +220,7 @@ class Trials:
         """Statements about the symbols of an expression. Each is false at some point that meets the givens."""
         if not is_well_shaped(*given):
             return []
-        symbols = [own for own in free_symbols(about) if own.shape == SCALAR and not own.slots]
+        symbols = scalars_in(about)
         signs = [own for symbol in symbols for own in (symbol >= 0, symbol <= 0, eq(symbol, 0), has("integer", symbol))]
         bounds = [own for symbol in symbols for own in (~eq(symbol, 0), symbol < 1, symbol > -1)]
         found = false_somewhere(signs + bounds, given, self.seed, points)
@@ -235,6 +233,8 @@ class Trials:
         self.counts[f"{self.kind}: claims"] += 1
         try:
             outcome = verifier.attempt(claim, given)[0]
+        except NotationError:  # its verdict is `invalid`
+            return None
         except Exception as error:
             return self._fault(f"the prover raised {error!r}", claim, given)
         if outcome is None or not outcome.proved:
@@ -264,7 +264,7 @@ class Trials:
     def _judge(self, claim, given, true):
         """With the refuter on, which must not refute what is true."""
         self.counts["judged"] += 1
-        with patch.object(refuter.Search, "_run", self._hunting):
+        with patch.object(refuter.Search, "_run", REFUTER):
             verdict = verifier.judge(claim, given)
         if verdict.reason.startswith(verifier.OWN_FAULT) or (true and verdict.status is Status.REFUTED):
             self._fault(str(verdict), claim, given)

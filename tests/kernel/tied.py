@@ -46,11 +46,8 @@ class Tied(Boundaries):
     def of(self, *moving):
         """A term that has the first of these in it, and is more than a name."""
         term = self.scalar(self.choice((1, 1, 2)), moving)
-        return (
-            term
-            if set(free_symbols(moving[0])) <= set(free_symbols(term)) and term.children and term != moving[0]
-            else 2 * moving[0] + term
-        )
+        moves = set(free_symbols(moving[0])) <= set(free_symbols(term))
+        return term if moves and term.children and term != moving[0] else 2 * moving[0] + term
 
     def operator(self, body):
         return self.one_of(

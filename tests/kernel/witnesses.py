@@ -1,11 +1,10 @@
 """For each of the known faults, the false claim that it lets through."""
 
 from kernel_vocabulary import *
-from scripts import is_accepted
+from scripts import accepted, showing
 from test_mended_faults import UNSOUND
 
 from chalkproof.notation.functions import LOG, SQRT
-from chalkproof.script import derivation
 from chalkproof.verdict import Status
 from chalkproof.verifier import verify
 
@@ -35,5 +34,5 @@ def is_proved(name):
         claim, *given = VERIFIED[name]
         return verify(claim, given).status is Status.PROVED
     statement, use, line = REUSED[name]
-    fact = use(derivation(lambda d: d.show(statement)))
-    return is_accepted(derivation(lambda d: d.show(line, by=fact)))
+    fact = use(showing(statement))
+    return bool(accepted(showing(line, by=fact)))
