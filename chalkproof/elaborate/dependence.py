@@ -15,6 +15,7 @@ from ..notation.expr import Expr
 from ..notation.scope import base_of, free_symbols, walk
 from ..notation.shapes import SCALAR, linear, shape
 from ..verdict import Status
+from .constants import with_ranges
 from .equations import (
     Context,
     Equation,
@@ -47,7 +48,7 @@ def follow_ties(claim: Expr, given: Statements, judge: Judge) -> Reading:
     """Raises `Unsupported`, naming the equation, where it is unclear what moves."""
     context = Context(judge).given(*given)
     claim, *facts = (_elaborated(statement, context) for statement in (claim, *given))
-    return Reading(claim, tuple(facts), tuple(context.remarks))
+    return Reading(*with_ranges(claim, tuple(facts), judge), tuple(context.remarks))
 
 
 def _elaborated(expr: Expr, context: Context) -> Expr:

@@ -89,6 +89,7 @@ class _Latex(Printer):
         "Stack": "()",  # in square brackets it would be an antiderivative between its limits
         "maps to": r"%s \mapsto %s",
         "entrywise power": r"\circ %s",
+        "proportional": r" \propto ",
     }  # fmt: skip
 
     def __init__(self, inline: bool = False) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from . import tree as t
+from .constants import Comparison
 from .expr import Expr, Unsupported
 from .functions import SQRT
 from .scope import fresh, substitute
@@ -35,6 +36,8 @@ def meaning(expr: Expr) -> Expr | None:
             return _convex(expr)
         case t.Monotone():
             return _monotone(expr)
+        case t.UpToConstant():
+            return Comparison.of(expr).meaning
         case t.Relation("=", t.Optimisers() as left, t.Optimisers() as right):
             point = fresh(replace(left.variable, sign=None, integer=False), expr)  # each side tests its own kind
             sides = (t.Optimum(side.body, side.variable, point, side.sense, where=side.where) for side in (left, right))

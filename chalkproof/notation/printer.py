@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import ClassVar
 
 from . import tree as t
+from .constants import Comparison
 from .definitions import Definition, Rounded
 from .expr import Expr, NotationError, Unsupported
 from .functions import ABS, Function
@@ -43,6 +44,7 @@ class Printed:
     breaks: tuple[int, ...] = ()  # where in `text` a line may break
 
 
+CONSTANT = Definition("const", (), t.ZERO, r"\text{const}")()  # only ever printed
 PROPERTIES = {
     "full_rank": "has full rank",
     "full_column_rank": "has full column rank",
@@ -402,12 +404,23 @@ class Printer(ABC):
             case t.Optimum(point=point, sense=sense, unique=unique, where=where):
                 sign = self.form("=" if unique else "in")
                 return self.chain(Level.RELATION, self(point), (sign, self.optimisers(sense, expr, where)))
+            case t.UpToConstant():
+                return self.up_to_constant(Comparison.of(expr))
             case t.Convex(concave=concave, where=where):
                 return self.behaves(expr, "concave" if concave else "convex", where)
             case t.Monotone(falling=falling, strict=strict, where=where):
                 strictly, weakly = ("decreasing", "increasing") if falling else ("increasing", "decreasing")
                 return self.behaves(expr, f"strictly {strictly}" if strict else f"non-{weakly}", where)
         raise Unsupported(f"{type(expr).__name__} cannot be printed")
+
+    def up_to_constant(self, own: Comparison) -> Printed:
+        sign = self.form("proportional" if own.proportional else "=")
+        right = self(own.right if own.proportional else own.right + CONSTANT)
+        kinds = ", ".join(self.with_kind(t.ForAll(t.TRUE, variable)) for variable in own.variables)
+        parts = [(sign, right), (self.form("words", "in"), Printed(kinds))]
+        if own.where != t.TRUE:
+            parts.append((self.form("words", "where"), self.at_least(Level.CONNECTIVE, own.where)))
+        return self.chain(Level.PHRASE, self(own.left), *parts)
 
     def infix(self, level: Level, key: str, left: Expr, right: Expr) -> Printed:
         first, second = (self.at_least(Level(level + 1), side) for side in (left, right))

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 
 from . import tree as t
+from .constants import Comparison
 from .expr import Expr, NotationError, Unsupported
 from .scope import base_of, free_symbols, walk
 
@@ -172,6 +173,10 @@ def check(statement: Expr) -> None:
         case t.ForAll(body, _, lower, upper):
             _scalars("a bound", *(bound for bound in (lower, upper) if bound is not None))
             check(body)
+        case t.UpToConstant():
+            check(statement.form)
+            own = Comparison.of(statement)
+            _scalars("each side of a proportion", *((own.left, own.right) if own.proportional else ()))
         case t.Optimum() | t.Convex() | t.Monotone():
             _binder_shape(statement)
         case _:

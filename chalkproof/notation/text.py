@@ -43,6 +43,7 @@ class _Text(Printer):
         "Stack": "[]",
         "maps to": "%s ↦ %s",
         "entrywise power": "^∘%s",
+        "proportional": " ∝ ",
     }  # fmt: skip
 
     def bracket(self, text: str, pair: str = "()") -> str:

@@ -404,6 +404,17 @@ class Monotone(Binder, Shorthand, Statement):
 
 
 @dataclass(frozen=True, eq=False)
+class UpToConstant(Shorthand, Statement):
+    """Two terms differ by one constant or, if `proportional`, by one positive factor, wherever a condition holds.
+
+    `form` is "condition ⇒ left = right" inside a `ForAll` for each variable that the constant must not depend on.
+    """
+
+    form: Expr
+    proportional: bool = False
+
+
+@dataclass(frozen=True, eq=False)
 class Optimisers(Binder, Shorthand):
     """argmin or argmax: the set of every `Optimum`. It stands only on both sides of an equation."""
 
