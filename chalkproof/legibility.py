@@ -11,7 +11,7 @@ from itertools import combinations, pairwise, product
 from .notation import tree as t
 from .notation.definitions import Definition, Rounded
 from .notation.expr import Expr, NotationError
-from .notation.functions import EXP, LOG
+from .notation.functions import EXP, LOG, Function
 from .notation.latex import latex, left_out
 from .notation.names import GREEK
 from .notation.printer import is_matrix, shape_of
@@ -99,6 +99,10 @@ def _names(node: Expr) -> Iterator[Expr]:
             yield from [_POWER_OF_E] * (function == EXP)
             called = replace(function, latex=f"{function.name}(#1)") if function in (EXP, LOG) else function
             yield t.Apply(called, (HOLE,) * len(arguments))
+        case t.Marginal():
+            # The same name with other ranges is another density.
+            yield t.Symbol(node.name, latex=node.latex, part_of=repr((node.slots, node.ranges)))
+            yield t.Apply(Function(node.name, None, sign="positive", latex=node.latex), (HOLE,) * (len(node.values) - node.values.count(None)))
         case t.Identity():
             yield t.Identity(HOLE)
         case t.Indicator(delta=True):

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..notation import tree as t
 from ..notation.expr import Expr
+from ..notation.joints import joints
 from ..notation.meaning import declared
 from ..notation.scope import base_of, free_symbols, walk
 from ..notation.shapes import SCALAR, linear
@@ -21,14 +22,25 @@ def kinds(formulas: Iterable[Expr]) -> tuple[Expr, ...]:
     sizes = {place for place, is_size in places if is_size}
     integers = {term for place, _ in places for term, weight in linear(place).items() if abs(weight) == 1}
     found: list[Expr] = []
-    for symbol in free_symbols(whole):
+    densities = joints(whole)
+    for symbol in (symbol for symbol in free_symbols(whole) if all(symbol != own.table for own in densities)):
         if not (symbol in sizes and symbol.sign == "positive"):
             unseen = replace(symbol, integer=symbol.integer and symbol not in integers)
             found += declared(unseen, _typical(symbol, symbol.slots + 2 - symbol.shape.count(t.ONE))).children
+    found += (fact for joint in densities for fact in _of_a_density(joint))
     for entry in own_functions([whole]):
         assert isinstance(entry, AssumptionEntry)
         found += (t.ForAll(fact, t.Symbol("t")) for fact in entry.statements())
     return tuple(found)
+
+
+def _of_a_density(joint: t.Marginal) -> tuple[Expr, Expr]:
+    variables = tuple(t.Symbol(slot.name, latex=slot.latex) for slot in joint.slots)
+    total: Expr = replace(joint, values=variables, given=tuple(at for at in joint.given if at >= len(joint.ranges)))
+    positive = total > 0
+    for variable, ends in reversed(list(zip(variables, joint.ranges, strict=False))):
+        total = t.Reduce(total, variable, "sum", *ends)
+    return positive, t.Relation("=", total, t.ONE)
 
 
 def shapes(formulas: Iterable[Expr]) -> tuple[Expr, ...]:

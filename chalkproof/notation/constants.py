@@ -7,6 +7,7 @@ from functools import reduce
 
 from . import tree as t
 from .expr import Expr
+from .functions import SIGN
 from .scope import fresh, substitute
 
 
@@ -54,7 +55,7 @@ class Comparison:
 
         if not self.proportional:
             return at_two_points(t.Relation("=", _gap(f, g), _gap(other_f, other_g)))
-        same_sign = (f * g > 0) | (t.Relation("=", f, t.ZERO) & t.Relation("=", g, t.ZERO))
+        same_sign = t.Relation("=", SIGN(f), SIGN(g))
         return at_two_points(t.Relation("=", f * other_g, other_f * g)) & _for_all(_under(self.where, same_sign), *twins)
 
 

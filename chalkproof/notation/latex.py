@@ -89,7 +89,10 @@ class _Latex(Printer):
         "Stack": "()",  # in square brackets it would be an antiderivative between its limits
         "maps to": r"%s \mapsto %s",
         "entrywise power": r"\circ %s",
-        "proportional": r" \propto ",
+        "proportional": r" \propto ", "drawn from": r"%s \sim %s", "from": r" \,\|\, ",
+        "law": r"\operatorname{%s}", "Normal": r"\mathcal{N}", "entropy": r"\mathbb{H}", "KL": r"\operatorname{KL}",
+        "Expectation": r"\mathbb{E}", "Variance": r"\operatorname{Var}", "Covariance": r"\operatorname{Cov}",
+        "Probability": r"\mathbb{P}", "given": r" \mid ",
     }  # fmt: skip
 
     def __init__(self, inline: bool = False) -> None:

@@ -8,6 +8,9 @@ from . import tree as t
 from .constants import Comparison
 from .expr import Expr, Unsupported
 from .functions import SQRT
+from .joints import marginal
+from .laws import density
+from .moments import moment
 from .scope import fresh, substitute
 from .shapes import SCALAR, is_infinite, shape
 
@@ -36,6 +39,12 @@ def meaning(expr: Expr) -> Expr | None:
             return _convex(expr)
         case t.Monotone():
             return _monotone(expr)
+        case t.Density(law, value):
+            return density(law, value)
+        case t.Marginal():
+            return marginal(expr)
+        case t.Moment():
+            return moment(expr, meaning)
         case t.UpToConstant():
             return Comparison.of(expr).meaning
         case t.Relation("=", t.Optimisers() as left, t.Optimisers() as right):

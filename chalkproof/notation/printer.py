@@ -16,7 +16,7 @@ from .definitions import Definition, Rounded
 from .expr import Expr, NotationError, Unsupported
 from .functions import ABS, Function
 from .scope import free_symbols, walk
-from .shapes import SCALAR, Shape, shape, size
+from .shapes import SCALAR, Shape, shape, size, weighted
 
 
 class Level(IntEnum):
@@ -203,12 +203,46 @@ class Printer(ABC):
                 return Printed(self.form("delta", self.indices([left, right])))
             case t.Indicator(condition):
                 return Printed(self.form("Indicator") + self.bracket(self(condition).text, "{}"))
+            case t.Law(name, parameters):
+                return Printed(self.law(name) + self.bracket(self.listed(parameters)))
+            case t.Density(t.Law(name, parameters), value):
+                return Printed(self.law(name) + self.bracket(f"{self(value).text}; {self.listed(parameters)}"))
+            case t.Marginal():
+                return self.marginal(expr)
+            case t.Moment(kind):
+                return self.under_density(kind, weighted(expr))
             case t.Derivative():
                 return self.derivative(expr)
         raise Unsupported(f"{type(expr).__name__} cannot be printed")
 
     def indices(self, indices: Iterable[Expr]) -> str:
         return self.listed(indices)
+
+    def law(self, name: str) -> str:
+        return self.forms.get(name) or self.form("law", name)
+
+    def marginal(self, expr: t.Marginal) -> Printed:
+        """A value that is not the slot's own symbol says which slot it fills: p(z = 1 | x)."""
+        groups: tuple[list[str], ...] = [], [], []
+        for place, (slot, value) in enumerate(zip(expr.slots, expr.values, strict=True)):
+            if value is not None:
+                own, shown = self(t.Symbol(slot.name, latex=slot.latex)).text, self(value).text
+                group = 1 if place in expr.given else 0 if place < len(expr.ranges) else 2
+                groups[group].append(shown if shown == own or group == 2 else f"{own} = {shown}")
+        signs = "", self.form("given"), "; "
+        inside = "".join(sign + ", ".join(group) for sign, group in zip(signs, groups, strict=True) if group)
+        return Printed(self(t.Symbol(expr.name, latex=expr.latex)).text + self.bracket(inside))
+
+    def under_density(self, kind: t.MomentKind, inner: t.Weighted) -> Printed:
+        density, operands = inner.density, inner.operands
+        if kind in ("entropy", "KL"):
+            sides = (self(own.law if isinstance(own, t.Density) else own).text for own in (density, *operands))
+            return Printed(self.form(kind) + self.bracket(self.form("from").join(sides)), Level.POWER)
+        is_law = isinstance(density, t.Density)
+        below = self.form("drawn from", *map(self.small, density.children[::-1])) if is_law else self.small(density)
+        sign = self.form("Variance" if kind == "Covariance" and not operands[1:] else kind)
+        inside = self.bracket(self.listed(operands), "[]" if kind == "Expectation" else "()")
+        return Printed(f"{sign}_{{{below}}}{inside}", Level.POWER)
 
     def number(self, value: Fraction) -> Printed:
         if value < 0:

@@ -137,6 +137,17 @@ def shape(expr: Expr) -> Shape:
             return t.Number(Fraction(len(rows))), t.Number(Fraction(len(rows[0])))
         case t.Derivative(body, variable):
             return _derivative_shape(body, variable)
+        case t.Density(law, value):
+            if shape(value) != outcome_shape(law):
+                raise ShapeError(f"an outcome of {law} is {describe(outcome_shape(law))}, not {describe(shape(value))}")
+            return SCALAR
+        case t.Marginal(ranges=ranges, values=values):
+            parts = (*values, *(end for ends in ranges for end in ends))
+            return _scalars(f"an argument of {expr.name}", *(part for part in parts if part is not None))
+        case t.Moment():
+            return _shape_under_density(expr)
+        case t.Law():
+            raise ShapeError(f"{expr} is a law, not a value: write density(law, value) or Expectation(f, z, law)")
         case t.Binder() if not isinstance(expr, t.Statement):
             return _binder_shape(expr)
     raise ShapeError("a statement stands where a value is needed")
@@ -148,6 +159,40 @@ def product_shape(left: Shape, right: Shape) -> Shape:
     if left[1] != right[0]:
         raise ShapeError(f"cannot multiply {describe(left)} by {describe(right)}")
     return left[0], right[1]
+
+
+def outcome_shape(law: t.Law) -> Shape:
+    """Asking for it is also the check that the parameters fit."""
+    first, last = law.parameters[0], law.parameters[-1]
+    if law.name not in ("Normal", "Categorical"):
+        return _scalars(f"a parameter of {law.name}", *law.parameters)
+    rows, columns = shape(first)
+    if columns != t.ONE:
+        raise ShapeError(f"{law.name} takes a scalar or a column, not {describe(shape(first))}")
+    if law.name == "Normal" and shape(last) != (rows, rows):
+        raise ShapeError(f"the variance of {law} must be {describe((rows, rows))}, not {describe(shape(last))}")
+    return shape(first) if law.name == "Normal" else SCALAR
+
+
+def weighted(moment: t.Moment) -> t.Weighted:
+    inner: Expr = moment.form
+    while isinstance(inner, t.Binder):
+        inner = inner.body
+    if not isinstance(inner, t.Weighted):
+        raise ShapeError("an expectation lacks its density")
+    return inner
+
+
+def _shape_under_density(moment: t.Moment) -> Shape:
+    inner = weighted(moment)
+    _scalars("a density", inner.density)
+    if moment.kind == "Probability":
+        check(inner.operands[0])
+        return SCALAR
+    shapes = [shape(operand) for operand in inner.operands] or [SCALAR]
+    if any(side not in free_symbols(moment) for sides in shapes for length in sides for side in free_symbols(length)):
+        raise Unsupported("a matrix whose size changes with the outcome")
+    return product_shape(shapes[0], (shapes[-1][1], shapes[-1][0])) if moment.kind == "Covariance" else shapes[0]
 
 
 def check(statement: Expr) -> None:

@@ -43,7 +43,9 @@ class _Text(Printer):
         "Stack": "[]",
         "maps to": "%s ↦ %s",
         "entrywise power": "^∘%s",
-        "proportional": " ∝ ",
+        "proportional": " ∝ ", "drawn from": "%s ∼ %s", "from": " ‖ ",
+        "law": "%s", "Normal": "𝒩", "entropy": "H", "KL": "KL",
+        "Expectation": "E", "Variance": "Var", "Covariance": "Cov", "Probability": "P", "given": " | ",
     }  # fmt: skip
 
     def bracket(self, text: str, pair: str = "()") -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Sign = Literal["positive", "nonnegative", "negative", "nonpositive", "nonzero"]
 Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
+MomentKind = Literal["Expectation", "Covariance", "Probability", "entropy", "KL"]
 SIGN_TESTS: dict[Sign, Comparison] = {
     "positive": ">",
     "nonnegative": ">=",
@@ -401,6 +402,63 @@ class Monotone(Binder, Shorthand, Statement):
     falling: bool = False
     strict: bool = True
     where: Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Law(Expr):
+    """A row of `laws.LAWS` at its parameters. It is no term."""
+
+    name: str
+    parameters: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Density(Shorthand):
+    """Undefined unless the law's parameters are valid, and 0 outside its support."""
+
+    law: Law
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Slot:
+    """How a variable of a joint density is printed."""
+
+    name: str
+    latex: str
+
+
+@dataclass(frozen=True, eq=False)
+class Marginal(Shorthand):
+    """A marginal or conditional of an unknown positive density. Undefined at a value outside its range.
+
+    The first slots have `ranges`, and one of them with no value is summed out. There is a density for each value of
+    the others, and those of them that are not among the places `given` are its parameters.
+    """
+
+    name: str
+    latex: str
+    slots: tuple[Slot, ...]
+    ranges: tuple[tuple[Expr, Expr], ...]
+    values: tuple[Expr | None, ...]
+    given: tuple[int, ...]
+    table: Symbol | None  # the unknown weights, if every slot is an integer
+
+
+@dataclass(frozen=True, eq=False)
+class Weighted(Expr):
+    """The inside of a `Moment`. It is no term."""
+
+    density: Expr
+    operands: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Moment(Shorthand):
+    """Something taken under a density. `form` is a `Weighted` inside a sum or an integral for each of its variables."""
+
+    kind: MomentKind
+    form: Binder
 
 
 @dataclass(frozen=True, eq=False)

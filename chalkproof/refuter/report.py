@@ -9,8 +9,11 @@ from flint import arb, fmpq
 
 from ..notation import tree as t
 from ..notation.expr import Expr
+from ..notation.joints import joints, weight
+from ..notation.scope import base_of
 from ..verdict import Counterexample
 from .point import Cell
+from .tables import has_fixed_table, probabilities
 from .trial import Outcome, Trial
 from .values import ZERO, Tail, Value, compare, dimensions, entries, infinite_sign, table
 
@@ -29,6 +32,12 @@ def counterexample(trial: Trial, outcome: Outcome) -> Counterexample | None:
     )
     values = [(_name(point.symbol(cell), cell[1]), _notation(shown[cell])) for cell in cells]
     notes = [trial.cause] if outcome is Outcome.UNDEFINED else []
+    for joint in joints(scenario.problem.claim, *scenario.problem.given):
+        if has_fixed_table(joint, scenario.symbols):
+            values = [pair for pair in values if base_of(pair[0]) != joint.table]
+            values += [(entry, _notation(value)) for entry, value in probabilities(joint, cells, machine)]
+        else:
+            notes.append(f"{joint.name} is {weight(joint).name} divided by its total")
     if machine.estimated:
         notes.append("limits, series and improper integrals were evaluated numerically")
     if any(type(item) is not fmpq for value in shown.values() for item in entries(value)):

@@ -4,7 +4,9 @@ from ..notation.functions import FUNCTIONS
 from ..notation.tree import INFINITY, PI, E
 from .arguments import subs
 from .declarations import family, indices, matrix, sizes, symbols, vector
-from .definitions import Expectation, Probability, Variance, assumption, define, distribution, function
+from .definitions import assumption, define, distribution, function
+from .densities import *  # noqa: F403
+from .densities import __all__ as _densities
 from .exhibits import cite, experiment, figure, prose, tie
 from .results import derivation, erratum, theorem, typo
 from .values import evaluate, to_sympy
@@ -16,7 +18,7 @@ globals().update(FUNCTIONS)
 
 __all__ = [
     "sizes", "indices", "symbols", "vector", "matrix", "family",
-    "define", "distribution", "function", "assumption", "Expectation", "Variance", "Probability",
+    "define", "distribution", "function", "assumption",
     "derivation", "theorem", "erratum", "typo", "prose", "cite", "figure", "experiment", "tie",
-    "subs", "evaluate", "to_sympy", "pi", "E", "oo", *FUNCTIONS, *_formulas,
+    "subs", "evaluate", "to_sympy", "pi", "E", "oo", *FUNCTIONS, *_formulas, *_densities,
 ]  # fmt: skip

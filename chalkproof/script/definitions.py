@@ -124,40 +124,6 @@ def supports(line: Expr, assumed: tuple[Expr, ...]) -> Iterator[Expr]:
                     yield inside
 
 
-def Expectation(value: Any, density: Any, *, latex: str = "") -> Expr:
-    """The mean of a formula under a distribution, given at its arguments: `Expectation(y, p(y, phi))`."""
-    return _moment("E", r"\mathrm{E}", lift(value), lift(value), density, latex)
-
-
-def Variance(value: Any, density: Any, *, latex: str = "") -> Expr:
-    spread = lift(value) - Expectation(value, density)
-    square = spread**2 if shape(spread) == SCALAR else spread * spread.T
-    return _moment("Var", r"\mathrm{Var}", lift(value), square, density, latex)
-
-
-def Probability(event: Any, density: Any, *, latex: str = "") -> Expr:
-    return _moment("P", "P", lift(event), t.Indicator(lift(event)), density, latex)
-
-
-def _moment(name: str, sign: str, shown: Expr, weight: Expr, density: Any, latex: str) -> Expr:
-    from ..notation.latex import latex as typeset
-
-    definition = density.definition if isinstance(density, t.Named) else None
-    if not isinstance(definition, Defined) or definition.bounds is None:
-        raise NotationError("give a distribution at its arguments, as in Expectation(y, p(y, phi))")
-    outcome, *others = density.arguments
-    outcome = variable(outcome)
-    if any(outcome in free_symbols(other) for other in others):
-        raise NotationError(f"{outcome.name} is the random variable, so it cannot be in the other arguments too")
-    at = dict(zip(definition.parameters[1:], others, strict=True))
-    lower, upper = (substitute(bound, at) for bound in definition.bounds)
-    body = t.Mul((weight, density))
-    discrete = definition.parameters[0].integer
-    total = t.Reduce(body, outcome, "sum", lower, upper) if discrete else t.Integral(body, outcome, lower, upper)
-    # The name has no arguments, since the random variable is bound and must not look free.
-    return Defined(f"{name}[{shown}]", (), total, latex or rf"{sign}\left[{typeset(shown)}\right]")()
-
-
 @dataclass(frozen=True)
 class OwnFunction(Function):
     entry: Entry | None = field(default=None, compare=False, repr=False)

@@ -1,0 +1,240 @@
+"""Named laws, unknown joint densities, and what is taken under a density."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..notation import laws
+from ..notation import tree as t
+from ..notation.expr import Expr, NotationError, lift
+from ..notation.latex import latex as typeset
+from ..notation.names import name_latex
+from ..notation.scope import free_symbols, fresh, substitute
+from ..notation.shapes import SCALAR, is_infinite, outcome_shape, shape
+from .definitions import Defined
+from .entries import listed
+from .vocabulary import for_all, span, variable
+
+__all__ = [
+    "Normal", "Bernoulli", "Binomial", "Categorical", "Poisson", "Geometric", "Uniform", "Exponential", "Laplace",
+    "Gamma", "Beta", "density", "entropy", "KL", "joint", "Expectation", "Variance", "Covariance", "Probability",
+]  # fmt: skip
+
+# Laws
+
+
+def _law(name: str, *parameters: Any) -> t.Law:
+    outcome_shape(law := t.Law(name, tuple(map(lift, parameters))))
+    return law
+
+
+def Normal(mean: Any, variance: Any) -> t.Law:
+    """Of a scalar, or of a vector with a covariance matrix. A mean of 0 fits any size."""
+    rows = t.ONE if lift(mean) != t.ZERO else shape(lift(variance))[0]
+    return _law("Normal", mean if rows == t.ONE else t.Filled(t.ZERO, (rows, t.ONE)), variance)
+
+
+def Bernoulli(p: Any) -> t.Law:
+    return _law("Bernoulli", p)
+
+
+def Binomial(n: Any, p: Any) -> t.Law:
+    return _law("Binomial", n, p)
+
+
+def Categorical(phi: Any) -> t.Law:
+    """On 1 … k, for a vector of k probabilities."""
+    if (first := getattr(lift(phi)[1], "first", (1, 1))[0]) != 1:
+        raise NotationError(f"a categorical law is on 1 … k, but the entries of {phi} count from {first}")
+    return _law("Categorical", phi)
+
+
+def Poisson(rate: Any) -> t.Law:
+    return _law("Poisson", rate)
+
+
+def Geometric(p: Any) -> t.Law:
+    """The number of trials up to the first success: 1, 2, …"""
+    return _law("Geometric", p)
+
+
+def Uniform(a: Any, b: Any) -> t.Law:
+    return _law("Uniform", a, b)
+
+
+def Exponential(rate: Any) -> t.Law:
+    return _law("Exponential", rate)
+
+
+def Laplace(mean: Any, scale: Any) -> t.Law:
+    return _law("Laplace", mean, scale)
+
+
+def Gamma(shape: Any, rate: Any) -> t.Law:
+    return _law("Gamma", shape, rate)
+
+
+def Beta(a: Any, b: Any) -> t.Law:
+    return _law("Beta", a, b)
+
+
+def density(law: Any, value: Any) -> Expr:
+    """Or the mass, of a discrete law. It is 0 outside the support."""
+    if not isinstance(law, t.Law):
+        raise NotationError("write density(law, value), with a law such as Normal(0, 1)")
+    sides = outcome_shape(law)
+    return t.Density(law, t.Filled(t.ZERO, sides) if lift(value) == t.ZERO and sides != SCALAR else lift(value))
+
+
+# Joint densities
+
+
+@dataclass(frozen=True)
+class Joint:
+    """Called at some of its variables, it gives their marginal or conditional density."""
+
+    whole: t.Marginal
+    conditions: tuple[t.Symbol, ...]  # it is one density for each value of these
+
+    def __call__(self, *variables: Any, given: Any = ()) -> Expr:
+        whole, count = self.whole, len(self.whole.ranges)
+        before, after = self._places(variables), self._places(listed(given))
+        if not before or len({*before, *after}) < len(before) + len(after):
+            raise NotationError(f"{whole.name} takes one variable or more, each once: it has {whole}")
+        if max(before) >= count or sum(place >= count for place in after) < len(self.conditions):
+            names = ", ".join(symbol.name for symbol in self.conditions)
+            raise NotationError(f"{whole.name} is a density for each {names}, so that belongs in given=")
+        values = (own if place >= count or place in (*before, *after) else None for place, own in enumerate(whole.values))
+        return replace(whole, values=tuple(values), given=tuple(sorted(after)))
+
+    def independent(self, *groups: Any, given: Any = ()) -> Expr:
+        """That it factorises so, at all values of these variables. A group may be a list."""
+        parts, known = [listed(group) for group in groups], listed(given)
+        if len(parts) < 2:
+            raise NotationError(f"write {self.whole.name}.independent(x, y), or with given=z")
+        members = [member for part in parts for member in part]
+        product = t.Mul(tuple(self(*part, given=known) for part in parts))
+        places, ranges = self._places((*members, *known)), self.whole.ranges
+        overs = ((self.whole.values[at], *ranges[at]) if at < len(ranges) else self.whole.values[at] for at in places)
+        statement = for_all(t.Relation("=", self(*members, given=known), product), *overs)
+
+        def spelled(show: Callable[[Expr], str], sign: str, bar: str) -> str:
+            *sides, condition = (", ".join(map(show, part)) for part in (*parts, known))
+            return sign.join(f"({side})" if part[1:] else side for side, part in zip(sides, parts, strict=True)) + (bar + condition) * bool(known)
+
+        head = self.whole.latex or name_latex(self.whole.name)
+        shown = spelled(typeset, rf" \perp_{{{head}}} ", r" \mid ")
+        return Defined(f"{spelled(str, ' ⊥ ', ' | ')} under {self.whole.name}", (), statement, shown)()
+
+    def _places(self, variables: tuple[Any, ...]) -> list[int]:
+        slots = self.whole.values[: len(self.whole.ranges) + len(self.conditions)]
+        for own in (own for own in map(lift, variables) if own not in slots):
+            raise NotationError(f"{own} is no variable of {self.whole}: name the variable, and put in a value with subs")
+        return [slots.index(lift(own)) for own in variables]
+
+
+def joint(name: str, *variables: Any, given: Any = (), parameters: Any = (), latex: str = "") -> Joint:
+    """An unknown positive density with total 1, of indices with ranges: `joint("p", (x, 1, m), (z, 1, k))`."""
+    if not isinstance(name, str) or not variables:
+        raise NotationError('write joint("p", (x, 1, m), (z, 1, k))')
+    for own in (own for own in variables if not isinstance(own, tuple | list)):
+        raise NotationError(f"give {own} a range, as in (z, 1, k): a joint density of real variables is not supported")
+    spans = list(map(span, variables))
+    conditions = tuple(map(variable, listed(given)))
+    symbols = (*(index for index, _, _ in spans), *conditions, *map(variable, listed(parameters)))
+    if len({symbol.name for symbol in symbols}) < len(symbols):
+        raise NotationError(f"{name} has the same symbol twice")
+    for symbol in (symbol for symbol in symbols if symbol.slots or symbol.shape != SCALAR):
+        raise NotationError(f"{name} can depend only on scalars, and {symbol.name} is not one")
+    for index, *ends in spans:
+        if not index.integer or any(is_infinite(end) or set(symbols) & set(free_symbols(end)) for end in ends):
+            raise NotationError(f"{index.name} must be an index, with a finite range that no other variable changes")
+    table = t.Symbol(name + "\u0303", sign="positive", slots=len(symbols), part_of=name)
+    whole = t.Marginal(
+        name,
+        latex,
+        tuple(t.Slot(symbol.name, typeset(symbol)) for symbol in symbols),
+        tuple((lower, upper) for _, lower, upper in spans),
+        symbols,
+        tuple(range(len(spans), len(spans) + len(conditions))),
+        table if all(symbol.integer for symbol in symbols) else None,
+    )
+    return Joint(whole, conditions)
+
+
+# Under a density
+
+
+def Expectation(value: Any, *under: Any, latex: str = "") -> Expr:
+    """Under a law, as `Expectation(z**2, z, Normal(0, 1))`, or under a density at its variables."""
+    return _moment("Expectation", (value,), under, latex)
+
+
+def Variance(value: Any, *under: Any, latex: str = "") -> Expr:
+    return _moment("Covariance", (value,), under, latex)
+
+
+def Covariance(first: Any, second: Any, *under: Any, latex: str = "") -> Expr:
+    return _moment("Covariance", (first, second), under, latex)
+
+
+def Probability(event: Any, *under: Any, latex: str = "") -> Expr:
+    return _moment("Probability", (event,), under, latex)
+
+
+def _moment(kind: t.MomentKind, operands: tuple[Any, ...], under: tuple[Any, ...], latex: str = "") -> Expr:
+    if len(under) == 2 and isinstance(under[1], t.Law):
+        under = (t.Density(under[1], lift(under[0])),)
+    if len(under) != 1 or not (spans := _spans(under[0])):
+        raise NotationError("give a symbol and a law, as in Expectation(z**2, z, Normal(0, 1)), or a density at its variables, as in Expectation(y, p(y, phi))")
+    form: Any = t.Weighted(under[0], tuple(map(lift, operands)))
+    for outcome, discrete, *ends in reversed(spans):
+        form = t.Reduce(form, outcome, "sum", *ends) if discrete else t.Integral(form, outcome, *ends)
+    moment = t.Moment(kind, form)
+    # The name has no arguments, since the random variable is bound and must not look free.
+    return Defined(str(moment), (), moment, latex)() if latex else moment
+
+
+def entropy(of: Any) -> Expr:
+    """In nats, of a law or of a density at its variables."""
+    return _moment("entropy", (), (t.Density(of, _outcome(of)) if isinstance(of, t.Law) else of,))
+
+
+def KL(first: Any, second: Any) -> Expr:
+    """The Kullback–Leibler divergence of two laws, or of two densities of the same variables."""
+    if isinstance(first, t.Law) and isinstance(second, t.Law):
+        outcome = _outcome(first, second)
+        first, second = t.Density(first, outcome), t.Density(second, outcome)
+    own, other = ({entry[:2] for entry in _spans(side)} for side in (first, second))
+    if not own or own != other:
+        raise NotationError("KL takes two laws, or two densities of the same variables, both discrete or both continuous")
+    return _moment("KL", (second,), (first,))
+
+
+def _outcome(*among: t.Law) -> t.Symbol:
+    return fresh(t.Symbol("outcome", laws.is_discrete(among[0]), shape=outcome_shape(among[0])), *among)
+
+
+def _spans(of: Any) -> list[tuple[t.Symbol, bool, Expr, Expr]]:
+    """Each variable of a density, whether it is discrete, and its range."""
+    match of:
+        case t.Density(law, value):
+            found, others = [(value, laws.is_discrete(law), *laws.ends(law))], [law]
+        case t.Marginal(ranges=ranges, values=values, given=given):
+            places = [place for place in range(len(ranges)) if values[place] is not None and place not in given]
+            found = [(values[place], True, *ranges[place]) for place in places]
+            others = [own for place, own in enumerate(values) if own is not None and place not in places]
+        case t.Named(Defined(bounds=(lower, upper), parameters=(first, *rest)), (value, *others)):
+            at = dict(zip(rest, others, strict=True))
+            found = [(value, first.integer, substitute(lower, at), substitute(upper, at))]
+        case _:
+            return []
+    spans = [(variable(value), *rest) for value, *rest in found]
+    for place, (outcome, discrete, *ends) in enumerate(spans):
+        if outcome in free_symbols(t.And((*others, *ends, *(own[0] for own in spans[:place])))):
+            raise NotationError(f"{outcome.name} is the random variable, so it cannot be in the other arguments too")
+        if outcome.integer and not discrete and isinstance(of, t.Density):
+            raise NotationError(f"{outcome.name} is an integer, but {of} is the density of a real variable")
+    return spans
