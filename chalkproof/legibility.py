@@ -102,7 +102,8 @@ def _names(node: Expr) -> Iterator[Expr]:
         case t.Marginal():
             # The same name with other ranges is another density.
             yield t.Symbol(node.name, latex=node.latex, part_of=repr((node.slots, node.ranges)))
-            yield t.Apply(Function(node.name, None, sign="positive", latex=node.latex), (HOLE,) * (len(node.values) - node.values.count(None)))
+            slots = (HOLE,) * (len(node.values) - node.values.count(None))
+            yield t.Apply(Function(node.name, None, sign="positive", latex=node.latex), slots)
         case t.Identity():
             yield t.Identity(HOLE)
         case t.Indicator(delta=True):

@@ -56,7 +56,9 @@ class Comparison:
         if not self.proportional:
             return at_two_points(t.Relation("=", _gap(f, g), _gap(other_f, other_g)))
         same_sign = t.Relation("=", SIGN(f), SIGN(g))
-        return at_two_points(t.Relation("=", f * other_g, other_f * g)) & _for_all(_under(self.where, same_sign), *twins)
+        return at_two_points(t.Relation("=", f * other_g, other_f * g)) & _for_all(
+            _under(self.where, same_sign), *twins
+        )
 
 
 def _gap(left: Expr, right: Expr) -> Expr:

@@ -16,9 +16,8 @@ from .scope import fresh, walk
 
 
 def marginal(node: t.Marginal) -> Expr:
-    count = len(node.ranges)
-    taken = [place for place, value in enumerate(node.values[:count]) if value is not None]
-    inside = (t.Between(value, *ends, integer=True) for value, ends in zip(node.values, node.ranges, strict=False) if value is not None)
+    taken = {place: value for place, value in enumerate(node.values[: len(node.ranges)]) if value is not None}
+    inside = (t.Between(value, *node.ranges[place], integer=True) for place, value in taken.items())
     return only_if(t.And(tuple(inside)), _total(node, taken) / _total(node, node.given))
 
 
@@ -35,14 +34,15 @@ def joints(*exprs: Expr) -> list[t.Marginal]:
 
 def _total(node: t.Marginal, kept: Collection[int]) -> Expr:
     """The weight, summed over the other slots."""
-    arguments, sums = [], []
+    arguments: list[Expr] = []
+    sums = []
     for place, value in enumerate(node.values):
         if value is None or (place < len(node.ranges) and place not in kept):
             value = fresh(t.Symbol(node.slots[place].name, integer=True), node, *arguments)
             sums.append((value, node.ranges[place]))
         arguments.append(value)
     own = weight(node)
-    total = t.Apply(own, tuple(arguments)) if isinstance(own, Function) else t.Indexed(own, tuple(arguments))
+    total: Expr = t.Apply(own, tuple(arguments)) if isinstance(own, Function) else t.Indexed(own, tuple(arguments))
     for index, ends in sums:
         total = t.Reduce(total, index, "sum", *ends)
     return total

@@ -39,8 +39,8 @@ def moment(node: t.Moment, meaning: Meaning) -> Expr:
 
     def mean_log(ratio: Expr) -> Expr:
         """0 log 0 is 0."""
-        may_vanish = laws.LAWS[density.law.name].may_vanish if isinstance(density, t.Density) else not isinstance(density, t.Marginal)
-        return mean(t.Piecewise(((LOG(ratio), density > 0), (t.ZERO, t.TRUE))) if may_vanish else LOG(ratio))
+        guarded = t.Piecewise(((LOG(ratio), density > 0), (t.ZERO, t.TRUE)))
+        return mean(guarded if _may_vanish(density) else LOG(ratio))
 
     match node.kind:
         case "Probability":
@@ -69,12 +69,18 @@ def _inside(density: Expr) -> Expr:
     return laws.formula(density.law, density.value) if isinstance(density, t.Density) else density
 
 
+def _may_vanish(density: Expr) -> bool:
+    if isinstance(density, t.Density):
+        return laws.LAWS[density.law.name].may_vanish
+    return not isinstance(density, t.Marginal)
+
+
 def _with_body(form: t.Binder, body: Expr) -> t.Binder:
     return replace(form, body=_with_body(form.body, body) if isinstance(form.body, t.Binder) else body)
 
 
 def _is_finite(form: t.Binder) -> bool:
-    return isinstance(form, t.Reduce) and t.INFINITY not in walk(form.upper - form.lower)
+    return isinstance(form, t.Reduce | t.Stack) and t.INFINITY not in walk(form.upper - form.lower)
 
 
 def _may_oscillate(term: Expr, variable: t.Symbol, meaning: Meaning) -> bool:
@@ -85,8 +91,8 @@ def _may_oscillate(term: Expr, variable: t.Symbol, meaning: Meaning) -> bool:
         if variable not in free_symbols(node):
             return False
         match node:
-            case t.Density(law, value):  # a mass function of a real number is 0 almost everywhere
-                return variable in free_symbols(law) or value != variable
+            case t.Density(law, value) if value == variable and variable not in free_symbols(law):
+                return False
             case t.Pow(base, exponent) if variable in free_symbols(exponent) and not _is_positive(base):
                 return True
             case t.Apply(function, arguments) if function.meaning:
@@ -95,6 +101,8 @@ def _may_oscillate(term: Expr, variable: t.Symbol, meaning: Meaning) -> bool:
                 return True
             case t.Property("integer", operand):
                 return operand != variable
+            case t.Reduce() if _is_finite(node) and variable not in free_symbols(node.upper - node.lower):
+                pass
             case t.Indexed() | t.Binder():
                 return True
         written = meaning(node)
@@ -111,12 +119,14 @@ def _gaussian(body: Expr, outcome: t.Symbol, law: t.Law, meaning: Meaning) -> Ex
     """By Isserlis' theorem, the mean of a polynomial is the sum of (½ Σᵢⱼ ∂ᵢ∂ⱼ)ᵏ/k! of it, at the law's mean."""
     x, (centre, covariance) = fresh(replace(outcome, sign=None), body, law), law.parameters
     body, i, j = substitute(body, {outcome: x}), *(fresh(t.Symbol(name, integer=True), body, law, x) for name in "ij")
-    if isinstance(body, t.Apply) and body.function == EXP and shape(body) == SCALAR:
-        if _degree(exponent := body.arguments[0], x, meaning) <= 1:
-            spread = t.Moment("Covariance", over(law, x, exponent))
-            return EXP(expectation(exponent, x, law) + spread / 2)
+    match body:
+        case t.Apply(function, (power,)) if (
+            function == EXP and shape(body) == SCALAR and _degree(power, x, meaning) < 2
+        ):
+            return EXP(expectation(power, x, law) + t.Moment("Covariance", over(law, x, power)) / 2)
     if (degree := _degree(body, x, meaning)) > MAX_DEGREE:
-        raise Unsupported(f"under a multivariate normal, only polynomials up to degree {MAX_DEGREE}, logs of normal densities and exp(tᵀx) have a known mean")
+        known = f"polynomials up to degree {MAX_DEGREE}, logs of normal densities and exp(tᵀx)"
+        raise Unsupported(f"under a multivariate normal, only the means of {known} are known")
     terms = [body]
     for k in range(1, max(ceil(degree / 2), 1) + 1):
         slope = t.Derivative(t.Derivative(terms[-1], t.Entry(x, i, t.ONE, (1, 1))), t.Entry(x, j, t.ONE, (1, 1)))
@@ -148,7 +158,8 @@ def _degree(term: Expr, x: t.Symbol, meaning: Meaning) -> float:
             case t.Mul() | t.Div() if logged and all(shape(part) == SCALAR for part in node.children):
                 return max(of(part, True) for part in node.children)
             case t.Reduce() | t.Stack() if fixed(node.lower, node.upper, getattr(node, "where", None)):
-                return of(node.body, logged) if getattr(node, "kind", "sum") == ("product" if logged else "sum") else inf
+                is_linear = getattr(node, "kind", "sum") == ("product" if logged else "sum")
+                return of(node.body, logged) if is_linear and _is_finite(node) else inf
             case _ if logged:
                 return inf
             case t.Symbol():

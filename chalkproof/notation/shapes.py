@@ -174,11 +174,16 @@ def outcome_shape(law: t.Law) -> Shape:
     return shape(first) if law.name == "Normal" else SCALAR
 
 
+def nest(moment: t.Moment) -> list[Expr]:
+    """Its sums and integrals from the outside in, and then what they hold. None of these is a term."""
+    found: list[Expr] = [moment.form]
+    while isinstance(found[-1], t.Binder):
+        found.append(found[-1].body)
+    return found
+
+
 def weighted(moment: t.Moment) -> t.Weighted:
-    inner: Expr = moment.form
-    while isinstance(inner, t.Binder):
-        inner = inner.body
-    if not isinstance(inner, t.Weighted):
+    if not isinstance(inner := nest(moment)[-1], t.Weighted):
         raise ShapeError("an expectation lacks its density")
     return inner
 

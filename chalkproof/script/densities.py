@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..notation import laws
 from ..notation import tree as t
@@ -106,7 +106,9 @@ class Joint:
         if max(before) >= count or sum(place >= count for place in after) < len(self.conditions):
             names = ", ".join(symbol.name for symbol in self.conditions)
             raise NotationError(f"{whole.name} is a density for each {names}, so that belongs in given=")
-        values = (own if place >= count or place in (*before, *after) else None for place, own in enumerate(whole.values))
+        values = (
+            own if place >= count or place in (*before, *after) else None for place, own in enumerate(whole.values)
+        )
         return replace(whole, values=tuple(values), given=tuple(sorted(after)))
 
     def independent(self, *groups: Any, given: Any = ()) -> Expr:
@@ -122,7 +124,8 @@ class Joint:
 
         def spelled(show: Callable[[Expr], str], sign: str, bar: str) -> str:
             *sides, condition = (", ".join(map(show, part)) for part in (*parts, known))
-            return sign.join(f"({side})" if part[1:] else side for side, part in zip(sides, parts, strict=True)) + (bar + condition) * bool(known)
+            grouped = (f"({side})" if part[1:] else side for side, part in zip(sides, parts, strict=True))
+            return sign.join(grouped) + (bar + condition) * bool(known)
 
         head = self.whole.latex or name_latex(self.whole.name)
         shown = spelled(typeset, rf" \perp_{{{head}}} ", r" \mid ")
@@ -131,7 +134,9 @@ class Joint:
     def _places(self, variables: tuple[Any, ...]) -> list[int]:
         slots = self.whole.values[: len(self.whole.ranges) + len(self.conditions)]
         for own in (own for own in map(lift, variables) if own not in slots):
-            raise NotationError(f"{own} is no variable of {self.whole}: name the variable, and put in a value with subs")
+            raise NotationError(
+                f"{own} is no variable of {self.whole}: name the variable, and put in a value with subs"
+            )
         return [slots.index(lift(own)) for own in variables]
 
 
@@ -188,9 +193,12 @@ def _moment(kind: t.MomentKind, operands: tuple[Any, ...], under: tuple[Any, ...
     if len(under) == 2 and isinstance(under[1], t.Law):
         under = (t.Density(under[1], lift(under[0])),)
     if len(under) != 1 or not (spans := _spans(under[0])):
-        raise NotationError("give a symbol and a law, as in Expectation(z**2, z, Normal(0, 1)), or a density at its variables, as in Expectation(y, p(y, phi))")
+        raise NotationError(
+            "give a distribution at its arguments, as in Expectation(y, p(y, phi)), "
+            "or a symbol and a law, as in Expectation(z**2, z, Normal(0, 1))"
+        )
     form: Any = t.Weighted(under[0], tuple(map(lift, operands)))
-    for outcome, discrete, *ends in reversed(spans):
+    for outcome, discrete, ends in reversed(spans):
         form = t.Reduce(form, outcome, "sum", *ends) if discrete else t.Integral(form, outcome, *ends)
     moment = t.Moment(kind, form)
     # The name has no arguments, since the random variable is bound and must not look free.
@@ -209,7 +217,9 @@ def KL(first: Any, second: Any) -> Expr:
         first, second = t.Density(first, outcome), t.Density(second, outcome)
     own, other = ({entry[:2] for entry in _spans(side)} for side in (first, second))
     if not own or own != other:
-        raise NotationError("KL takes two laws, or two densities of the same variables, both discrete or both continuous")
+        raise NotationError(
+            "KL takes two laws, or two densities of the same variables, both discrete or both continuous"
+        )
     return _moment("KL", (second,), (first,))
 
 
@@ -217,24 +227,31 @@ def _outcome(*among: t.Law) -> t.Symbol:
     return fresh(t.Symbol("outcome", laws.is_discrete(among[0]), shape=outcome_shape(among[0])), *among)
 
 
-def _spans(of: Any) -> list[tuple[t.Symbol, bool, Expr, Expr]]:
-    """Each variable of a density, whether it is discrete, and its range."""
+class _Span(NamedTuple):
+    outcome: t.Symbol
+    discrete: bool
+    ends: tuple[Expr, Expr]
+
+
+def _spans(of: Any) -> list[_Span]:
+    """One for each variable of a density, and none for anything else."""
+    others: Sequence[Expr]
     match of:
         case t.Density(law, value):
-            found, others = [(value, laws.is_discrete(law), *laws.ends(law))], [law]
+            spans, others = [_Span(variable(value), laws.is_discrete(law), laws.ends(law))], [law]
+            if spans[0].outcome.integer and not spans[0].discrete:
+                raise NotationError(f"{value} is an integer, but {law} is the law of a real variable")
         case t.Marginal(ranges=ranges, values=values, given=given):
             places = [place for place in range(len(ranges)) if values[place] is not None and place not in given]
-            found = [(values[place], True, *ranges[place]) for place in places]
+            spans = [_Span(variable(values[place]), True, ranges[place]) for place in places]
             others = [own for place, own in enumerate(values) if own is not None and place not in places]
+            others += [end for ends in ranges for end in ends]
         case t.Named(Defined(bounds=(lower, upper), parameters=(first, *rest)), (value, *others)):
             at = dict(zip(rest, others, strict=True))
-            found = [(value, first.integer, substitute(lower, at), substitute(upper, at))]
+            spans = [_Span(variable(value), first.integer, (substitute(lower, at), substitute(upper, at)))]
         case _:
             return []
-    spans = [(variable(value), *rest) for value, *rest in found]
-    for place, (outcome, discrete, *ends) in enumerate(spans):
-        if outcome in free_symbols(t.And((*others, *ends, *(own[0] for own in spans[:place])))):
+    for place, (outcome, _, _) in enumerate(spans):
+        if outcome in free_symbols(t.And((*others, *(own.outcome for own in spans[:place])))):
             raise NotationError(f"{outcome.name} is the random variable, so it cannot be in the other arguments too")
-        if outcome.integer and not discrete and isinstance(of, t.Density):
-            raise NotationError(f"{outcome.name} is an integer, but {of} is the density of a real variable")
     return spans
