@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
+from ..notation import shapes
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols
@@ -49,8 +50,10 @@ def _parts(node: Expr) -> list[tuple[int, Expr]]:
     """The children that may be edited, each with its place among them all."""
     children = list(enumerate(node.children))
     match node:
-        case t.Symbol() | t.Identity() | t.Filled() | t.Indexed() | t.Entry(t.Symbol() | t.Indexed()):
+        case t.Symbol() | t.Identity() | t.Filled() | t.Marginal() | t.Indexed() | t.Entry(t.Symbol() | t.Indexed()):
             return []
+        case t.Weighted():
+            return children[1:]
         case t.Named():
             return children[:-1]
         case t.Binder() | t.Derivative() | t.Entry():
@@ -68,7 +71,7 @@ def _with_child(parent: Expr, place: int, new: Expr) -> Expr:
 
 
 def _changes(node: Expr, scope: tuple[t.Symbol, ...], is_term: bool) -> Iterator[Change]:
-    if is_statement(node):
+    if is_statement(node) or not shapes.is_term(node):
         if isinstance(node, t.Relation):
             yield from (("relation", node, replace(node, op=op)) for op in RELATIONS.get(node.op, ()))
         return

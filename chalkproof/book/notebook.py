@@ -29,8 +29,8 @@ def markdown(result: Result) -> str:
 
 def _aligned(chain: Chain) -> str:
     def row(step: Step) -> str:
-        line = step.quoted if step.expr is None else latex(step.expr)
-        return rf"&{LINKS.get(step.link, step.link)} {line} && \text{{{step.status}}}"
+        link, line = step.typeset(LINKS)
+        return rf"&{link} {step.quoted if line is None else latex(line)} && \text{{{step.status}}}"
 
     return "$$\\begin{aligned}\n" + " \\\\\n".join(map(row, chain.lines)) + "\n\\end{aligned}$$"
 

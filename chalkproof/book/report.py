@@ -7,7 +7,7 @@ Files are relative to the book's root, with forward slashes. Items refer to one 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -17,6 +17,7 @@ from typing import Any, Literal, TypeVar
 from ..notation.expr import Expr
 from ..script.recorder import Link
 from ..script.results import Fault
+from ..script.slack import Slack
 from ..verdict import Counterexample, Verdict
 
 
@@ -61,8 +62,9 @@ class Step:
     file: str
     line: int
     cell: int | None = None
-    link: Link = ""  # "=", "<", "<=", ">", ">=", "implies" or "iff"; empty on the first line of a chain
+    link: Link = ""  # "=", "<", "<=", ">", ">=", "implies", "iff" or "proportional"; empty on a first line
     expr: Expr | None = None  # the line as written
+    slack: Slack | None = None  # the constant that its chain has dropped so far
     quoted: str = ""  # LaTeX that is shown but not checked, in place of `expr`
     reason: str = ""  # the author's words
     role: Literal["", "written", "corrected"] = ""  # in an erratum; a "written" line is `ok` if it fails as it should
@@ -80,6 +82,13 @@ class Step:
     hints: tuple[str, ...] = ()  # on a failing step: "holds if the sign of … is flipped"
     remarks: tuple[str, ...] = ()  # the verdict's remarks, and the book's own
     witness: Counterexample | None = None  # the author's own point at which a "written" line fails, recomputed
+
+    def typeset(self, links: Mapping[str, str]) -> tuple[str, Expr | None]:
+        """The link in LaTeX, and the line with its "+ const"."""
+        link = links.get(self.link, self.link)
+        if self.slack is None or self.expr is None:
+            return link, self.expr
+        return self.slack.sign if self.link == "proportional" else link, self.slack.added_to(self.expr)
 
     @property
     def status(self) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import reduce
 from pathlib import Path
 
 from .. import legibility
@@ -14,7 +13,7 @@ from ..notation.shapes import check, shape
 from ..rounding import despite_rounding
 from ..script.domains import is_statement
 from ..script.origins import Origin
-from ..script.recorder import Line, join, relate
+from ..script.recorder import Line, shown_by
 from ..script.results import ErratumEntry, Result
 from ..search.citations import Citation
 from ..verdict import Status, Verdict
@@ -120,9 +119,7 @@ def _hinted(step: Step, lines: list[Line]) -> Step:
 
 def _from_line(lines: list[Line], root: Path) -> Step:
     """The last of the lines, judged against the first."""
-    first, last = lines[0], lines[-1]
-    assert first.expr is not None and last.expr is not None
-    claim = relate(first.expr, reduce(join, (line.link for line in lines[1:])), last.expr)
+    first, last, claim = lines[0], lines[-1], shown_by(lines)
     step = _judge_line(replace(last, claim=claim, by=tuple(fact for line in lines[1:] for fact in line.by)), root)
     return replace(step, remarks=(*step.remarks, f"checked against line {first.line}, the last before the mistake"))
 
@@ -133,6 +130,7 @@ def _judge_line(line: Line, root: Path) -> Step:
         line=line.line,
         link=line.link,
         expr=line.expr,
+        slack=line.slack,
         quoted=line.quoted,
         reason=line.reason,
         role=line.role,

@@ -61,6 +61,11 @@ class Comparison:
         )
 
 
+def constant(latex: str = "") -> Expr:
+    """The "const" of a printed line, followed by some LaTeX. It is never checked."""
+    return t.Symbol("const", latex=r"\text{const}" + latex)
+
+
 def _gap(left: Expr, right: Expr) -> Expr:
     """A literal 0 fits any shape."""
     return left if right == t.ZERO else -right if left == t.ZERO else left - right

@@ -10,7 +10,7 @@ from . import tree as t
 from .expr import Expr
 from .functions import ABS, BETA, BINOMIAL, EXP, FACTORIAL, GAMMA, SQRT
 from .scope import conjuncts, fresh
-from .shapes import SCALAR, shape
+from .shapes import SCALAR, is_whole, shape
 from .tree import INFINITY, ONE, PI, ZERO
 
 
@@ -110,6 +110,8 @@ def is_discrete(law: t.Law) -> bool:
 def support(law: t.Law, value: Expr) -> Expr:
     if ends(law) == (-INFINITY, INFINITY):
         return t.TRUE
+    if is_discrete(law) and isinstance(value, t.Number) and not is_whole(value):
+        return t.FALSE
     return t.Between(value, *ends(law), (LAWS[law.name].open,) * 2, is_discrete(law))
 
 

@@ -57,7 +57,8 @@ def moment(node: t.Moment, meaning: Meaning) -> Expr:
     if not isinstance(density, t.Density):
         return total
     needs = laws.valid(density.law)
-    if outcome_shape(density.law) != SCALAR:
+    is_polynomial = density.law.name == "Normal" and _degree(body, form.variable, meaning) <= MAX_DEGREE
+    if is_polynomial or outcome_shape(density.law) != SCALAR:
         return laws.only_if(needs, _gaussian(body, form.variable, density.law, meaning))
     if not _is_finite(form) and _may_oscillate(body, form.variable, meaning):
         size = _with_body(form, (ABS(body) if shape(body) == SCALAR else t.Norm(body)) * _inside(density))

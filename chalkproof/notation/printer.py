@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import ClassVar
 
 from . import tree as t
-from .constants import Comparison
+from .constants import Comparison, constant
 from .definitions import Definition, Rounded
 from .expr import Expr, NotationError, Unsupported
 from .functions import ABS, Function
@@ -44,7 +44,6 @@ class Printed:
     breaks: tuple[int, ...] = ()  # where in `text` a line may break
 
 
-CONSTANT = Definition("const", (), t.ZERO, r"\text{const}")()  # only ever printed
 PROPERTIES = {
     "full_rank": "has full rank",
     "full_column_rank": "has full column rank",
@@ -449,7 +448,7 @@ class Printer(ABC):
 
     def up_to_constant(self, own: Comparison) -> Printed:
         sign = self.form("proportional" if own.proportional else "=")
-        right = self(own.right if own.proportional else own.right + CONSTANT)
+        right = self(own.right if own.proportional else own.right + constant())
         kinds = ", ".join(self.with_kind(t.ForAll(t.TRUE, variable)) for variable in own.variables)
         parts = [(sign, right), (self.form("words", "in"), Printed(kinds))]
         if own.where != t.TRUE:

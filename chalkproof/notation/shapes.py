@@ -174,18 +174,19 @@ def outcome_shape(law: t.Law) -> Shape:
     return shape(first) if law.name == "Normal" else SCALAR
 
 
-def nest(moment: t.Moment) -> list[Expr]:
-    """Its sums and integrals from the outside in, and then what they hold. None of these is a term."""
-    found: list[Expr] = [moment.form]
-    while isinstance(found[-1], t.Binder):
-        found.append(found[-1].body)
-    return found
+def is_term(expr: Expr) -> bool:
+    """Not a statement, a law or a part of a `Moment`'s form."""
+    return not isinstance(expr, t.Statement | t.Law) and not isinstance(_innermost(expr), t.Weighted)
 
 
 def weighted(moment: t.Moment) -> t.Weighted:
-    if not isinstance(inner := nest(moment)[-1], t.Weighted):
-        raise ShapeError("an expectation lacks its density")
+    inner = _innermost(moment.form)
+    assert isinstance(inner, t.Weighted)
     return inner
+
+
+def _innermost(expr: Expr) -> Expr:
+    return _innermost(expr.body) if isinstance(expr, t.Binder) else expr
 
 
 def _shape_under_density(moment: t.Moment) -> Shape:

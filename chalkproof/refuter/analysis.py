@@ -13,7 +13,7 @@ from flint import arb
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols, walk
-from ..notation.shapes import SCALAR, is_infinite, nest, shape
+from ..notation.shapes import SCALAR, is_infinite, is_term, shape
 from . import limits, quadrature
 from . import values as v
 from .arithmetic import divide, inverse, mul, power
@@ -60,10 +60,7 @@ def _edges(machine: Compiler, variable: t.Symbol, *exprs: Expr) -> list[Callable
 def _sizes(machine: Compiler, variable: t.Symbol, body: Expr, kind: Any = Expr) -> Callable[[Scope], list[arb]]:
     """The magnitudes of the body's constant parts of a kind, which say how far out it may do something new."""
     fixed = set(free_symbols(body)) - {variable}
-    parts = list(walk(body))
-    forms = {inner for part in parts if isinstance(part, t.Moment) for inner in nest(part)}
-    terms = (part for part in parts if isinstance(part, kind) and not isinstance(part, t.Statement | t.Law))
-    terms = (term for term in terms if term not in forms)
+    terms = (part for part in walk(body) if isinstance(part, kind) and is_term(part))
     known = (term for term in terms if fixed.issuperset(free_symbols(term)) and not getattr(term, "slots", 0))
     codes = [machine.compile(term) for term in (t.ONE, *known)]
 

@@ -12,7 +12,7 @@ from . import katex
 
 _UNBROKEN = 11  # ems that fit on any screen
 _CLAUSE = re.compile(r"\\(?:implies|iff|text|quad)\b")
-_RELATION = re.compile(r"[=<>]|\\(?:le|ge|ne|in)\b")
+_RELATION = re.compile(r"[=<>]|\\(?:le|ge|ne|in|propto)\b")
 _TERM = re.compile(r"[-+]")
 _TOKEN = re.compile(
     r"(?P<open>\\left(?![a-z])(?:\\[a-zA-Z]+|\\?.)|\\begin|\\l[vV]ert|\\?[({[])"

@@ -80,5 +80,6 @@ def printed(expr: Expr) -> str:
 
 
 def _line(step: Step) -> Pieces:
-    link = "{}" + LINKS[step.link] if step.link else ""
-    return f"{link} {step.quoted}" if step.expr is None else pieces(step.expr, link)
+    sign, line = step.typeset(LINKS)
+    link = "{}" + sign if sign else ""
+    return f"{link} {step.quoted}" if line is None else pieces(line, link)

@@ -9,6 +9,7 @@ from .densities import *  # noqa: F403
 from .densities import __all__ as _densities
 from .exhibits import cite, experiment, figure, prose, tie
 from .results import derivation, erratum, theorem, typo
+from .slack import equal_up_to_constant, proportional
 from .values import evaluate, to_sympy
 from .vocabulary import *  # noqa: F403
 from .vocabulary import __all__ as _formulas
@@ -20,5 +21,6 @@ __all__ = [
     "sizes", "indices", "symbols", "vector", "matrix", "family",
     "define", "distribution", "function", "assumption",
     "derivation", "theorem", "erratum", "typo", "prose", "cite", "figure", "experiment", "tie",
+    "equal_up_to_constant", "proportional",
     "subs", "evaluate", "to_sympy", "pi", "E", "oo", *FUNCTIONS, *_formulas, *_densities,
 ]  # fmt: skip

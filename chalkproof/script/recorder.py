@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partialmethod
+from functools import partialmethod, reduce
 from typing import Any, Literal
 
 from ..notation import tree as t
@@ -17,8 +17,9 @@ from .domains import is_statement
 from .entries import Entry, as_typed, caller, formula, listed
 from .facts import Fact
 from .origins import Origin
+from .slack import Slack, varying, weakest
 
-Link = Literal["", "=", "<", "<=", ">", ">=", "implies", "iff"]
+Link = Literal["", "=", "<", "<=", ">", ">=", "implies", "iff", "proportional"]
 Role = Literal["", "written", "corrected"]
 # Within a group, two links make the later of the two.
 DIRECTIONS: tuple[tuple[Link, ...], ...] = (("=", "<=", "<"), ("=", ">=", ">"), ("iff", "implies"))
@@ -39,6 +40,7 @@ class Line:
     citation: str = ""
     role: Role = ""
     witness: Mapping[Any, Any] | None = None
+    slack: Slack | None = None  # what the chain has dropped, down to this line
     shown: Origin | None = None  # by the chain, down to this line
 
 
@@ -65,6 +67,18 @@ def relate(left: Expr, link: Link, right: Expr) -> Expr:
     if link in ("implies", "iff"):
         return t.Implies(left, right) if link == "implies" else t.Iff(left, right)
     return t.Relation(link, left, right)  # type: ignore[arg-type]
+
+
+def shown_by(lines: list[Line]) -> Expr:
+    """The weakest relation between the ends. An inequality and a dropped constant make none, so each step stands."""
+    first, last, steps = lines[0].expr, lines[-1].expr, lines[1:]
+    assert first is not None and last is not None
+    links: list[Link] = ["=" if line.link == "proportional" else line.link for line in steps]
+    across = reduce(join, links)
+    claims, slack = tuple(line.claim for line in steps if line.claim is not None), lines[-1].slack
+    if slack is None or not any(isinstance(claim, t.UpToConstant) for claim in claims):
+        return relate(first, across, last)
+    return slack.between(first, last) if across == "=" else t.And(claims)
 
 
 class Recorder:
@@ -114,7 +128,7 @@ class Recorder:
         self._open(self._line(expr, reason, claim=expr, **options))
         return self._conclude(expr)
 
-    def _step(self, link: Link, line: Any, reason: str = "", **options: Any) -> Fact:
+    def _step(self, link: Link, line: Any, reason: str = "", *, dropping: Slack | None = None, **options: Any) -> Fact:
         """Add a line, and return what the chain has shown so far."""
         lines = self.chains[-1].lines if self.chains else []
         if not lines or lines[0].expr is None or lines[-1].expr is None or lines[0].role == "written":
@@ -123,12 +137,23 @@ class Recorder:
         if {is_statement(lines[-1].expr), is_statement(expr)} != {logical}:
             raise NotationError("d.implies and d.iff join statements; d.equals and the inequalities join terms")
         across = join(self._across or link, link)
-        lines.append(self._line(expr, reason, link=link, claim=relate(lines[-1].expr, link, expr), **options))
+        claim = dropping.between(lines[-1].expr, expr) if dropping else relate(lines[-1].expr, link, expr)
+        slack, sign = weakest(lines[-1].slack, dropping), "proportional" if dropping and dropping.is_factor else link
+        lines.append(self._line(expr, reason, link=sign, claim=claim, slack=slack, **options))
         self._across = across
+        if slack:
+            return self._conclude(shown_by(lines))
         shown = logical and lines[0].claim is not None
         return self._conclude(expr if shown else relate(lines[0].expr, self._across, expr))
 
-    equals, implies, iff = partialmethod(_step, "="), partialmethod(_step, "implies"), partialmethod(_step, "iff")
+    def equals(self, line: Any, reason: str = "", *, up_to_constant_in: Any = None, **options: Any) -> Fact:
+        dropping = None if up_to_constant_in is None else Slack(varying(up_to_constant_in))
+        return self._step("=", line, reason, dropping=dropping, **options)
+
+    def proportional_to(self, line: Any, reason: str = "", *, in_: Any = (), **options: Any) -> Fact:
+        return self._step("=", line, reason, dropping=Slack(varying(in_), is_factor=True), **options)
+
+    implies, iff = partialmethod(_step, "implies"), partialmethod(_step, "iff")
     at_most, less_than = partialmethod(_step, "<="), partialmethod(_step, "<")
     at_least, greater_than = partialmethod(_step, ">="), partialmethod(_step, ">")
 
@@ -158,7 +183,7 @@ class Recorder:
     ) -> Line:
         if not isinstance(reason, str) or not isinstance(cited, str):
             raise NotationError('a step takes one line, then words: d.equals(line, "why", by=result, cited="source")')
-        if unknown := fields.keys() - {"link", "claim", "role", "witness", "quoted"}:
+        if unknown := fields.keys() - {"link", "claim", "role", "witness", "quoted", "slack"}:
             raise NotationError(f"a step has no option {min(unknown)}=, only by=, tested= and cited=")
         if expr is not None:
             self.assume(*nonempty(expr))

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any, Literal
 
 from ..notation import tree as t
-from ..notation.constants import Comparison
 from ..notation.definitions import Definition
 from ..notation.expr import Expr, NotationError, lift
 from ..notation.scope import fresh
@@ -23,7 +22,7 @@ __all__ = [
     "Eq", "Ne", "Lt", "Le", "Gt", "Ge", "Not", "And", "Or", "implies", "Implies", "iff", "Equivalent", "for_all",
     "FiniteSet", "Range", "Interval", "Contains", "between", "Q",
     "minimises", "minimizes", "maximises", "maximizes", "argmin", "argmax",
-    "convex", "concave", "increasing", "decreasing", "equal_up_to_constant", "proportional",
+    "convex", "concave", "increasing", "decreasing",
 ]  # fmt: skip
 
 # Numbers and cases
@@ -293,17 +292,6 @@ maximises = maximizes = partial(_optimum, "max")
 argmin, argmax = partial(_optimisers, "min"), partial(_optimisers, "max")
 convex, concave = partial(_curved, False), partial(_curved, True)
 increasing, decreasing = partial(_monotone, False), partial(_monotone, True)
-
-
-def _up_to_constant(is_factor: bool, left: Any, right: Any, over: Any) -> Expr:
-    """`over` is a symbol, or a list of them, on which the constant does not depend."""
-    variables = tuple(dict.fromkeys(map(variable, over if isinstance(over, list | tuple) else [over])))
-    if not variables:
-        raise NotationError("name a symbol on which the constant does not depend")
-    return Comparison(lift(left), lift(right), variables, is_factor).statement
-
-
-equal_up_to_constant, proportional = partial(_up_to_constant, False), partial(_up_to_constant, True)
 
 
 def _optional(statement: Any) -> Expr | None:
