@@ -11,7 +11,7 @@ from . import laws
 from . import tree as t
 from .expr import Expr, Unsupported
 from .functions import ABS, COS, EXP, LOG, SIN
-from .scope import free_symbols, fresh, substitute, walk
+from .scope import free_symbols, fresh, rebound, substitute, walk
 from .shapes import SCALAR, outcome_shape, shape, weighted
 
 Meaning = Callable[[Expr], Expr | None]
@@ -34,7 +34,7 @@ def expectation(body: Expr, outcome: t.Symbol, law: t.Law) -> Expr:
 def moment(node: t.Moment, meaning: Meaning) -> Expr:
     density, operands = weighted(node).density, weighted(node).operands
 
-    def mean(body: Expr) -> Expr:
+    def mean(body: Expr) -> t.Moment:
         return t.Moment("Expectation", _with_body(node.form, t.Weighted(density, (body,))))
 
     def mean_log(ratio: Expr) -> Expr:
@@ -46,7 +46,8 @@ def moment(node: t.Moment, meaning: Meaning) -> Expr:
         case "Probability":
             return mean(t.Indicator(operands[0]))
         case "Covariance":
-            gaps = [operand - mean(operand) for operand in operands]
+            own = fresh(node.form.variable, node)  # or the refuter would work the mean out again at each outcome
+            gaps = [operand - t.Moment("Expectation", rebound(mean(operand).form, own)) for operand in operands]
             return mean(gaps[0] * (gaps[-1] if shape(gaps[-1]) == SCALAR else gaps[-1].T))
         case "entropy":
             return -mean_log(density)

@@ -224,7 +224,7 @@ def KL(first: Any, second: Any) -> Expr:
 
 
 def _outcome(*among: t.Law) -> t.Symbol:
-    return fresh(t.Symbol("outcome", laws.is_discrete(among[0]), shape=outcome_shape(among[0])), *among)
+    return fresh(t.Symbol("outcome", all(map(laws.is_discrete, among)), shape=outcome_shape(among[0])), *among)
 
 
 class _Span(NamedTuple):
