@@ -50,7 +50,7 @@ def test_new_sizes_do_not_make_a_constant_the_variable(book, sizes):
         "Eq(squared.at({p: -1}).left, 1)",
         "squared.for_all(p).instance(-1).statement",
         "convex(define('w', k, k**2)(k), k)",
-        "Expectation(k, coin(k, 1 / 3)) < Expectation(k, coin(k, 1 / 2))",
+        "Expectation(k, coin(k, 1 / 3), latex='E[k]') < Expectation(k, coin(k, 1 / 2), latex='E[k]')",
         "symbols('α', negative=True) < symbols('alpha', positive=True)",
         "symbols('c', latex='p', negative=True) < p",
     ],

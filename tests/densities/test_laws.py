@@ -7,6 +7,7 @@ import pytest
 from density_vocabulary import *
 from sympy import stats
 
+from chalkproof.legibility import confusion
 from chalkproof.notation.expr import NotationError
 from chalkproof.notation.laws import LAWS
 
@@ -39,6 +40,9 @@ TRUE = {
         Eq(2 * KL(Normal(u, A), Normal(v, B)), log(det(B) / det(A)) - n + trace(B.I * A) + (v - u).T * B.I * (v - u)),
         *definite,
     ),
+    "moments by the integral": (
+        Eq(Expectation(z**5, z, Normal(a, s)), Integral(z**5 * density(Normal(a, s), z), (z, -oo, oo))),
+    ),
     "0 log 0": (Eq(entropy(Bernoulli(0)), 0),),
     "a tail": (Eq(Probability(z > r, z, Exponential(s)), exp(-r * s)),),
     "a generating function": (Eq(Expectation(exp(v.T * x), x, Normal(u, A)), exp(v.T * (u + A * v / 2))), definite[0]),
@@ -51,6 +55,7 @@ FALSE = {
     "the variance for the deviation": (Eq(Variance(z, z, Normal(a, s)), s**2),),
     "failures for trials": (Eq(Expectation(k, k, Geometric(p)), (1 - p) / p), *proper),
     "KL is symmetric": (Eq(KL(Normal(u, A), Normal(v, B)), KL(Normal(v, B), Normal(u, A))), *definite),
+    "KL of scalars is": (Eq(KL(Normal(a, s), Normal(b, r)), KL(Normal(b, r), Normal(a, s))),),
     "the support is forgotten": (Eq(density(Exponential(s), z), s * exp(-s * z)),),
     "the covariance is forgotten": (Eq(Expectation(x.T * x, x, Normal(u, A)), u.T * u), definite[0]),
 }
@@ -148,3 +153,9 @@ def test_a_substitution_captures_nothing():
     moved = subs(Expectation(z * a, z, Normal(a, 1)), {a: z})
     assert str(moved) == "E_{z' ∼ 𝒩(z, 1)}[z'·z]"
     assert verdict(Eq(moved, z**2)).status == Status.PROVED
+
+
+def test_an_expectation_shows_its_distribution():
+    flip = distribution("flip", k, p, p**k * (1 - p) ** (1 - k), over=(0, 1))
+    claim = Expectation(k, flip(k, Rational(1, 3))) < Expectation(k, flip(k, half))
+    assert (str(claim), confusion(claim)) == ("E_{flip(k, 1/3)}[k] < E_{flip(k, 1/2)}[k]", "")
