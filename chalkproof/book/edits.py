@@ -10,6 +10,7 @@ from typing import Literal
 
 from ..notation import shapes
 from ..notation import tree as t
+from ..notation.definitions import Definition
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, is_infinite, shape
@@ -67,7 +68,9 @@ def _placing(parent: Expr, place: int, rebuild: Callable[[Expr], Expr]) -> Calla
 
 def _with_child(parent: Expr, place: int, new: Expr) -> Expr:
     node = parent.with_child(place, new)
-    return node.definition(*node.arguments) if isinstance(node, t.Named) else node
+    if isinstance(node, t.Named) and isinstance(node.definition, Definition):
+        return node.definition(*node.arguments)
+    return node
 
 
 def _changes(node: Expr, scope: tuple[t.Symbol, ...], is_term: bool) -> Iterator[Change]:

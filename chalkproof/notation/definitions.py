@@ -10,17 +10,12 @@ from .expr import Expr, NotationError, lift
 from .floats import plain_reading
 from .scope import substitute
 from .shapes import describe, shape
-from .tree import Named, Number, Symbol
+from .tree import Abbreviation, Named, Number
 
 
 @dataclass(frozen=True, eq=False)
-class Definition:
-    """In `latex`, #1, #2… stand for the arguments; left empty, it is the name and a bracket of arguments."""
-
-    name: str
-    parameters: tuple[Symbol, ...]
-    body: Expr
-    latex: str = ""
+class Definition(Abbreviation):
+    """One that can be applied to arguments."""
 
     def __call__(self, *values: Any) -> Named:
         arguments = tuple(map(lift, values))

@@ -2,45 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
-
-from .expr import Expr, NotationError, lift
-from .tree import ONE, PI, TRUE, ZERO, Apply, Piecewise, Property, Sign
-
-
-@dataclass(frozen=True)
-class Function:
-    """A built-in function has a `meaning` in other functions, or a way to `evaluate` it and axioms in `theories`.
-
-    Any other is smooth, and a claim is about all such functions that have its `slope` and its `sign`.
-    """
-
-    name: str
-    arity: int | None = 1
-    meaning: Callable[..., Expr] | None = None
-    stays_whole: bool = False  # a derivative is first tried without its meaning, which keeps deep networks small
-    domain: Callable[..., Expr] | None = None  # where it is defined; it is smooth inside
-    extends: bool = False  # elsewhere in mathematics it has values outside that domain too
-    slope: Callable[[Expr], Expr] | None = None
-    sign: Sign | None = None
-    evaluate: str = ""  # the method of python-flint's balls
-    latex: str = ""  # #1, #2… stand for the arguments
-
-    def __call__(self, *arguments: Any) -> Expr:
-        if self.arity not in (None, len(arguments)):
-            raise NotationError(f"{self.name} takes {self.arity} arguments, not {len(arguments)}")
-        return Apply(self, tuple(map(lift, arguments)))
-
-    @property
-    def is_built_in(self) -> bool:
-        """A user's own function may be called gamma too."""
-        return FUNCTIONS.get(self.name) == self
-
-    @property
-    def is_unknown(self) -> bool:
-        return not (self.meaning or self.slope or self.evaluate or self.is_built_in)
+from .expr import Expr
+from .tree import FUNCTIONS as FUNCTIONS
+from .tree import ONE, PI, TRUE, ZERO, Piecewise, Property
+from .tree import Function as Function
 
 
 def _greatest(first: Expr, *rest: Expr) -> Expr:
@@ -92,4 +57,4 @@ ACOS = Function("acos", meaning=lambda x: PI / 2 - ASIN(x))
 ACOSH = Function("acosh", meaning=lambda x: LOG(x + SQRT(x**2 - 1)))
 ERFC = Function("erfc", meaning=lambda x: 1 - ERF(x))
 
-FUNCTIONS = {row.name: row for row in list(globals().values()) if isinstance(row, Function)}
+FUNCTIONS.update({row.name: row for row in list(globals().values()) if isinstance(row, Function)})

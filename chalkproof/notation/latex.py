@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from . import tree as t
-from .definitions import Definition
 from .expr import Expr
 from .functions import Function
 from .names import group, join_scripts, name_latex, split_scripts, symbol_template
@@ -46,7 +45,7 @@ def latex_pieces(expr: Expr) -> list[str]:
     return [printed.text[start:end].strip() for start, end in pairwise((0, *printed.breaks, None))]
 
 
-def left_out(definition: Definition) -> list[t.Symbol]:
+def left_out(definition: t.Abbreviation) -> list[t.Symbol]:
     """The parameters that its template does not show."""
     places = enumerate(definition.parameters if definition.latex else (), 1)
     return [parameter for place, parameter in places if f"#{place}" not in definition.latex]
@@ -184,7 +183,7 @@ class _Latex(Printer):
             return Printed(rf"\log {first.text}", Level.OPERATOR, greedy=True, closed=whole)
         return Printed(whole, Level.POWER if name in ("exp", "log", "loggamma") else Level.ATOM)
 
-    def head(self, function: Function | Definition) -> str:
+    def head(self, function: Function | t.Abbreviation) -> str:
         if "#" in function.latex:
             return self.bracket(self.filled_in(function.latex, (), bare=1).text)
         if name := built_in(function):

@@ -12,7 +12,7 @@ from typing import ClassVar
 
 from . import tree as t
 from .constants import Comparison, constant
-from .definitions import Definition, Rounded
+from .definitions import Rounded
 from .expr import Expr, NotationError, Unsupported
 from .functions import ABS, Function
 from .scope import free_symbols, walk
@@ -64,7 +64,7 @@ def is_matrix(expr: Expr) -> bool:
     return shape_of(expr) not in (SCALAR, None)
 
 
-def built_in(function: Function | Definition) -> str:
+def built_in(function: Function | t.Abbreviation) -> str:
     """The function's name in the table, or nothing for a user's own."""
     return function.name if isinstance(function, Function) and function.is_built_in else ""
 
@@ -87,7 +87,7 @@ class Printer(ABC):
     def call(self, function: Function, arguments: tuple[Expr, ...]) -> Printed: ...
 
     @abstractmethod
-    def head(self, function: Function | Definition) -> str:
+    def head(self, function: Function | t.Abbreviation) -> str:
         """The function with no arguments."""
 
     @abstractmethod

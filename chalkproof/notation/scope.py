@@ -1,55 +1,19 @@
-"""Free symbols, and substitution that captures nothing."""
+"""Substitution that captures nothing."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from .expr import Expr, NotationError, Unsupported
-from .tree import And, At, Binder, Derivative, Entry, Indexed, Symbol
+from .shapes import shape, size
+from .traversal import SCOPED, base_of, free_symbols, walk
+from .traversal import conjuncts as conjuncts
+from .tree import At, Binder, Derivative, Symbol
 
 AnyBinder = TypeVar("AnyBinder", bound=Binder)
-SCOPED = ("body", "where")
-
-
-def walk(expr: Expr) -> Iterator[Expr]:
-    """Each distinct node once, parents first and from the left."""
-    seen, stack = set(), [expr]
-    while stack:
-        node = stack.pop()
-        if node not in seen:
-            seen.add(node)
-            yield node
-            stack.extend(reversed(node.children))
-
-
-@lru_cache(maxsize=1 << 16)
-def free_symbols(expr: Expr) -> tuple[Symbol, ...]:
-    """In order of appearance, and with the sizes of matrices."""
-    found: dict[Symbol, None] = {expr: None} if isinstance(expr, Symbol) else {}
-    if not isinstance(expr, Binder):
-        for child in expr.children:
-            found.update(dict.fromkeys(free_symbols(child)))
-        return tuple(found)
-    for name, part in zip(expr.__match_args__, expr.parts, strict=True):
-        if isinstance(part, Expr):
-            hidden = expr.variable if name in (*SCOPED, "variable") else None
-            found.update(dict.fromkeys(symbol for symbol in free_symbols(part) if symbol != hidden))
-    return tuple(found)
-
-
-def conjuncts(fact: Expr) -> list[Expr]:
-    return [part for each in fact.statements for part in conjuncts(each)] if isinstance(fact, And) else [fact]
-
-
-def base_of(variable: Expr) -> Symbol | None:
-    """The symbol that a derivative's variable is, or is a part of."""
-    if isinstance(variable, Entry):
-        return base_of(variable.matrix)
-    return variable.base if isinstance(variable, Indexed) else variable if isinstance(variable, Symbol) else None
 
 
 def fresh(symbol: Symbol, *avoiding: Expr) -> Symbol:
@@ -129,8 +93,6 @@ def _merges(node: Expr, old: Symbol, new: Expr, values: Mapping[Symbol, Expr]) -
 
 def _oriented(old: Derivative, new: Expr, values: Mapping[Symbol, Expr]) -> Expr:
     """A Jacobian stays n by m at n = 1, though a derivative by a scalar has the shape of its function."""
-    from .shapes import shape, size
-
     with suppress(NotationError, Unsupported):  # the verifier says so
         sides = tuple(size(substitute(side, values)) for side in shape(old))
         if sides != shape(new) == sides[::-1]:

@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 from . import tree as t
 from .constants import Comparison
 from .expr import Expr, NotationError, Unsupported
-from .scope import base_of, free_symbols, walk
+from .traversal import base_of, free_symbols, walk
 
 Shape = tuple[Expr, Expr]
 SCALAR: Shape = (t.ONE, t.ONE)
@@ -62,12 +62,10 @@ def size(expr: Expr) -> Expr:
 
 
 def describe(dimensions: Shape) -> str:
-    from .text import text
-
     return (
         "a scalar"
         if dimensions == SCALAR
-        else "×".join(f"({text(side)})" if isinstance(side, t.Add) else text(side) for side in dimensions)
+        else "×".join(f"({side})" if isinstance(side, t.Add) else str(side) for side in dimensions)
     )
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from . import tree as t
-from .definitions import Definition
 from .expr import Expr
 from .functions import Function
 from .names import name_text
@@ -73,7 +72,7 @@ class _Text(Printer):
                 return Printed(self.at_least(Level.ATOM, arguments[0]).text + "!", Level.POWER)
         return Printed(f"{self.head(function)}({inside})")
 
-    def head(self, function: Function | Definition) -> str:
+    def head(self, function: Function | t.Abbreviation) -> str:
         name = built_in(function)
         return "Γ" if name == "gamma" else name.lower() or name_text(function.name)
 

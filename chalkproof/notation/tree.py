@@ -1,4 +1,4 @@
-"""Every kind of node, and what it means. The kernel and the refuter both work from these definitions.
+"""Every kind of node, and what it means. The elaborator and the refuter both work from these definitions.
 
 Everything is real. A 1 by 1 matrix is a scalar. A node is undefined where one of its children is, except that
 only the chosen branch of a `Piecewise` and the terms that a `Reduce` visits have to be defined, and that
@@ -8,15 +8,12 @@ A `Shorthand` is printed as itself and checked as its `meaning.meaning`.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal
 
-from .expr import Expr
-
-if TYPE_CHECKING:
-    from .definitions import Definition
-    from .functions import Function
+from .expr import Expr, NotationError, lift
 
 Sign = Literal["positive", "nonnegative", "negative", "nonpositive", "nonzero"]
 Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
@@ -114,6 +111,42 @@ class Pow(Expr):
 
     base: Expr
     exponent: Expr
+
+
+@dataclass(frozen=True)
+class Function:
+    """A built-in function has a `meaning` in other functions, or a way to `evaluate` it and axioms in `theories`.
+
+    Any other is smooth, and a claim is about all such functions that have its `slope` and its `sign`.
+    """
+
+    name: str
+    arity: int | None = 1
+    meaning: Callable[..., Expr] | None = None
+    stays_whole: bool = False  # a derivative is first tried without its meaning, which keeps deep networks small
+    domain: Callable[..., Expr] | None = None  # where it is defined; it is smooth inside
+    extends: bool = False  # elsewhere in mathematics it has values outside that domain too
+    slope: Callable[[Expr], Expr] | None = None
+    sign: Sign | None = None
+    evaluate: str = ""  # the method of python-flint's balls
+    latex: str = ""  # #1, #2… stand for the arguments
+
+    def __call__(self, *arguments: Any) -> Expr:
+        if self.arity not in (None, len(arguments)):
+            raise NotationError(f"{self.name} takes {self.arity} arguments, not {len(arguments)}")
+        return Apply(self, tuple(map(lift, arguments)))
+
+    @property
+    def is_built_in(self) -> bool:
+        """A user's own function may be called gamma too."""
+        return FUNCTIONS.get(self.name) == self
+
+    @property
+    def is_unknown(self) -> bool:
+        return not (self.meaning or self.slope or self.evaluate or self.is_built_in)
+
+
+FUNCTIONS: dict[str, Function] = {}  # the built-in ones, from `functions`
 
 
 @dataclass(frozen=True, eq=False)
@@ -331,10 +364,20 @@ class Shorthand(Expr):
 
 
 @dataclass(frozen=True, eq=False)
+class Abbreviation:
+    """In `latex`, #1, #2… stand for the arguments; left empty, it is the name and a bracket of arguments."""
+
+    name: str
+    parameters: tuple[Symbol, ...]
+    body: Expr
+    latex: str = ""
+
+
+@dataclass(frozen=True, eq=False)
 class Named(Shorthand):
     """A use of a definition. `value` is its body at these arguments; the other parts are for display."""
 
-    definition: Definition
+    definition: Abbreviation
     arguments: tuple[Expr, ...]
     value: Expr
 
