@@ -1,6 +1,7 @@
 """Imports go one way, so that nothing outside the trusted code can take part in a proof."""
 
 import ast
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -24,18 +25,21 @@ MAY_IMPORT = {
 MAY_IMPORT["verifier"] = set(MAY_IMPORT)
 
 
+def imported_by(path):
+    """The full name of everything that a file imports, inside functions too."""
+    package = ".".join(path.relative_to(ROOT.parent).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
 def imports(part):
-    """The full name of everything that a part imports, inside functions too."""
     paths = [*(ROOT / part).rglob("*.py"), *ROOT.glob(f"{part}.py")]
     assert paths
-    for path in paths:
-        package = ".".join(path.relative_to(ROOT.parent).parts[:-1])
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                module = resolve_name("." * node.level + (node.module or ""), package)
-                yield from (f"{module}.{alias.name}" for alias in node.names)
+    return [name for path in paths for name in imported_by(path)]
 
 
 def parts_imported(part):
@@ -59,3 +63,15 @@ def test_sympy_is_not_a_judge(part):
 
 def test_scripts_and_documents_know_nothing_of_books():
     assert "book" not in parts_imported("script") | parts_imported("reader")
+
+
+def test_no_import_cycle():
+    """Imports inside functions count, and so do those for types alone."""
+    paths = [path for package in (ROOT, ROOT.parent / "numeric") for path in package.rglob("*.py")]
+    names = {".".join(path.relative_to(ROOT.parent).with_suffix("").parts): path for path in paths}
+    modules = {name.removesuffix(".__init__"): path for name, path in names.items()}
+    graph = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imported_by(path)} - {module}
+        for module, path in modules.items()
+    }
+    assert set(TopologicalSorter(graph).static_order()) >= modules.keys()

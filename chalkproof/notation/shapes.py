@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 
 from . import tree as t
-from .constants import Comparison
 from .expr import Expr, NotationError, Unsupported
 from .traversal import base_of, free_symbols, walk
 
@@ -222,10 +221,11 @@ def check(statement: Expr) -> None:
         case t.ForAll(body, _, lower, upper):
             _scalars("a bound", *(bound for bound in (lower, upper) if bound is not None))
             check(body)
-        case t.UpToConstant():
-            check(statement.form)
-            own = Comparison.of(statement)
-            _scalars("each side of a proportion", *((own.left, own.right) if own.proportional else ()))
+        case t.UpToConstant(form, proportional):
+            check(form)
+            while isinstance(form, t.ForAll | t.Implies):
+                form = form.body if isinstance(form, t.ForAll) else form.conclusion
+            _scalars("each side of a proportion", *(form.children if proportional else ()))
         case t.Optimum() | t.Convex() | t.Monotone():
             _binder_shape(statement)
         case _:
