@@ -49,7 +49,12 @@ class Call:
 
     @property
     def overflows(self) -> bool:
-        """Or underflows. Python's floats and SciPy do so without a word, but then so does the formula."""
+        """Or underflows. Python's floats and SciPy do so without a word, but then so does the formula.
+
+        Code that runs out of stack or memory at a large size has a limit too, and no wrong formula.
+        """
+        if isinstance(self.error, RecursionError | MemoryError):
+            return max(self.reading.sizes.values(), default=0) > 10
         if self.faults & {"overflow", "underflow"} or isinstance(self.error, OverflowError):
             return True
         out_of_range = self.reading.out_of_range or np.abs(self.reading.value).max() > float(HUGE)

@@ -61,6 +61,7 @@ WRONG = {
 RIGHT = {
     "overflow": "lambda z: math.exp(z) / (1 + math.exp(z)), 1 / (1 + exp(-z)), z",
     "overflow without a word": "lambda z: math.exp(z) * math.exp(z) / 10**6, exp(z) ** 2 / 10**3 / 10**3, z",
+    "recursion": "(f := lambda u: u[0] + f(u[1:]) if len(u) else 0), Sum(u[i], (i, 1, n)), u",
     "a harmless clip": "lambda z: sigmoid(np.clip(z, -500, 500)), 1 / (1 + exp(-z)), z",
     "saturation": "lambda z: 1 - np.tanh(z) ** 2, 1 / cosh(z) ** 2, z",
     "a naive formula": "lambda z: np.logaddexp(0, z), -log(1 - 1 / (1 + exp(-z))), z",

@@ -216,6 +216,10 @@ def test_the_real_part_is_not_the_real_line(statuses):
         "So 2$(t+1) = %s$.",
         "So 1 + $(t+1) = %s$.",
         "So -$(t+1) = %s$.",
+        "So 2 · $(t+1) = %s$.",
+        "So log$(t+1) = %s$.",
+        r"So \(2\)\(\,(t+1) = %s\).",
+        "So $(t+1) + (t+1) = %s$ * 2.",
         "So twice $(t+1) = %s$.",
         "So $(t+1) + (t+1) = %s$/2.",
         "So $(t+1) + (t+1) = %s$ - 1.",
@@ -257,3 +261,31 @@ def test_a_determinant_ends_with_the_matrix_that_is_written_out(statuses):
     assert statuses(rf"$$\det {matrix} t = (ad - bc) t$$") == ["proved"]
     assert statuses(rf"$$\det {matrix} t = (ad - bc) t^2$$") == ["refuted"]
     assert statuses(rf"$$\det {matrix} {matrix} = (ad - bc)^2$$") == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"\Delta (s t) + 0 = s \Delta t",
+        r"\frac{\Delta s}{\Delta t} \cdot t = s",
+        r"\frac{\delta s}{\delta t} \cdot t = s",
+        r"f \circ g + 0 = g \circ f",
+        r"2^10 + 0 = 0",
+    ],
+)
+def test_an_operator_is_not_cancelled_as_a_factor(statuses, line):
+    assert not {"proved", "conditional"} & set(statuses(f"$${line}$$"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"(t + \Delta t)^2 - t^2 = 2t \Delta t + \Delta t^2",
+        r"(\mathbf{w} + \Delta\mathbf{w})^T \mathbf{x} = \mathbf{w}^T \mathbf{x} + \Delta\mathbf{w}^T \mathbf{x}",
+        r"\sum_i (w_i + \Delta w_i) = \sum_i w_i + \sum_i \Delta w_i",
+        r"\frac{\delta t^2}{\delta t} = 2t",
+        r"\delta (s + t) = s \delta + \delta t",
+    ],
+)
+def test_increments(statuses, line):
+    assert statuses(f"$${line}$$") == ["proved"]

@@ -17,9 +17,10 @@ SEPARATORS = ("ROW", "AMP", "GAP", "COMMA", "STOP", "ARROW")
 JOINING = ("+", "-", r"\cdot", r"\times", "/")
 # Arithmetic that was typed in the prose, next to a formula. A hyphen with space around it may be a dash or a bullet.
 _OPERAND = r"(?:\d+(?:\.\d+)?|[A-Za-z])"
-_OPERATOR = rf"(?:[+×−÷]|\b(?:{phrases.OPERATION.pattern})\b)"
+_OPERATOR = rf"(?:[+×−÷·]|(?<= )\*(?= )|\b(?:{phrases.OPERATION.pattern})\b)"
 ARITHMETIC_BEFORE = re.compile(
-    rf"(?:(?<![\w.\\{{]){_OPERAND}(?: *{_OPERATOR} *|[/-])?|(?<=\w )[-−]|√|\b(?:twice|half of|minus) )\Z"
+    rf"(?:(?<![\w.\\{{]){_OPERAND}(?: *{_OPERATOR} *|[/-])?|(?<=\w )[-−]|[√½¼¾]"
+    r"|\b(?:twice|half of|minus) |\b(?:exp|log|ln|sin|cos|det|tr)\(?)\Z"
 )
 ARITHMETIC_AFTER = re.compile(
     rf" *{_OPERATOR} *(?:{_OPERAND}\b|\Z)| *- *{_OPERAND}(?=[.,]?\s*$)|[/^]{_OPERAND}\b|\d|[²³ᵀ]|<su[bp]>\w</su[bp]>"
@@ -148,7 +149,8 @@ class _Cutter:
                 self.current = chain
             else:
                 chain = Chain(formula, lead)
-                is_near = number or (self.is_beside and segment[0].text in JOINING and not formula.before.strip())
+                is_joined = segment[0].text in JOINING and not formula.before.strip()
+                is_near = number or (self.is_beside and (is_joined or not (formula.before or formula.span.display)))
                 if self.current and is_near and _is_layout(breaks, self.current.sides[-1].tokens, segment):
                     self.cuts.append((self.current, self.current.sides[-1], chain))
                 self.start(chain, kinds, segment)

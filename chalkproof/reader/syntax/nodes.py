@@ -249,5 +249,5 @@ _MARKS = {"<=": r"\le ", ">=": r"\ge ", "!=": r"\ne ", "in": r"\in ", "sim": r"\
 @lru_cache(maxsize=1 << 12)
 def plain_name(latex: str) -> str:
     """As the notation spells names: theta_hat for \\hat{\\theta}."""
-    name = re.sub(r"\\(hat|bar|tilde)\{([^{}]*)\}", r"\2_\1", latex)
+    name = re.sub(r"\\(hat|bar|tilde)\{([^{}]*)\}", r"\2_\1", latex).replace(r"\Delta{", "Δ")
     return re.sub(r"\\(math\w+|boldsymbol|operatorname)|[\\{} ]", "", name)

@@ -55,7 +55,7 @@ def expectation(name: Node) -> str:
 
 
 def is_differential(item: Node) -> bool:
-    return item.is_op(r"\partial") or (item.core.is_letter and item.core.text == "d")
+    return item.is_op(r"\partial") or (item.core.is_letter and item.core.text in ("d", r"\delta"))
 
 
 def derivative_parts(fraction: Node) -> tuple[Sequence[Node], list[Node]] | None:

@@ -170,6 +170,8 @@ class _Tokenizer:
         elif text == r"\sqrt":
             degree = self.inner(*self.until("]")) if self.peek() == "[" else [Token("NUMBER", "2", at)]
             self.out += [Token("BINARY", "root", at), *_braced(self.inner(self.argument()), at), *_braced(degree, at)]
+        elif text == r"\Delta" and self.is_before_letter():  # an increment is one name, and no product
+            self.decorate(text, self.inner(self.argument()), at)
         elif text == r"\Re" and not self.is_at_set():
             self.emit("UNKNOWN", text, at)  # the real part
         elif text in words.TOKENS:
@@ -182,6 +184,10 @@ class _Tokenizer:
             self.command(text, at)
         else:
             self.character(text, at)
+
+    def is_before_letter(self) -> bool:
+        ahead = self.peek()
+        return ahead in words.LETTERS | words.BOLD or (ahead.isalpha() and not self.match("[a-z]{3}"))
 
     def is_at_set(self) -> bool:
         """Whether the piece just read stands where a set does."""
@@ -246,6 +252,9 @@ class _Tokenizer:
         return is_abbreviation and not all(letter in self.lone for letter in run)
 
     def script(self, mark: str, at: int) -> None:
+        if mark == "^" and self.out and self.out[-1].kind in ("NAME", "NUMBER") and (digits := self.take(r"\d\d+")):
+            self.emit("UNKNOWN", f"^{digits} without braces", at)  # only the first digit is raised on the page
+            return
         argument = self.argument()
         tokens = self.inner(argument)
         if mark == "^" and tokens and all(token.kind == "PRIME" for token in tokens):

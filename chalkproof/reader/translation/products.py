@@ -41,6 +41,8 @@ def product(reader: Reader, items: Items) -> Expr:
             and all(map(_is_vector, items[place - 1 : place + 2 : 2]))
         ):
             raise Unreadable("a cross product")
+        if item.is_op(r"\odot") and sum(map(_is_function_letter, items[max(place - 1, 0) : place + 2])) == 2:
+            raise Unreadable("a composition of functions")
         if item.is_op("|") and place:
             return product_after(reader, binders.evaluated(reader, item, items[:place]), items[place + 1 :])
     return product_after(reader, *_juxtaposed(reader, items))
@@ -80,6 +82,10 @@ def _is_vector(item: Node) -> bool:
     return any(part.bold and not part.key.is_capital for part in parts) and not any(
         part.kind == "sup" for part in parts
     )
+
+
+def _is_function_letter(item: Node) -> bool:
+    return item.is_letter and not item.bold and item.text in ("f", "g", "h")
 
 
 def _is_infix(item: Node) -> bool:
