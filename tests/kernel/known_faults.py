@@ -16,13 +16,19 @@ from mutation import instrument, reached, switch
 
 
 class Fault(NamedTuple):
-    """In the `function`, wherever in the package it is, the expression `right` becomes `wrong`."""
+    """In the `function`, wherever in the package it is, the expression `right` becomes `wrong`. Some take two."""
 
     name: str  # that of its false claim, in `witnesses`
     function: str
     right: str
     wrong: str
     when: str = "True"  # elsewhere it stays right
+
+
+def unreplayed(name):
+    """Take a script's word for what a result says at other arguments, so that a slip there is a false proof."""
+    right = "Citation(fact.origin.lemmas, meant.uses, meant.statements, proofs, bool(unmet) or repeats_premise)"
+    return Fault(name, "cite", right, "Citation(tuple(Lemma(unmet, own) for own in meant.statements))")
 
 
 FAULTS = {
@@ -32,14 +38,14 @@ FAULTS = {
         Fault("a pole in what a branch needs", "holds_nearby", "negate(of(negate(premise)))", "premise"),
         Fault(
             "a limit is defined nearby, not only at its point",
-            "_limit",
+            "_by_continuity",
             "_provide_nearby(scope, inner, name, (), point)",
             "scope.absorb(inner, lambda own: rewrite.restate(scope.facts, own, {name: point}))",
         ),
         Fault(
             "an integral's ends may tend to a pole",
             "smooth",
-            "smooth(facts, atom.body, atom.bound[0], evident=False)",
+            "smooth(facts, body, own, evident=evident)",
             "TRUE",
         ),
     ],
@@ -47,7 +53,7 @@ FAULTS = {
         Fault("a real power may have a negative base", "_power", "t.Or((base > 0, integer, counts))", "base > 0"),
         Fault("a matrix power may be negative", "domain", "(exponent >= 0) | invertible", "exponent >= 0"),
         Fault(
-            "a series of zeros converges",
+            "a given slope may lie on a join",
             "assume",
             "Given(scope.proviso, formula)",
             "rewrite.All((scope.proviso, formula))",
@@ -98,6 +104,7 @@ FAULTS = {
         Fault(
             "a result is used only where its argument is defined", "_defined", "t.Relation('=', value, value)", "t.TRUE"
         ),
+        unreplayed("a result is used only where its argument is defined"),
     ],
     "a declared domain ignored": [
         Fault("a definition on the integers says nothing between them", "expander", "variable.integer", "False"),
@@ -107,6 +114,7 @@ FAULTS = {
             "declared(replace(symbol, integer=False), symbol).children",
             "()",
         ),
+        unreplayed("a range does not widen a result"),
     ],
     "capture": [
         Fault(
@@ -122,58 +130,58 @@ FAULTS = {
 
 class PuttingBack(ast.NodeTransformer):
     def __init__(self, faults):
-        self.faults, self.inside, self.placed = faults, [], set()
+        self.faults, self.inside, self.changed = faults, [], False
 
     def module(self, name, tree):
-        before = len(self.placed)
+        self.changed = False
         self.visit(tree)
-        return tree if len(self.placed) > before else None
+        return tree if self.changed else None
 
     def visit(self, node):
         outside = self.inside
         if isinstance(node, ast.FunctionDef):
             self.inside = outside + [fault for fault in self.faults if fault.function == node.name]
-        for fault in self.inside if isinstance(node, ast.expr) else ():
-            if ast.unparse(node) == ast.unparse(ast.parse(fault.right)):
-                self.placed.add(fault.name)
-                wrong, when = (ast.parse(source, mode="eval").body for source in (fault.wrong, fault.when))
-                return ast.IfExp(ast.BoolOp(ast.And(), [when, reached(fault.name)]), wrong, node)
+        here = [own for own in self.inside if ast.dump(parsed(own.right)) == ast.dump(node)]
         node, self.inside = self.generic_visit(node), outside
+        for fault in here:
+            is_on = ast.BoolOp(ast.And(), [parsed(fault.when), reached(fault.name)])
+            node, self.changed = ast.IfExp(is_on, parsed(fault.wrong), node), True
         return node
 
 
+def parsed(expression):
+    return ast.parse(expression, mode="eval").body
+
+
 def main(first, last):
-    faults = [fault for group in FAULTS.values() for fault in group]
     gc.set_threshold(50_000)
-    instrument(PuttingBack(faults).module)
-    from soundness import Trials, without_refuter
+    instrument(PuttingBack([fault for group in FAULTS.values() for fault in group]).module)
+    from soundness import Trials, without_refuter  # only now, as they import the package
     from witnesses import is_proved
 
+    causes = {fault.name: cause for cause, group in FAULTS.items() for fault in group}
     stale = []
-    for fault in faults:
-        with switch.on(fault.name), without_refuter():
-            if not is_proved(fault.name):
-                stale.append(fault.name)
-    print(*(f"cannot be put back: {name}\n" for name in stale), end="", sep="", flush=True)
+    for name in causes:
+        with switch.on(name), without_refuter():
+            if not is_proved(name):
+                stale.append(name)
+                print(f"cannot be put back: {name}", flush=True)
 
     trials, reaching = Trials(), defaultdict(list)
+    switch.reached.clear()
     for seed in trials.each(range(first, last)):
-        for name in switch.reached:
-            reaching[name] += [] if seed in trials.faulty else [seed]
+        for name in switch.reached if seed not in trials.faulty else ():
+            reaching[name].append(seed)
         switch.reached.clear()
     print(*trials.faults, trials, sep="\n", flush=True)
 
     caught = 0
-    for cause, group in FAULTS.items():
-        print(cause)
-        for name in (fault.name for fault in group if fault.name not in stale):
-            with switch.on(name):
-                found = Trials().first_fault(reaching[name])
-            caught += found is not None
-            print(f"  {'caught' if found else 'MISSED'}: {name} ({len(reaching[name])} seeds reach it)", flush=True)
-            if found:
-                print(f"    {found}", flush=True)
-    print(f"caught {caught} of {len(faults)}")
+    for name in (name for name in causes if name not in stale):
+        with switch.on(name):
+            found = Trials().first_fault(reaching[name])
+        caught += found is not None
+        print(f"{causes[name]}: {name}\n    {found or f'MISSED by {len(reaching[name])} seeds'}", flush=True)
+    print(f"caught {caught} of {len(causes)}")
     return int(bool(stale or trials.faults))
 
 
