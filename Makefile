@@ -1,7 +1,7 @@
 # Each target sets up what it needs. PYTHON must be 3.11 or later.
 PYTHON ?= python3
 VENV ?= .venv
-SEEDS ?= 1000 4000
+SEEDS ?= 10000 13000
 BIN = $(VENV)/bin
 READY = $(VENV)/.installed
 
