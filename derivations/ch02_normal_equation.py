@@ -299,7 +299,7 @@ def spared_ridge(d):
         by=spared_definite,
     )
     least = centred_quadratic.at({A: X.T * X + lam * D, u: spared, c: J_spared(spared)})
-    reasons = [expanded.for_all(theta), least, spared_definite]
+    reasons = [spared_definite, expanded.for_all(theta), least]
     d.show(minimises(spared, J_spared(theta), theta, unique=True), "the last term is positive", by=reasons)
 
 
