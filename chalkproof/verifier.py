@@ -21,12 +21,14 @@ from .elaborate.lemmas import Lemma
 from .explaining import leftover, method
 from .legibility import confusion
 from .notation import tree as t
+from .notation.almost_sure import explicit
 from .notation.expr import Expr, NotationError, Unsupported, lift
 from .notation.scope import free_symbols
 from .notation.shapes import check
 from .notation.text import text
 from .refuter.values import FLINT
 from .rounding import despite_rounding
+from .search import probability
 from .search.citations import Citation, theorems
 from .search.facts import Facts
 from .search.prover import Prover
@@ -90,7 +92,7 @@ def judge(claim: Expr, given: tuple[Expr, ...] = (), by: tuple[Citation, ...] = 
         for statement in (claim, *given):
             check(statement)
         with FLINT, _collecting_later():
-            return _judge(claim, given, by)
+            return _judge(explicit(claim), given, by)
     except Exception as error:
         return _refusal(error)
 
@@ -139,6 +141,7 @@ class _Search:
 
     def work(self, goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
         """Prove and doubt by turns, harder each time. A second goal may hold where the first is false."""
+        probability.remember(goals[0], statement)
         provers, hopeless = [Prover(goal) for goal in goals], False
         budget = GOAL_BUDGET // len(goals) ** 2
         for share, brief in ((QUICK_BUDGET, True), (budget // 2, False)):
@@ -151,7 +154,7 @@ class _Search:
 
 
 def _judge(claim: Expr, given: tuple[Expr, ...], by: tuple[Citation, ...]) -> Verdict:
-    search = refuter.Search(claim, given)
+    search = refuter.search_for(claim, given)
     found = search.probe()
     if found.counterexample:
         return _refuted(found)
@@ -169,11 +172,12 @@ def _judge(claim: Expr, given: tuple[Expr, ...], by: tuple[Citation, ...]) -> Ve
     if outcome and outcome.impossible:
         reason = NOWHERE_DEFINED if outcome.conditions else "the givens contradict each other"
         return Verdict(Status.INVALID, reason, conditions=outcome.conditions)
+    granted = tuple(f"the usual regularity grants that {own}" for own in (outcome.granted if outcome else ()))
     is_proved = outcome is not None and outcome.proved and not outcome.conditions
     if is_proved and (found := search.confirm()).counterexample:
         return _refuted(found)
     if outcome and is_proved and found.witness and not found.undefined:
-        remarks = (f"the givens were met only at {found.special_sizes}",) if found.special_sizes else ()
+        remarks = (f"the givens were met only at {found.special_sizes}",) * bool(found.special_sizes) + granted
         return Verdict(
             Status.PROVED,
             method(outcome.goal),
@@ -197,14 +201,16 @@ def _judge(claim: Expr, given: tuple[Expr, ...], by: tuple[Citation, ...]) -> Ve
         return Verdict(Status.INVALID, f"{NOWHERE_DEFINED}: {found.undefined}", conditions=outcome.conditions)
     if outcome and outcome.proved and outcome.conditions:
         reason = f"true once it is given that: {'; '.join(map(text, outcome.conditions))}"
-        return Verdict(Status.CONDITIONAL, reason, conditions=outcome.conditions, axioms=outcome.axioms)
+        return Verdict(
+            Status.CONDITIONAL, reason, conditions=outcome.conditions, remarks=granted, axioms=outcome.axioms
+        )
     if found.undefined and not free_symbols(claim):
         return Verdict(Status.INVALID, f"the claim is undefined: {found.undefined}")
     if found.undefined:
         conditions = outcome.conditions if outcome else ()
         return Verdict(Status.UNDECIDED, f"not proved, and undefined at {found.undefined}", conditions=conditions)
     if outcome and outcome.proved:
-        return Verdict(Status.PROVED, method(outcome.goal), axioms=outcome.axioms, points=found.points)
+        return Verdict(Status.PROVED, method(outcome.goal), remarks=granted, axioms=outcome.axioms, points=found.points)
     if outcome is None or not found.points:
         return Verdict(
             Status.UNDECIDED, obstacle or f"no proof was found, and it cannot be evaluated: {found.obstacle}"

@@ -24,6 +24,7 @@ def kinds(formulas: Iterable[Expr]) -> tuple[Expr, ...]:
     found: list[Expr] = []
     densities = joints(whole)
     for symbol in (symbol for symbol in free_symbols(whole) if all(symbol != own.table for own in densities)):
+        found += [t.Integrable(_typical(symbol, symbol.slots), every_power=True)] if symbol.random else []
         if not (symbol in sizes and symbol.sign == "positive"):
             unseen = replace(symbol, integer=symbol.integer and symbol not in integers)
             found += declared(unseen, _typical(symbol, symbol.slots + 2 - symbol.shape.count(t.ONE))).children

@@ -12,6 +12,7 @@ from ..core.terms import Name, Poly
 from ..core.theorem import Theorem, axiom
 from ..core.work import need
 from ..notation import tree as t
+from ..notation.almost_sure import explicit
 from ..notation.expr import Expr
 from ..notation.functions import Function
 from ..notation.meaning import declared
@@ -37,17 +38,18 @@ def instance(
     scope.holds_names, scope.sizes = is_lemma, sizes
     symbols = free_symbols(t.And((*row.premises, row.conclusion)))
     free = frozenset().union(*[{value} if isinstance(value, Name) else value.free for value in values.values()])
-    arrays = [symbol for symbol in symbols if symbol.shape != SCALAR or symbol.slots]
+    arrays = [symbol for symbol in symbols if symbol.shape != SCALAR or symbol.slots or symbol.random]
     need(not (arrays or is_lemma) or not any(name.is_axis or name.label == "link" for name in free))
     need(all(_fits(scope, symbol, values[symbol]) for symbol in arrays if symbol in values))
 
     kinds = (declared(symbol, symbol) for symbol in symbols if symbol in values and not symbol.slots)
-    premises = t.And((*kinds, *row.premises))
+    moments = (t.Integrable(symbol, every_power=True) for symbol in symbols if symbol.random)
+    premises, statement = explicit(t.And((*kinds, *moments, *row.premises))), explicit(row.conclusion, assumed=True)
     needs = (own.usual for own in conditions(premises, True) if not any(map(scope.is_evident, own.sufficient)))
     hypotheses = [scope.statement(part) for part in (*needs, premises)]
-    gives = (own.exact for own in conditions(row.conclusion, True) if own.exact in own.sufficient)
+    gives = (own.exact for own in conditions(statement, True) if own.exact in own.sufficient)
     conclusions = [scope.statement(own) for own in gives if not scope.is_evident(own)]
-    conclusions.append(scope.statement(row.conclusion))
+    conclusions.append(scope.statement(statement))
 
     is_single = not conclusions[1:] and not isinstance(conclusions[0], Given)  # which would look like hypotheses
     before, after = All((scope.proviso, *hypotheses)), conclusions[0] if is_single else All(tuple(conclusions))
@@ -69,6 +71,6 @@ def _fits(scope: Translator, symbol: t.Symbol, value: rewrite.Value) -> bool:
         return own is not None and own.integer >= symbol.integer and not own.signs & ~DECLARED[symbol.sign]
     if not isinstance(value, rewrite.Family):
         return isinstance(value, Name) and value.size is None
-    axes, rest = scope.indices(symbol.shape), value.parameters[symbol.slots :]
+    axes, rest = scope.indices(symbol.shape), value.parameters[symbol.random + symbol.slots :]
     gaps = (axis.extent - name.size for axis, name in zip(axes, rest, strict=False) if name.size is not None)
     return len(axes) == len(rest) and all(scope.facts.holds(Literal(gap, NIL)) for gap in gaps)

@@ -15,8 +15,10 @@ from ..core.terms import Atom, fresh
 from ..core.theorem import Theorem
 from ..core.work import current, need
 from ..notation import tree as t
+from ..notation.almost_sure import explicit
 from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols, walk
+from . import chance
 from .definedness import Condition, conditions
 from .scope import Proviso
 from .terms import Translator
@@ -45,6 +47,7 @@ class Outcome:
     conditions: tuple[Expr, ...]
     impossible: bool  # wherever the givens hold, if anywhere, the claim is undefined
     axioms: tuple[str, ...]
+    granted: tuple[Expr, ...] = ()  # the further conditions for which the usual regularity was used
 
 
 def assumed(empty: Context, claim: Expr, given: tuple[Expr, ...]) -> Context:
@@ -57,7 +60,10 @@ def assumed(empty: Context, claim: Expr, given: tuple[Expr, ...]) -> Context:
     facts = _with_stated_slopes(facts, claim, *given)
     for statement in counting(claim, *given):
         facts = assume(facts, statement)[0]
-    queue = [(position, statement, False) for position, statement in enumerate(given)]
+    for symbol in (own for own in free_symbols(t.And((claim, *given))) if own.random):
+        facts = assume(facts, t.Integrable(symbol, every_power=True))[0]
+    queue = [(position, explicit(statement, assumed=True), False) for position, statement in enumerate(given)]
+    queue.sort(key=lambda own: not isinstance(own[1], t.Independent | t.IndependentFamily))  # they shape the others
     for position, statement, deferred in queue:
         facts.forget()  # so that each given that matters is consulted again
         more, outright = assume(facts, statement, position)
@@ -98,6 +104,8 @@ def settle(facts: Context, claim: Expr, search: Search) -> Outcome:
     rest = proof.introduce(claim)
     proof.scope.facts = _informed(proof.scope.facts, search, under_premise=True)
     for condition in (needed := conditions(rest, True)):
+        if proof.is_granted(condition):
+            continue
         if not proof.meets(condition) and not proof.supposes(condition.usual):
             proof.supposes(condition.exact, even_if_absurd=True)
     goal = proof.goal(rest)
@@ -107,7 +115,7 @@ def settle(facts: Context, claim: Expr, search: Search) -> Outcome:
     axioms = current().axioms  # of the translation and the side conditions
     search.work([goal], claim, proof.conditions)
     axioms |= goal.theorem.axioms if goal.theorem else frozenset()
-    return Outcome(goal, goal.is_proved, proof.conditions, absurd, tuple(sorted(axioms)))
+    return Outcome(goal, goal.is_proved, proof.conditions, absurd, tuple(sorted(axioms)), proof.granted)
 
 
 def _informed(facts: Context, search: Search, under_premise: bool) -> Context:
@@ -126,6 +134,7 @@ class _Proof:
     search: Search
     premises: tuple[Expr, ...] = ()
     conditions: tuple[Expr, ...] = ()
+    granted: tuple[Expr, ...] = ()
 
     def introduce(self, claim: Expr) -> Expr:
         """Assume the premises of an implication in turn, while they are defined. Return what is left to prove."""
@@ -146,6 +155,16 @@ class _Proof:
     def meets(self, condition: Condition, exactly: bool = True) -> bool:
         forms = dict.fromkeys((condition.usual, condition.exact) if exactly else (condition.usual,))
         return any(map(self.scope.is_evident, condition.sufficient)) or any(map(self.proves, forms))
+
+    def is_granted(self, condition: Condition) -> bool:
+        """Whether the usual regularity has to supply it, and does."""
+        scope = self.scope
+        if not chance.is_granted(condition.usual) or scope.is_evident(condition.usual):
+            return False
+        if not scope.is_evident(t.Regularity()) or (facts := assume(scope.facts, condition.usual)[0]).absurd:
+            return False
+        scope.facts, self.granted = facts, (*self.granted, self.in_full(condition.usual))
+        return True
 
     def supposes(self, statement: Expr, even_if_absurd: bool = False) -> bool:
         facts = assume(self.scope.facts, statement)[0]

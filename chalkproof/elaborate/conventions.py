@@ -13,6 +13,7 @@ from itertools import accumulate
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.meaning import declared
+from ..notation.randomness import is_random
 from ..notation.scope import conjuncts, free_symbols, substitute, walk
 from ..notation.shapes import SCALAR, shape, size
 from ..verdict import Status
@@ -196,7 +197,7 @@ def _definitions(facts: list[Expr], running: list[Indices]) -> dict[int, Definin
             if isinstance(fact, t.Relation) and fact.op == "=" and all(position != at for at, _ in found.values()):
                 left, value = fact.children[::order]
                 own = _defining(left, value, running[position])
-                if own is not None and own.name not in names_in(own.value):
+                if own is not None and own.name not in names_in(own.value) and not is_random(fact):
                     found.setdefault(own.name, (position, own))
     uses = {name: (found.keys() & names_in(own.value)) - set(own.parameters) for name, (_, own) in found.items()}
     for middle in uses:  # the transitive closure
@@ -246,7 +247,7 @@ def only_names(statement: Expr, claim: Expr, given: Statements) -> bool:
     """Whether a given just gives a value to a name that nothing else has. Of y = log x, nothing follows about x."""
     if isinstance(statement, t.ForAll):
         return only_names(statement.body, claim, tuple(other for other in given if other is not statement))
-    if not (isinstance(statement, t.Relation) and statement.op == "="):
+    if not (isinstance(statement, t.Relation) and statement.op == "=") or is_random(statement):
         return False
     for left, value in (statement.children, statement.children[::-1]):
         name = left.base if isinstance(left, t.Indexed) else left

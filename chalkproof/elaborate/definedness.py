@@ -16,6 +16,7 @@ from functools import lru_cache
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.meaning import meaning
+from ..notation.randomness import is_random
 from ..notation.scope import free_symbols, fresh, substitute
 from ..notation.shapes import SCALAR, ShapeError, is_infinite, is_whole, linear, shape, size, subscript
 
@@ -49,6 +50,8 @@ def domain(node: Expr) -> list[Expr]:
         case t.Pow(base, exponent):
             invertible = t.Property("invertible", base)
             return [whole(exponent), invertible if (_rational(exponent) or 0) < 0 else (exponent >= 0) | invertible]
+        case t.Expectation(body):
+            return [t.Integrable(body)] * is_random(body)
         case t.Inverse(matrix):
             return [t.Property("invertible", matrix)]
         case t.Apply(function, arguments) if function.domain and not function.extends:
@@ -139,6 +142,9 @@ def _conditions(expr: Expr, asserted: bool, table: Table) -> Iterator[Condition]
         case t.At(body, variable, point):
             yield from of(point)
             yield from (inner.inside(lambda part: substitute(part, {variable: point})) for inner in of(body))
+        case t.Stochastic():
+            inner = of(*expr.children, asserted=asserted and isinstance(expr, t.AlmostSurely))
+            yield from (*(each.inside(_surely) for each in inner), *own)
         case t.Integral(lower=lower, upper=upper):
             yield from (*of(lower, upper), *own)
         case t.Limit(point=point):
@@ -177,6 +183,10 @@ def _has(statement: Expr, truth: bool, table: Table) -> Expr:
 
 def _opposite(statement: Expr) -> Expr:
     return statement.statement if isinstance(statement, t.Not) else ~statement
+
+
+def _surely(event: Expr) -> Expr:
+    return t.AlmostSurely(event) if is_random(event) else event
 
 
 def _where(test: Expr, inner: list[Condition]) -> list[Condition]:

@@ -10,6 +10,7 @@ from ..notation import tree as t
 from ..notation.expr import Expr, lazy
 from ..notation.functions import Function
 from ..notation.meaning import declared, meaning
+from ..notation.randomness import is_random
 from ..notation.scope import conjuncts, free_symbols, substitute, walk
 from ..notation.shapes import size
 from ..verdict import Status
@@ -60,7 +61,7 @@ class Equation:
     given: Expr = t.TRUE
     bound: tuple[t.Symbol, ...] = ()
     conditions: Statements = ()
-    certain: bool = True  # not if it is one of several cases, or a binder has since taken one of its symbols
+    certain: bool = True  # not if it is random, or one of several cases, or a binder has since taken one of its symbols
 
     @lazy
     def names(self) -> frozenset[Name]:
@@ -89,7 +90,9 @@ def _equations(statement: Expr, true: bool = True) -> Iterator[Equation]:
     """Those that the statement gives, if it is `true` or else if it is false."""
     match statement:
         case t.Relation(op) if op == ("=" if true else "!="):
-            yield Equation(relation := replace(statement, op="="), relation)
+            yield Equation(relation := replace(statement, op="="), relation, certain=not is_random(statement))
+        case t.AlmostSurely(event):
+            yield from _equations(event, true)
         case t.Not(inner):
             yield from _equations(inner, not true)
         case t.And(parts) | t.Or(parts):

@@ -19,6 +19,7 @@ from ..core.terms import ONE, ZERO, Name, Poly, fresh, standard
 from ..core.work import current
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
+from ..notation.randomness import is_random
 from ..notation.scope import free_symbols, substitute
 from ..notation.shapes import Shape, shape
 from .definedness import conditions
@@ -140,7 +141,7 @@ class Scope(ABC):
         return fresh(variable.integer, DECLARED[variable.sign], source=source)
 
     def as_binding(self, expr: Expr) -> rewrite.Value:
-        if isinstance(expr, t.Symbol):
+        if isinstance(expr, t.Symbol) and not expr.random:
             return self.binding(expr)
         return rewrite.Family(axes, self.term(expr)) if (axes := self.indices(shape(expr))) else self.term(expr)
 
@@ -154,6 +155,8 @@ class Scope(ABC):
         key = side, *[self.bindings.get(symbol) for symbol in free_symbols(side)]
         lengths = current().table
         if key not in lengths:
+            if is_random(side):
+                raise Unsupported(f"the size {side} is random")
             lengths[key] = type(self)(type(self.facts)(), self.bindings).term(side)
         return lengths[key]
 

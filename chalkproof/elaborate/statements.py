@@ -12,7 +12,7 @@ from ..notation.meaning import meaning
 from ..notation.scope import fresh as fresh_symbol
 from ..notation.scope import substitute
 from ..notation.shapes import is_infinite, shape
-from . import limits
+from . import chance, limits
 from .scope import Scope
 
 SIGNS = {"=": NIL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
@@ -43,6 +43,8 @@ def translate(scope: Scope, expr: Expr) -> Formula:
         case t.Implies(premise, conclusion):
             formula = translate(scope, premise)
             return Given(formula, _where(scope, formula, conclusion))
+        case t.Stochastic():
+            return chance.statement(scope, expr)
         case t.ForAll():
             return _for_all(scope, expr)
     raise Unsupported(f"{expr} is not a statement that Chalkproof can work with")

@@ -15,7 +15,7 @@ from ..notation.expr import Expr, Unsupported
 from ..notation.functions import ABS, EXP, LOG
 from ..notation.meaning import meaning
 from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, size
-from . import calculus, limits, reductions, statements
+from . import calculus, chance, limits, reductions, statements
 from .definedness import entrywise, sizes
 from .scope import Scope
 
@@ -102,6 +102,8 @@ class Translator(Scope):
                 poly = inner.term(body)
                 self.absorb(inner, lambda proviso: proviso)
                 return self.adopt(inner, poly)
+            case t.Expectation():
+                return chance.mean(self, expr)
             case t.Reduce() if not is_infinite(expr.lower) and not is_infinite(expr.upper):
                 return reductions.translate(self, expr)
             case t.Reduce(kind="sum") | t.Integral() | t.Limit() if shape(expr.variable) == SCALAR:
@@ -113,6 +115,7 @@ class Translator(Scope):
     def _variable(self, symbol: t.Symbol, indices: tuple[Poly, ...]) -> Poly:
         args = (*indices, *(axis.value for axis in self.indices((size(symbol.shape[0]), size(symbol.shape[1])))))
         value = self.binding(symbol)
+        args = (chance.outcome(self, symbol), *args) if symbol.random else args
         if isinstance(value, Name):
             return algebra.variable(self.facts, value, args)
         return rewrite.refresh(self.facts, value.at(self.facts, args) if isinstance(value, rewrite.Family) else value)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from . import tree as t
+from .almost_sure import as_shown
 from .expr import Expr
 from .functions import Function
 from .names import group, join_scripts, name_latex, split_scripts, symbol_template
@@ -33,7 +34,7 @@ _SIMPLE_INDEX = re.compile(r"[A-Za-z0-9]'*|\\[A-Za-z]+'*")
 
 
 def latex(expr: Expr) -> str:
-    return _Latex()(expr).text
+    return _Latex()(as_shown(expr)).text
 
 
 def latex_pieces(expr: Expr) -> list[str]:
@@ -41,7 +42,7 @@ def latex_pieces(expr: Expr) -> list[str]:
 
     Joined with spaces, they give the whole.
     """
-    printed = _Latex()(expr)
+    printed = _Latex()(as_shown(expr))
     return [printed.text[start:end].strip() for start, end in pairwise((0, *printed.breaks, None))]
 
 
@@ -91,7 +92,7 @@ class _Latex(Printer):
         "proportional": r" \propto ", "drawn from": r"%s \sim %s", "from": r" \,\|\, ",
         "law": r"\operatorname{%s}", "Normal": r"\mathcal{N}", "entropy": r"\mathbb{H}", "KL": r"\operatorname{KL}",
         "Expectation": r"\mathbb{E}", "Variance": r"\operatorname{Var}", "Covariance": r"\operatorname{Cov}",
-        "Probability": r"\mathbb{P}", "given": r" \mid ",
+        "Probability": r"\mathbb{P}", "given": r" \mid ", "independent": r" \perp ",
     }  # fmt: skip
 
     def __init__(self, inline: bool = False) -> None:

@@ -11,6 +11,7 @@ from .functions import SQRT
 from .joints import marginal
 from .laws import density
 from .moments import moment
+from .randomness import events, variables
 from .scope import fresh, substitute
 from .shapes import SCALAR, is_infinite, shape
 
@@ -27,6 +28,13 @@ def meaning(expr: Expr) -> Expr | None:
             return t.Trace(operand.T * operand) ** (power / 2)
         case t.Norm(operand):
             return SQRT(t.Trace(operand.T * operand))
+        case t.Probability(event, given):
+            return t.Expectation(t.Indicator(event), given)
+        case t.Covariance(operands, given):
+            gaps = [operand - t.Expectation(operand, given) for operand in operands]
+            return t.Expectation(gaps[0] * (gaps[-1] if shape(gaps[-1]) == SCALAR else gaps[-1].T), given)
+        case t.Expectation(body, given) if events(given):
+            return _given_events(body, t.And(events(given)), t.Jointly(variables(given)))
         case t.Iff(left, right):
             return t.Implies(left, right) & t.Implies(right, left)
         case t.OneOf(element, values):
@@ -60,6 +68,13 @@ def declared(symbol: t.Symbol, value: Expr) -> Expr:
     """That a scalar value is of the kind that the symbol declares."""
     sign = [t.Relation(t.SIGN_TESTS[symbol.sign], value, t.ZERO)] if symbol.sign else []
     return t.And((*sign, *([t.Property("integer", value)] if symbol.integer else [])))
+
+
+def _given_events(body: Expr, event: t.And, given: t.Jointly) -> Expr:
+    """The body has to be defined only where the event happens, and the event must be possible."""
+    happens = event if event.statements[1:] else event.statements[0]
+    zero = t.ZERO if shape(body) == SCALAR else t.Filled(t.ZERO, shape(body))
+    return t.Expectation(t.Piecewise(((body, happens), (zero, t.TRUE))), given) / t.Probability(happens, given)
 
 
 def _between(node: t.Between) -> Expr:

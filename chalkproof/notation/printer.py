@@ -212,7 +212,22 @@ class Printer(ABC):
                 return self.under_density(kind, weighted(expr))
             case t.Derivative():
                 return self.derivative(expr)
+            case t.Expectation(body, given):
+                return self.moment("Expectation", "[]", (body,), given)
+            case t.Covariance(operands, given):
+                return self.moment("Covariance" if operands[1:] else "Variance", "()", operands, given)
+            case t.Probability(event, given):
+                return self.moment("Probability", "()", (event,), given)
+            case t.Jointly(members):
+                return Printed(self.bracket(self.listed(members))) if len(members) != 1 else self(members[0])
         raise Unsupported(f"{type(expr).__name__} cannot be printed")
+
+    def moment(self, key: str, pair: str, operands: tuple[Expr, ...], given: t.Jointly) -> Printed:
+        """A power of it is bracketed, since E[X]² could be read as E[X²]."""
+        return Printed(self.form(key) + self.bracket(self.listed(operands) + self.condition(given), pair), Level.POWER)
+
+    def condition(self, given: t.Jointly) -> str:
+        return self.form("given") + self.listed(given.members) if given.members else ""
 
     def indices(self, indices: Iterable[Expr]) -> str:
         return self.listed(indices)
@@ -439,6 +454,23 @@ class Printer(ABC):
                 return self.chain(Level.RELATION, self(point), (sign, self.optimisers(sense, expr, where)))
             case t.UpToConstant():
                 return self.up_to_constant(Comparison.of(expr))
+            case t.AlmostSurely(event):
+                return Printed(
+                    self.at_least(Level.RELATION, event).text + self.form("last words", "a.s."), Level.RELATION
+                )
+            case t.Integrable(operand, every_power):
+                words = "is random, with all its moments finite" if every_power else "is integrable"
+                return Printed(self(operand).text + self.form("last words", words), Level.RELATION)
+            case t.Regularity():
+                return Printed(self.form("word", "the usual regularity conditions"), Level.RELATION)
+            case t.Independent((left, right), given):
+                pair = self.form("independent").join(self.at_least(Level.PRODUCT, own).text for own in (left, right))
+                return Printed(pair + self.condition(given), Level.RELATION)
+            case t.Independent(groups, given):
+                return self.independent(self.listed(groups), "independent", given)
+            case t.IndependentFamily(t.Stack(group, variable, lower, upper), given, identical):
+                members = f"{self(group).text}, {self.form('from to', variable, lower, upper)},"
+                return self.independent(members, "i.i.d." if identical else "independent", given)
             case t.Convex(concave=concave, where=where):
                 return self.behaves(expr, "concave" if concave else "convex", where)
             case t.Monotone(falling=falling, strict=strict, where=where):
@@ -454,6 +486,11 @@ class Printer(ABC):
         if own.where != t.TRUE:
             parts.append((self.form("words", "where"), self.at_least(Level.CONNECTIVE, own.where)))
         return self.chain(Level.PHRASE, self(own.left), *parts)
+
+    def independent(self, subject: str, how: str, given: t.Jointly) -> Printed:
+        if not given.members:
+            return Printed(subject + self.form("last words", f"are {how}"), Level.PHRASE)
+        return Printed(subject + self.form("words", f"are {how} given") + self.listed(given.members), Level.PHRASE)
 
     def infix(self, level: Level, key: str, left: Expr, right: Expr) -> Printed:
         first, second = (self.at_least(Level(level + 1), side) for side in (left, right))

@@ -8,10 +8,11 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from .expr import Expr, NotationError, Unsupported
+from .randomness import keep_constant
 from .shapes import shape, size
 from .traversal import SCOPED, base_of, free_symbols, walk
 from .traversal import conjuncts as conjuncts
-from .tree import At, Binder, Derivative, Symbol
+from .tree import At, Binder, Derivative, Stochastic, Symbol
 
 AnyBinder = TypeVar("AnyBinder", bound=Binder)
 
@@ -49,6 +50,8 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
     def rebuild(node: Expr, live: dict[Symbol, Expr]) -> Expr:
         if isinstance(node, Symbol) and node in live:
             return live[node]
+        if isinstance(node, Stochastic):
+            keep_constant(node, live)
         if isinstance(node, Binder):
             return under_binder(node, live)
         if isinstance(node, Derivative) and (base := base_of(node.variable)) is not None:

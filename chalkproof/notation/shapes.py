@@ -7,6 +7,7 @@ from functools import lru_cache, reduce
 
 from . import tree as t
 from .expr import Expr, NotationError, Unsupported
+from .randomness import events, is_random, keep_constant, variables
 from .traversal import base_of, free_symbols, walk
 
 Shape = tuple[Expr, Expr]
@@ -147,6 +148,8 @@ def shape(expr: Expr) -> Shape:
             raise ShapeError(f"{expr} is a law, not a value: write density(law, value) or Expectation(f, z, law)")
         case t.Binder() if not isinstance(expr, t.Statement):
             return _binder_shape(expr)
+        case t.Expectation() | t.Covariance() | t.Probability():
+            return _moment_shape(expr)
     raise ShapeError("a statement stands where a value is needed")
 
 
@@ -218,7 +221,21 @@ def check(statement: Expr) -> None:
         case t.And() | t.Or() | t.Not() | t.Implies() | t.Iff():
             for part in statement.children:
                 check(part)
-        case t.ForAll(body, _, lower, upper):
+        case t.AlmostSurely(event):
+            check(event)
+        case t.Regularity():
+            pass
+        case t.Integrable(operand):
+            _terms(t.Jointly((operand,)))
+        case t.Independent():
+            _terms(*statement.groups, statement.given)
+        case t.IndependentFamily(t.Stack(t.Jointly() as group, variable, lower, upper), given):
+            _scalars("a bound or an index", _constant(variable), lower, upper)
+            if is_random(upper - lower) or is_infinite(lower) or is_infinite(upper):
+                raise Unsupported("independent members need a range with constant, finite ends")
+            _terms(group, given)
+        case t.ForAll(body, variable, lower, upper):
+            _constant(variable)
             _scalars("a bound", *(bound for bound in (lower, upper) if bound is not None))
             check(body)
         case t.UpToConstant(form, proportional):
@@ -268,6 +285,7 @@ def _derivative_shape(body: Expr, variable: Expr) -> Shape:
     base = base_of(variable)
     if base is None or base.integer:
         raise ShapeError("a derivative is taken by a real symbol or by one of its entries")
+    _constant(base)
     if SCALAR in (shape(body), shape(variable)):
         return product_shape(shape(body), shape(variable))
     if t.ONE not in shape(body) or t.ONE not in shape(variable):
@@ -275,7 +293,40 @@ def _derivative_shape(body: Expr, variable: Expr) -> Shape:
     return _length("a variable", variable), _length("a function", body)
 
 
+def _moment_shape(expr: t.Expectation | t.Covariance | t.Probability) -> Shape:
+    check(t.And(events(expr.given)))
+    _terms(t.Jointly(variables(expr.given)))
+    if isinstance(expr, t.Expectation):
+        return shape(expr.body)
+    if isinstance(expr, t.Probability):
+        check(expr.event)
+        return SCALAR
+    shapes = [shape(operand) for operand in expr.operands]
+    for sides in (sides for sides in shapes if sides[1] != t.ONE):
+        raise ShapeError(f"a variance or covariance is of scalars or columns, not of {describe(sides)}")
+    return shapes[0][0], shapes[-1][0]
+
+
+def _terms(*groups: t.Jointly) -> None:
+    """Each member is a term, or a whole family."""
+    for member in (member for group in groups for member in group.members):
+        if events(t.Jointly((member,))):
+            raise ShapeError(f"{member} is an event where a random variable is needed: write its indicator")
+        if not (isinstance(member, t.Symbol) and member.slots):
+            shape(member)
+
+
+def _constant(variable: t.Symbol) -> t.Symbol:
+    if variable.random:
+        raise Unsupported(f"{variable.name} is random, so nothing can run over it or differentiate by it")
+    return variable
+
+
 def _binder_shape(expr: t.Binder) -> Shape:
+    _constant(expr.variable)
+    if is_random(point := getattr(expr, "point", getattr(expr, "matrix", t.ZERO))):
+        for node in (own for own in walk(expr.body) if isinstance(own, t.Stochastic)):
+            keep_constant(node, {expr.variable: point})
     if (where := getattr(expr, "where", None)) is not None:
         check(where)
     if isinstance(expr, t.Reduce | t.Integral | t.Stack):

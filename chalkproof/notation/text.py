@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from . import tree as t
+from .almost_sure import as_shown
 from .expr import Expr
 from .functions import Function
 from .names import name_text
@@ -15,7 +16,7 @@ _LETTER = r"[^\W\dᵀ⁰¹²³⁴⁵⁶⁷⁸⁹]"
 
 
 def text(expr: Expr) -> str:
-    return _Text()(expr).text
+    return _Text()(as_shown(expr)).text
 
 
 class _Text(Printer):
@@ -45,6 +46,7 @@ class _Text(Printer):
         "proportional": " ∝ ", "drawn from": "%s ∼ %s", "from": " ‖ ",
         "law": "%s", "Normal": "𝒩", "entropy": "H", "KL": "KL",
         "Expectation": "E", "Variance": "Var", "Covariance": "Cov", "Probability": "P", "given": " | ",
+        "independent": " ⊥ ",
     }  # fmt: skip
 
     def bracket(self, text: str, pair: str = "()") -> str:

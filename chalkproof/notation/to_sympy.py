@@ -17,6 +17,7 @@ from . import tree as t
 from .expr import Expr, Unsupported, lift
 from .functions import Function
 from .meaning import meaning
+from .randomness import has_chance
 from .scope import fresh, rebound, substitute
 from .shapes import SCALAR, shape
 from .sympy_names import Member, Name, Shaped, assumptions, family
@@ -28,7 +29,8 @@ def to_sympy(expr: Any) -> Any:
     """Definitions are written out. SymPy has no quantifier, so the variable of a "for all" is left free."""
     if hasattr(expr, "_sympy_") and not isinstance(expr, Expr):
         return expr._sympy_()
-    expr = lift(expr)
+    if has_chance(expr := lift(expr)):
+        raise Unsupported(f"SymPy would take the random variables of {expr} for constants")
     while isinstance(expr, t.Named):
         expr = expr.value
     return _statement(expr, asserted=True) if isinstance(expr, t.Statement) else _bare(_term(expr))

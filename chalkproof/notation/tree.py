@@ -62,6 +62,7 @@ class Symbol(Expr):
     first: tuple[int, int] = (1, 1)
     latex: str = ""
     part_of: str = ""  # of a bound symbol: the family, matrix or function for one of whose values it stands
+    random: bool = False  # it has a value at each outcome, and finite moments of every order. Nothing binds it
 
 
 @dataclass(frozen=True, eq=False)
@@ -521,3 +522,79 @@ class Optimisers(Binder, Shorthand):
 
     sense: Literal["min", "max"] = "min"
     where: Expr | None = None
+
+
+# Chance. All random variables live on one probability space. A term or a statement in them has a value at each outcome,
+# and `almost_sure.explicit` says what such a statement means when it stands as a claim or a given.
+
+
+@dataclass(frozen=True, eq=False)
+class Jointly(Expr):
+    """Terms, or whole families, taken together. Among what is given there may be events too."""
+
+    members: tuple[Expr, ...]
+
+
+NOTHING = Jointly(())
+
+
+@dataclass(frozen=True, eq=False)
+class Stochastic(Expr):
+    """Looks at its parts at every outcome, so it binds the outcome. It is defined if they are, almost surely."""
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation(Stochastic):
+    """Undefined unless the body is integrable. With events among what is given, it is a shorthand."""
+
+    body: Expr
+    given: Jointly = NOTHING
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance(Stochastic, Shorthand):
+    """Of two scalars or columns. With one operand, it is the variance."""
+
+    operands: tuple[Expr, ...]
+    given: Jointly = NOTHING
+
+
+@dataclass(frozen=True, eq=False)
+class Probability(Stochastic, Shorthand):
+    event: Expr
+    given: Jointly = NOTHING
+
+
+@dataclass(frozen=True, eq=False)
+class AlmostSurely(Stochastic, Statement):
+    event: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Integrable(Stochastic, Statement):
+    """The absolute value of each entry has a finite mean. With `every_power`, so has each power of it."""
+
+    operand: Expr
+    every_power: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Regularity(Stochastic, Statement):
+    """A step that assumes it is granted that its own expectations exist. Nothing else follows from it, or shows it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Independent(Stochastic, Statement):
+    """The groups are mutually independent, conditionally on the variables that are given."""
+
+    groups: tuple[Jointly, ...]
+    given: Jointly = NOTHING
+
+
+@dataclass(frozen=True, eq=False)
+class IndependentFamily(Stochastic, Statement):
+    """As `Independent`, of the body of `members`, a `Jointly`, at each index. If `identical`, they have one law."""
+
+    members: Stack
+    given: Jointly = NOTHING
+    identical: bool = False

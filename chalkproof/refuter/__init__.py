@@ -11,10 +11,12 @@ From the bottom up:
 - meeting the givens: `requirements` (with `ordering`, `recurrences`, `structure`) makes `goals`, which `solver` meets
   by `moves` and `equations`
 - looking: `search` makes each `trial` of a claim's `cases`; then come `descent`, `shrinking` and `report`
+- for random variables: `outcomes` runs a search on each of a few finite `spaces`
 - for numpy code and figures: `floats`; for ties also `samples`, with `branches` and `roundoff`
 """
 
 from .floats import EvaluationError, SamplingError, evaluate, sample
-from .search import Findings, Search, hunt, probe
+from .outcomes import hunt, probe, search_for
+from .search import Findings
 
-__all__ = ["EvaluationError", "Findings", "SamplingError", "Search", "evaluate", "hunt", "probe", "sample"]
+__all__ = ["EvaluationError", "Findings", "SamplingError", "evaluate", "hunt", "probe", "sample", "search_for"]

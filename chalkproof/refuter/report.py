@@ -80,6 +80,9 @@ def _cells_read(trial: Trial, outcome: Outcome) -> dict[Cell, Value] | None:
     for symbol in trial.scenario.symbols:
         if not symbol.slots and (cell := (point.machine.slot(symbol), ())) in point.values:
             shown.setdefault(cell, point.values[cell])
+    for cell, value in point.values.items():  # a table of outcomes has no gaps
+        if point.symbol(cell).part_of and point.symbol(cell).slots and Tail not in map(type, cell[1]):
+            shown.setdefault(cell, value)
     return shown
 
 

@@ -69,26 +69,13 @@ class Findings:
     obstacle: str = ""  # why the claim could not be evaluated, or no witness was found
 
 
-def probe(claim: Expr, given: tuple[Expr, ...]) -> Findings:
-    """Find a point that meets the givens, and try the claim at one or two."""
-    return Search(claim, given).probe()
-
-
-def hunt(claim: Expr, given: tuple[Expr, ...], brief: bool = False) -> Findings:
-    """Look hard for a point at which the claim fails or is undefined.
-
-    A `brief` hunt makes only the first few tries, which expose nearly every false claim. It is no hard search.
-    """
-    return Search(claim, given).hunt(brief)
-
-
 class _Refuted(Exception):
     """Ends the search."""
 
 
 class Search:
-    def __init__(self, claim: Expr, given: tuple[Expr, ...]) -> None:
-        self.problem = Problem(claim, tuple(given))
+    def __init__(self, claim: Expr, given: tuple[Expr, ...], effort: int = 1) -> None:
+        self.problem = Problem(claim, tuple(given), effort=effort)
         self.problem.machine.careful = False  # until there is something to report
         self.rng = self.problem.rng
         self.found = Findings()
@@ -313,7 +300,7 @@ class Search:
         with problem.at_most(REPORT_STEPS):
             report = counterexample(trial, outcome)
         machine.careful = False
-        problem.allow(left)
+        problem.allow(left // problem.effort)
         if report is None:
             self.false_alarms, self.cause = self.false_alarms + 1, "a numerical estimate could not be confirmed"
         return report

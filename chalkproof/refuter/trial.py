@@ -41,8 +41,9 @@ class Outcome(Enum):
 class Problem:
     """A claim and its givens, with the state that all tries share."""
 
-    def __init__(self, claim: Expr, given: tuple[Expr, ...], seed: int = 0) -> None:
+    def __init__(self, claim: Expr, given: tuple[Expr, ...], seed: int = 0, effort: int = 1) -> None:
         self.claim, self.given = claim, given
+        self.effort = effort  # by which every allowance of steps is multiplied
         self.stand_ins = StandIns(claim, *given)
         self.machine = Machine(self.stand_ins)
         self.rng = Random(seed)
@@ -52,7 +53,7 @@ class Problem:
         self.by_rule = True  # whether a recurrence is run, or solved for members that settle down
 
     def allow(self, steps: int) -> None:
-        self.budget = self.machine.steps + steps
+        self.budget = self.machine.steps + steps * self.effort
 
     @property
     def exhausted(self) -> bool:
@@ -63,7 +64,7 @@ class Problem:
         """Work that is given up quietly if it is too long, or meets something that cannot be evaluated."""
         machine = self.machine
         machine.steps += 20
-        machine.limit = min(machine.steps + steps, self.budget)
+        machine.limit = min(machine.steps + steps * self.effort, self.budget)
         try:
             yield
         except Unsupported as error:

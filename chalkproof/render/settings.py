@@ -28,6 +28,7 @@ _MANUAL = [
     "index",
     "tutorial",
     "scripts",
+    "probability",
     "documents",
     "commands",
     "ci",

@@ -8,6 +8,8 @@ from .definitions import assumption, define, distribution, function
 from .densities import *  # noqa: F403
 from .densities import __all__ as _densities
 from .exhibits import cite, experiment, figure, prose, tie
+from .probability import *  # noqa: F403
+from .probability import __all__ as _chance
 from .results import derivation, erratum, theorem, typo
 from .slack import equal_up_to_constant, proportional
 from .values import evaluate, to_sympy
@@ -22,5 +24,5 @@ __all__ = [
     "define", "distribution", "function", "assumption",
     "derivation", "theorem", "erratum", "typo", "prose", "cite", "figure", "experiment", "tie",
     "equal_up_to_constant", "proportional",
-    "subs", "evaluate", "to_sympy", "pi", "E", "oo", *FUNCTIONS, *_formulas, *_densities,
+    "subs", "evaluate", "to_sympy", "pi", "E", "oo", *FUNCTIONS, *_formulas, *_densities, *_chance,
 ]  # fmt: skip

@@ -19,7 +19,7 @@ from .vocabulary import for_all, span, variable
 
 __all__ = [
     "Normal", "Bernoulli", "Binomial", "Categorical", "Poisson", "Geometric", "Uniform", "Exponential", "Laplace",
-    "Gamma", "Beta", "density", "entropy", "KL", "joint", "Expectation", "Variance", "Covariance", "Probability",
+    "Gamma", "Beta", "density", "entropy", "KL", "joint",
 ]  # fmt: skip
 
 # Laws

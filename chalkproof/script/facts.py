@@ -10,8 +10,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..notation import tree as t
-from ..notation.expr import Expr, NotationError, lift
+from ..notation.almost_sure import explicit
+from ..notation.expr import Expr, NotationError, Unsupported, lift
 from ..notation.meaning import declared, meaning
+from ..notation.randomness import has_chance, is_random, keep_constant
 from ..notation.scope import base_of, free_symbols, substitute, walk
 from ..notation.shapes import is_infinite, shape
 from ..search.citations import Generalisation, Specialisation, Substitution, Use
@@ -88,8 +90,11 @@ class Fact:
                         f"{self.source.name} {taken[held.name]}"
                     )
             needs += (*_defined(value), *requirements(symbol, value))
-        needs += (replaced(need, pairs) for need in self.needs)
-        statements = (replaced(each, pairs) for each in self.statements)
+            needs += (
+                [t.Integrable(value, every_power=True)] if symbol.random and not isinstance(value, t.Symbol) else []
+            )
+        needs += (_at(need, pairs) for need in self.needs)
+        statements = (_at(each, pairs) for each in self.statements)
         moved = ((old, new) for old in self._symbols if (new := substitute(old, pairs)) != old)
         return self._then(Substitution(tuple(moved)), statements, needs)
 
@@ -105,6 +110,8 @@ class Fact:
         binder = for_all(t.TRUE, first)
         assert isinstance(binder, t.ForAll)
         symbol = binder.variable
+        if symbol.random:
+            raise NotationError(f"{symbol.name} is random: a result holds of any such variable already, by .at")
         for other in self._symbols:
             if other != symbol and symbol in free_symbols(other):
                 raise NotationError(f"{symbol.name} is a size of {other.name}, so it cannot vary alone")
@@ -112,7 +119,11 @@ class Fact:
         kind = declared(replace(symbol, integer=False), symbol).children if binder.lower is not None else ()
         needs = (replace(binder, body=need) if symbol in free_symbols(need) else need for need in (*kind, *self.needs))
         # Every statement is bound, even one without the symbol: over an empty range the needs say nothing.
-        statements = (replace(binder, body=statement) for statement in self.statements)
+        statements = [replace(binder, body=statement) for statement in self.statements]
+        try:
+            explicit(t.And(tuple(statements)), assumed=True)
+        except Unsupported as error:
+            raise NotationError(str(error)) from None
         bounds = (need for bound in (binder.lower, binder.upper) if bound is not None for need in _whole(bound))
         fact = self._then(Generalisation(symbol, binder.lower, binder.upper), statements, (*bounds, *needs))
         return fact.for_all(*more) if more else fact
@@ -130,7 +141,7 @@ class Fact:
             else:
                 needs += (*_defined(value), t.Between(value, rule.lower, rule.upper, integer=True))
                 starts += [] if is_infinite(rule.lower) else [rule.lower]
-            found.append(replaced(rule.body, {rule.variable: value}))
+            found.append(_at(rule.body, {rule.variable: value}))
         if not found:
             raise NotationError(f"this fact says nothing of every value that is shaped like {value}")
         fact = self._then(Specialisation(value, tuple(dict.fromkeys(starts))), found, needs)
@@ -140,6 +151,15 @@ class Fact:
         from ..notation.latex import latex
 
         return f"$${latex(t.And(self.statements))}$$"
+
+
+def _at(statement: Expr, values: Mapping[t.Symbol, Expr]) -> Expr:
+    """What holds of every constant holds of a random variable at each outcome, as one event."""
+    if has_chance(statement):
+        keep_constant(statement, values)
+    freed = any(is_random(values[own]) and not own.random for own in free_symbols(statement) if own in values)
+    result = replaced(statement, values)
+    return t.AlmostSurely(result) if freed and not isinstance(result, t.Relation) else result
 
 
 def _defined(value: Expr) -> list[Expr]:

@@ -12,7 +12,7 @@ from ..core.masks import ANY, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from ..core.terms import ZERO, Poly
 from ..core.theorem import Theorem
 from ..core.work import Refused, current, spend
-from . import definite, equations
+from . import definite, equations, expectations
 from .clauses import Clause, Clauses
 from .equivalents import MAX_TERMS, equivalents
 
@@ -124,6 +124,9 @@ def _add_literal(facts: Clauses, clause: Clause, poly: Poly, allowed: int, rephr
     allowed = narrowed.literal.signs
     if allowed == NIL and (sign_of_value := equations.orient(facts, narrowed)):
         add(facts, sign_of_value, 1)
+    if allowed == NIL and clause.names[1:] and rephrasings == MAX_REPHRASINGS:
+        for consequence in list(expectations.symmetries(facts, narrowed)):
+            add(facts, consequence, rephrasings - 1)
     if rephrasings > 0 and (small or not allowed & NIL or allowed == NIL):
         for consequence in list(_rephrased(facts, narrowed)):
             add(facts, consequence, rephrasings - 1)

@@ -12,7 +12,7 @@ from ..core.signs import said_of
 from ..core.terms import Monomial, Poly, Rational
 from ..core.theorem import Theorem
 from ..elaborate.axioms import enclosure
-from . import functions
+from . import expectations, functions
 from .clauses import Clauses
 from .linear import Row, bounds, rows_of
 
@@ -94,4 +94,6 @@ def _own_bounds(facts: Clauses, monomial: Monomial) -> Iterator[Theorem]:
     if value.atom and value.atom.kind == "fn":
         yield from functions.sign(facts, value.atom)
         yield from functions.bounds(facts, value.atom)
+    if value.atom and expectations.is_chance(value.atom):
+        yield from expectations.signs_of(facts, value.atom)
     yield from (not value.free and enclosure(facts, value)) or arithmetic.bounds(facts, monomial)

@@ -17,11 +17,13 @@ from ..core.terms import ONE, Name, closure, fresh
 from ..core.theorem import Theorem
 from ..core.work import Refused, Unsupported
 from ..elaborate.axioms import instance
+from ..elaborate.chance import OUTCOME, at_outcome
 from ..elaborate.lemmas import Lemma
 from ..elaborate.scope import name_of
 from ..elaborate.terms import Translator
 from ..notation import tree as t
 from ..notation.expr import Expr
+from ..notation.randomness import is_random
 from ..notation.scope import free_symbols, substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
 from .definite import from_inverses
@@ -82,9 +84,18 @@ def theorems(context: Facts, citation: Citation) -> list[Theorem]:
 
 def _normal(context: Context, lemma: Lemma, uses: tuple[Use, ...]) -> Iterator[Theorem]:
     """Without the hypotheses that are evident."""
+    if any(map(_is_pointwise, uses)):
+        uses = (*uses, Generalisation(OUTCOME, None, None))
     with suppress(Refused, Unsupported):
         for theorem in _replayed(Translator(context), lemma, uses):
             yield _cut(context, logic.normalise(context, theorem), partial(logic.evident, context))
+
+
+def _is_pointwise(use: Use) -> bool:
+    """Whether it puts a random variable for a constant, which has to be done one outcome at a time."""
+    if isinstance(use, Substitution):
+        return any(is_random(value) and not symbol.random for symbol, value in use.values)
+    return isinstance(use, Specialisation) and is_random(use.value)
 
 
 def _replayed(scope: Translator, lemma: Lemma, uses: tuple[Use, ...]) -> list[Theorem]:
@@ -164,18 +175,20 @@ def _has_room(variable: t.Symbol, value: Expr) -> bool:
 
 def _value(scope: Translator, symbol: t.Symbol, value: Expr) -> Value:
     """In the form that the symbol takes: it keeps an axis whose length has become 1."""
-    apart = scope.inner()
+    outcome = (fresh(),) if symbol.random else ()
+    apart = at_outcome(scope, *outcome) if outcome else scope.inner()
     sides = value.shape if isinstance(value, t.Symbol) else shape(value)
-    if isinstance(value, t.Symbol) and [own == t.ONE for own in sides] == [own == t.ONE for own in symbol.shape]:
+    is_alike = [own == t.ONE for own in sides] == [own == t.ONE for own in symbol.shape]
+    if isinstance(value, t.Symbol) and is_alike and value.random == symbol.random:
         own = scope.binding(value)
-        return own.value if isinstance(own, Name) and sides == SCALAR and not value.slots else own
+        return own.value if isinstance(own, Name) and sides == SCALAR and not (value.slots or outcome) else own
     slots = tuple(fresh(integer=True) for _ in range(symbol.slots))
     if slots:
         assert isinstance(value, t.Symbol)
         indices = [t.Symbol(name.label, integer=True) for name in slots]
         apart, value = apart.inner(dict(zip(indices, slots, strict=True))), t.Indexed(value, tuple(indices))
     axes = zip(symbol.shape, apart.axes(shape(value)), strict=True)
-    parameters = (*slots, *(axis or fresh(size=ONE) for side, axis in axes if side != t.ONE))
+    parameters = (*outcome, *slots, *(axis or fresh(size=ONE) for side, axis in axes if side != t.ONE))
     body = scope.adopt(apart, apart.term(value))
     return Family(parameters, body) if parameters else body
 

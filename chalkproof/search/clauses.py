@@ -110,7 +110,7 @@ class Clauses(Context):
         self.knows_functions = True  # whether the rows about functions are used
         self.noted: frozenset[Atom] = frozenset()  # the values of functions whose identities are among the clauses
         self.notes: dict[Any, Any] = {}  # the tactics' own
-        self.applying: set[Clause] = set()  # the equations that are being used as rewrites
+        self.applying: set[Clause | Atom] = set()  # the equations being used as rewrites, and the means being valued
         self.building = 0  # how many instances are being built that may ask for signs
         self.opaque = False  # whether limits, integrals and series are left standing
         self.evaluating: tuple[Atom, ...] = ()  # those that are being worked out

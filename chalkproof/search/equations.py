@@ -10,7 +10,8 @@ from ..core.masks import ANY, POSITIVE
 from ..core.terms import SWITCHES, Atom, Name, Poly, descend, exact, solve
 from ..core.theorem import Theorem
 from ..core.work import Refused, current
-from . import functions
+from ..elaborate.chance import MEAN
+from . import expectations, functions
 from .clauses import Clause, Clauses, Rewrite
 from .matching import Values, layout
 
@@ -66,6 +67,8 @@ def orient(facts: Clauses, clause: Clause) -> Clause | None:
 def _defines(facts: Clauses, atom: Atom, value: Poly, clause: Clause) -> bool:
     if any(name in value.free and name not in atom.free for name in facts.chosen):
         return False
+    if MEAN.heads(atom):
+        return expectations.defines(atom, value, clause)
     if atom.kind not in ("var", "fn"):
         simpler = all(other.kind != atom.kind or atom.kind == "det" for other in descend(value))
         return atom.kind in ("sum", "det") and not clause.names and simpler and atom not in descend(value)
@@ -95,7 +98,7 @@ def _is_kin(other: Atom | None, atom: Atom) -> bool:
 
 
 def _rule_key(atom: Atom) -> bytes:
-    return atom.head if atom.kind in ("var", "fn") else atom
+    return atom.head if atom.kind in ("var", "fn") or MEAN.heads(atom) else atom
 
 
 def _line_up(names: tuple[Name, ...], pattern: Atom, atom: Atom) -> Values | None:
@@ -112,6 +115,6 @@ def _in_order(atom: Atom) -> bool:
     return [arg.key for arg in atom.args] <= [arg.key for arg in reversed(atom.args)]
 
 
-def _priority(atom: Atom) -> tuple[bool, bool, bool, bytes]:
+def _priority(atom: Atom) -> tuple[object, ...]:
     """Which atom of an equation to rewrite first. Sizes come last, because ranges are written in them."""
-    return atom.kind == "var", not atom.head.integer, atom.head.signs != POSITIVE, atom
+    return expectations.rank(atom), atom.kind == "var", not atom.head.integer, atom.head.signs != POSITIVE, atom

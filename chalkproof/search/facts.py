@@ -30,7 +30,7 @@ from ..core.terms import Atom, Monomial, Name, Poly, descend
 from ..core.theorem import Theorem
 from ..core.work import Refused, current, need
 from ..elaborate.axioms import enclosure
-from . import analysis, assuming, bounds, definite, equations, equivalents, functions
+from . import analysis, assuming, bounds, definite, equations, equivalents, expectations, functions
 from .clauses import Clause, Clauses
 from .matching import Values
 from .ordering import ordered
@@ -39,7 +39,8 @@ from .ordering import ordered
 class Facts(Clauses):
     def learn(self, outer: Self, hypotheses: list[Theorem], **hints: Any) -> None:
         """The hints are `origin` and `statement`, of a given; `about`, a goal; `subject`; `quick`; and `reformed`."""
-        self.clauses, self.rewrites, self.subject = dict(self.clauses), dict(self.rewrites), hints.get("subject")
+        self.clauses, self.rewrites = dict(self.clauses), dict(self.rewrites)
+        self.subject = hints.get("subject") or expectations.subject(self, hints.get("statement"))
         self.notes, self.applying, self.building = {}, set(), 0
         for formula in (hints.get("about", TRUE), *(theorem.conclusion for theorem in hypotheses)):
             for clause in functions.identities(self, formula):
@@ -63,7 +64,9 @@ class Facts(Clauses):
                     return
 
     def find_value(self, atom: Atom) -> Theorem | None:
-        if atom.bound and (theorem := analysis.value(self, atom)):
+        if expectations.is_chance(atom):
+            return expectations.value(self, atom)
+        if atom.bound and (theorem := analysis.value(self, atom) or expectations.total(self, atom)):
             return theorem
         return (functions.evaluation(self, atom) if atom.kind == "fn" else None) or equations.rewriting(self, atom)
 
@@ -156,6 +159,8 @@ def _by_value(facts: Clauses, poly: Poly, known: int) -> Iterator[Theorem]:
         yield theorem
     if poly.atom and poly.atom.kind == "fn":
         yield from functions.sign(facts, poly.atom)
+    if poly.atom and expectations.is_chance(poly.atom):
+        yield from expectations.signs_of(facts, poly.atom)
 
 
 def _by_factors(facts: Clauses, poly: Poly, known: int) -> Iterator[Theorem]:

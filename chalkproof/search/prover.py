@@ -13,7 +13,7 @@ from ..core.goal import Goal, Reduction
 from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..core.work import OutOfBudget, Refused, allowance
 from ..notation.expr import Unsupported
-from . import algebra, calculus, logic, matrices, positivity, ranges, relations, rules
+from . import algebra, calculus, logic, matrices, positivity, probability, ranges, relations, rules
 from .facts import Facts
 from .moves import Tactic
 
@@ -38,6 +38,9 @@ DIRECT: list[Choice] = [
     (matrices.by_definiteness, 0, (*BOUND, NONZERO)),
     (positivity.by_facts, 0, BOUND),
     (logic.on_alternatives, 0, BOUND),
+    (probability.by_monotonicity, 1, (*EQUATION, *BOUND)),
+    (probability.by_known_means, 1, (*EQUATION, *BOUND)),
+    (probability.by_rows, 1, (*EQUATION, *BOUND)),
 ]
 EXPANDING: list[Choice] = [
     (positivity.by_squares, 0, BOUND),

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..core.binders import Operator
 from ..core.terms import Atom, Monomial, Name, Poly, Rational, add, descend
+from ..elaborate.chance import MEAN, Chance
 from ..elaborate.limits import LIMIT, LINE, SERIES
 from ..notation import tree as t
 from ..notation.expr import Expr
@@ -59,6 +60,8 @@ class _Raising:
     def atom(self, atom: Atom) -> Expr:
         if atom.kind == "var":
             return self.variable(atom)
+        if isinstance(atom.head.source, Chance):
+            return self.chance(atom)
         args = [self.poly(arg) for arg in atom.args]
         match atom.kind:
             case "fn":
@@ -108,10 +111,18 @@ class _Raising:
         statement = t.Property("convergent", value) if asks == "converges" else t.Relation("=", value, t.INFINITY)
         return value if asks == "value" else t.Indicator(statement)
 
+    def chance(self, atom: Atom) -> Expr:
+        """Of the operators, only a mean is worth showing."""
+        if not MEAN.heads(atom):
+            return t.Symbol(atom.head.source.name)
+        given = (self.poly(member.body) for known in atom.args[1:] for member in known.atoms)
+        return t.Expectation(self.poly(atom.body), t.Jointly(tuple(given)))
+
     def variable(self, atom: Atom) -> Expr:
         symbol = self.symbol(atom.head)
-        member = t.Indexed(symbol, tuple(map(self.poly, atom.args[: symbol.slots]))) if symbol.slots else symbol
-        places = list(atom.args[symbol.slots :])
+        args = atom.args[symbol.random :]  # the outcome is not shown
+        member = t.Indexed(symbol, tuple(map(self.poly, args[: symbol.slots]))) if symbol.slots else symbol
+        places = list(args[symbol.slots :])
         if not places:
             return member
         row, column = (

@@ -106,7 +106,16 @@ def witness(facts: Facts, formula: Formula, values: rewrite.Substitution) -> Red
 
 def theorem(facts: Facts, formula: Formula, row: Axiom, terms: axioms.Terms) -> Reduction:
     """Use a row of the table: prove its premises, and assume its conclusion."""
-    found = logic.normalise(facts, logic.discharge(axioms.applied(facts, row, terms)))
+    found = axioms.applied(facts, row, terms)
+    need(found.hypotheses or isinstance(found.conclusion, Given))
+    return implication(facts, formula, logic.discharge(found))
+
+
+def implication(facts: Facts, formula: Formula, known: Theorem) -> Reduction:
+    """Prove its premise, if it has one, and assume its conclusion."""
+    found = logic.normalise(facts, known)
+    if not isinstance(found.conclusion, Given) and facts.is_valid(found):
+        return _step(facts, formula, [Goal(facts.assume(found.conclusion), formula)], lambda: [found])
     if not isinstance(both := found.conclusion, Given) or not facts.is_valid(found):
         raise Refused
     goals = [Goal(facts, both.premise), Goal(facts.assume(both.premise, both.conclusion), formula)]

@@ -27,6 +27,16 @@ AXIOMS: dict[str, Axiom] = {}
 METHODS = {
     "interval arithmetic": "A term without variables lies in the interval that Arb's ball arithmetic gives for it.",
     "rules of differentiation": "Where a formula is smooth, the sum, product and chain rules give its derivative.",
+    "linearity of expectation": "The mean of a finite sum of constant multiples is that sum of the means.",
+    "monotonicity of expectation": "An integrable variable that almost surely has a sign has a mean of that sign.",
+    "existence of expectations": "Bounded variables, and those with all moments, are closed under sums and products. "
+    "Integrable ones are closed under sums and bounded multiples, and include a product of two with finite variance.",
+    "taking out what is known": "A conditional mean is linear, and a function of what is given counts as a constant.",
+    "tower rule": "The mean of a conditional mean is the mean, also given less than that one is.",
+    "independence": "The mean of a product of independent integrable variables is the product of their means. "
+    "To be given what is independent of a variable leaves its mean as it is.",
+    "identical distribution": "One function of any member of an i.i.d. family has one mean.",
+    "functions of independent variables": "Functions of different independent variables are independent.",
 }
 
 

@@ -219,6 +219,8 @@ class _Evaluator(Machine):
     def _build(self, expr):
         if isinstance(expr, t.ForAll) and (expr.lower is None or is_infinite(expr.lower) or is_infinite(expr.upper)):
             return self._on_a_grid(expr)
+        if isinstance(expr, t.Convex) and not expr.concave and expr.where is None and expr.variable.shape == SCALAR:
+            return self._rising_slopes(expr)
         run = super()._build(expr)
         if not isinstance(expr, t.Relation) or expr.op not in ("=", "<=", ">=") or any(map(is_infinite, expr.children)):
             return run
@@ -230,6 +232,17 @@ class _Evaluator(Machine):
             return truth
 
         return up_to_rounding
+
+    def _rising_slopes(self, expr):
+        """Every chord of the grid would be too many."""
+        body, slot, points = self.compile(expr.body).run, self.slot(expr.variable), sorted(GRID)
+
+        def run(scope):
+            values = [(at, body({**scope, slot: at})) for at in points]
+            slopes = [(right - left) / (b - a) for (a, left), (b, right) in pairwise(values)]
+            return all(compare("<=", *pair) is not False for pair in pairwise(slopes))
+
+        return run
 
     def _on_a_grid(self, expr):
         variable, ranged = expr.variable, expr.lower is not None

@@ -10,9 +10,12 @@ from written_examples import COUNTEREXAMPLES, POINTS
 
 from chalkproof import refuter, theories
 from chalkproof.notation import tree as t
+from chalkproof.notation.almost_sure import explicit
 from chalkproof.notation.functions import ABS, EXP, LOG, SIN, Function
-from chalkproof.notation.scope import substitute, walk
+from chalkproof.notation.randomness import has_chance
+from chalkproof.notation.scope import free_symbols, substitute, walk
 from chalkproof.notation.shapes import check
+from chalkproof.refuter.spaces import Layout, Plan, Space
 from chalkproof.theories.axioms import AXIOMS, Axiom
 from chalkproof.theories.functions import ROWS
 
@@ -25,14 +28,22 @@ def hunted(row):
     nodes = walk(t.And((*row.premises, row.conclusion)))
     if any(isinstance(own, t.ForAll) or (isinstance(own, t.Apply) and own.function.is_unknown) for own in nodes):
         return None
-    found = refuter.hunt(row.conclusion, row.premises)
+    found = refuter.hunt(row.conclusion, row.premises, brief=has_chance(row.conclusion))
     return found.counterexample or found.undefined
+
+
+def on_three_outcomes(row):
+    """A random variable becomes a family, with a member for each outcome."""
+    symbols = free_symbols(t.And((*row.premises, row.conclusion)))
+    space = Space(Layout.of(t.And(symbols), (), rows=False), Plan((1, 1, 2)))
+    *premises, conclusion = (space.lowered(explicit(own)) for own in (*row.premises, row.conclusion))
+    return replace(row, premises=tuple(premises), conclusion=conclusion)
 
 
 def faults(row):
     check(t.And((*row.premises, row.conclusion)))
     written = COUNTEREXAMPLES.get(row.name, {})
-    report = examine(row, POINTS.get(row.name, ()), written)
+    report = examine(on_three_outcomes(row), POINTS.get(row.name, ()), written)
     if report.counterexample is not None:
         return [f"false at {report.counterexample}"]
     if found := hunted(row):

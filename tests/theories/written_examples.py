@@ -9,6 +9,7 @@ POINTS = {**analysis_examples.POINTS}
 # Premises whose need the evaluator cannot see, by their position from 0, each with a counterexample in words.
 COUNTEREXAMPLES = {
     **analysis_examples.COUNTEREXAMPLES,
+    "Jensen's inequality": {1: "A log-normal X has every moment, and for f = exp, f(X) has no mean."},
     "definition of the maximum": {0: "A vector with no entries has no largest one."},
     "strict monotonicity of the determinant": {0: "With no rows, A - B is definite and both determinants are 1."},
 }
