@@ -132,12 +132,19 @@ def _alike(first: Expr, second: Expr) -> bool:
             return False
         if one == _POWER_OF_E and isinstance(other, t.Symbol) and other.integer and not other.sign:  # an index
             return False
-    pairs = product(_looks(first), _looks(second))
-    return any(a.fullmatch(seen_b) or b.fullmatch(seen_a) for (seen_a, a), (seen_b, b) in pairs)
+    return any(_covers(*a, b[0]) or _covers(*b, a[0]) for a, b in product(_looks(first), _looks(second)))
+
+
+def _covers(look: str, filler: str, other: str) -> bool:
+    """Whether filling its holes can give the other. Most differ before the first hole, and need no pattern."""
+    start, hole, _ = look.partition("?")
+    if not hole or not other.startswith(start):
+        return look == other
+    return re.fullmatch(re.escape(look).replace(r"\?", filler), other) is not None
 
 
 @lru_cache(maxsize=1 << 12)
-def _looks(thing: Expr) -> tuple[tuple[str, re.Pattern[str]], ...]:
+def _looks(thing: Expr) -> tuple[tuple[str, str], ...]:
     """Each way in which it prints, with a pattern for all that may fill the holes."""
     forms, filler = [thing], rf"(?:[?A-Za-z]|\d+|{'|'.join(GREEK)})"
     if isinstance(thing, t.Symbol):
@@ -145,8 +152,7 @@ def _looks(thing: Expr) -> tuple[tuple[str, re.Pattern[str]], ...]:
         forms = [member] if thing.shape == SCALAR else [member, member[(HOLE,) * (2 - thing.shape.count(t.ONE))]]
         number = r"\d+" if thing.slots or 0 in thing.first else r"[1-9]\d*"  # θ₀ may stand beside θ₁ … θₙ
         filler = rf"(?:[?i-nt]|{number})"
-    looks = (_look(form).replace("(-?)", "(?)") for form in forms)
-    return tuple((look, re.compile(re.escape(look).replace(r"\?", filler))) for look in looks)
+    return tuple((_look(form).replace("(-?)", "(?)"), filler) for form in forms)
 
 
 def _look(expr: Expr) -> str:
