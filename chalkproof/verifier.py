@@ -23,7 +23,7 @@ from .legibility import confusion
 from .notation import tree as t
 from .notation.almost_sure import explicit
 from .notation.expr import Expr, NotationError, Unsupported, lift
-from .notation.scope import free_symbols
+from .notation.scope import free_symbols, walk
 from .notation.shapes import check
 from .notation.text import text
 from .refuter.values import FLINT
@@ -199,13 +199,16 @@ def _judge(claim: Expr, given: tuple[Expr, ...], by: tuple[Citation, ...]) -> Ve
         return Verdict(Status.UNDECIDED, f"no point was found that meets the givens: {found.obstacle}")
     if outcome and found.undefined and not found.points and _contradictory(given + outcome.conditions):
         return Verdict(Status.INVALID, f"{NOWHERE_DEFINED}: {found.undefined}", conditions=outcome.conditions)
+    if found.undefined and _is_constant(claim):
+        return Verdict(Status.INVALID, f"the claim is undefined: {found.undefined}")
     if outcome and outcome.proved and outcome.conditions:
+        for constant in filter(_is_constant, outcome.conditions):
+            if (tried := hunt(constant, (), True)).counterexample or tried.undefined:
+                return Verdict(Status.UNDECIDED, f"not proved, as it does not hold that {text(constant)}")
         reason = f"true once it is given that: {'; '.join(map(text, outcome.conditions))}"
         return Verdict(
             Status.CONDITIONAL, reason, conditions=outcome.conditions, remarks=granted, axioms=outcome.axioms
         )
-    if found.undefined and not free_symbols(claim):
-        return Verdict(Status.INVALID, f"the claim is undefined: {found.undefined}")
     if found.undefined:
         conditions = outcome.conditions if outcome else ()
         return Verdict(Status.UNDECIDED, f"not proved, and undefined at {found.undefined}", conditions=conditions)
@@ -243,6 +246,11 @@ def _refusal(error: Exception) -> Verdict:
 
 def _refuted(found: refuter.Findings) -> Verdict:
     return Verdict(Status.REFUTED, f"false at {found.counterexample}", found.counterexample)
+
+
+def _is_constant(expr: Expr) -> bool:
+    unknown = (node for node in walk(expr) if isinstance(node, t.Apply) and node.function.is_unknown)
+    return not free_symbols(expr) and next(unknown, None) is None
 
 
 def _contradictory(given: tuple[Expr, ...]) -> bool:

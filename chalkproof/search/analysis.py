@@ -7,7 +7,7 @@ from contextlib import suppress
 from ..core import algebra, arithmetic, logic, rewrite
 from ..core.binders import Operator
 from ..core.cache import EVERYTHING
-from ..core.formulas import All, Formula, Literal, Some, conjuncts, free_names, negate, polys
+from ..core.formulas import All, Every, Formula, Given, Literal, Some, conjuncts, free_names, negate, polys
 from ..core.masks import NIL, NONPOSITIVE, POSITIVE
 from ..core.terms import Atom, Poly
 from ..core.theorem import Theorem
@@ -26,6 +26,10 @@ def is_analytic(atom: Atom) -> bool:
     return atom.kind == "op" and isinstance(atom.head.source, Operator)
 
 
+def is_predicate(atom: Atom) -> bool:
+    return is_analytic(atom) and atom.head.source.asks != "value"
+
+
 def value(facts: Clauses, atom: Atom) -> Theorem | None:
     """That the atom less its closed form is zero."""
     if is_analytic(atom) and atom.head.source.asks == "value":
@@ -35,7 +39,7 @@ def value(facts: Clauses, atom: Atom) -> Theorem | None:
 
 def truth(facts: Clauses, atom: Atom) -> Theorem | None:
     """The sign of a predicate."""
-    return _about(facts, atom) if is_analytic(atom) and atom.head.source.asks != "value" else None
+    return _about(facts, atom) if is_predicate(atom) else None
 
 
 def eventually(facts: Clauses, formula: Some) -> Theorem | None:
@@ -48,10 +52,18 @@ def eventually(facts: Clauses, formula: Some) -> Theorem | None:
 
 def for_convergence(facts: Clauses, formula: Formula) -> list[Poly]:
     """Terms that, once positive, make the integrals and series of which it speaks converge."""
-    atoms = [atom for poly in polys(formula) for atom in poly.atoms if is_analytic(atom)]
-    if not atoms or facts.holds(formula):
+    if not any(is_predicate(atom) for poly in polys(formula) for atom in poly.atoms):
         return []
-    found = (own for atom in atoms if atom.head.source.asks == "converges" for own in _wanted(facts, atom))
+    found: list[Poly] = []
+    match formula:
+        case All(parts):
+            found = [own for part in parts for own in for_convergence(facts, part)]
+        case Given(premise, conclusion):
+            found = for_convergence(facts.assume(premise), conclusion)
+        case Every(names, body) if not any(name.is_bound for name in names):
+            found = for_convergence(facts, body)
+        case Literal(poly, allowed) if poly.atom and allowed == POSITIVE and not facts.holds(formula):
+            found = _wanted(facts, poly.atom) if poly.atom.head.source.asks == "converges" else []
     return [own for own in dict.fromkeys(found) if own.free <= free_names(formula)]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from ..core import algebra, matrices, rewrite, signs
+from ..core.binders import INTEGRAL
 from ..core.derivative import derivative
 from ..core.factoring import factor
 from ..core.formulas import All, Literal
@@ -102,7 +103,8 @@ def _turning_points(facts: Facts, curve: Poly, name: Name, atom: Atom) -> Iterat
 
 def _real_scalars(poly: Poly) -> list[Atom]:
     """Latest first, because those are the ones that a quantifier or an earlier step brought in."""
-    atoms = [atom for atom in ground_atoms(poly, "var") if not atom.head.integer]
+    rough = {name for atom in descend(poly) if atom.kind == "op" and atom.head.source != INTEGRAL for name in atom.free}
+    atoms = [atom for atom in ground_atoms(poly, "var") if not atom.head.integer and atom.head not in rough]
     return sorted(atoms, key=lambda atom: -atom.head.serial)
 
 

@@ -14,6 +14,7 @@ from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..core.work import OutOfBudget, Refused, allowance
 from ..notation.expr import Unsupported
 from . import algebra, calculus, logic, matrices, positivity, probability, ranges, relations, rules
+from .analysis import is_predicate
 from .facts import Facts
 from .moves import Tactic
 
@@ -74,6 +75,14 @@ OTHERS: list[Choice] = [
     (logic.by_contradiction, 2, ANY_LITERAL),
 ]
 FOR_OTHERS: list[tuple[Tactic, int]] = [(logic.by_structure, 0)]
+FOR_PREDICATES: list[tuple[Tactic, int]] = [  # arithmetic cannot show that something converges
+    (logic.on_switches, 1),
+    (logic.on_alternatives, 1),
+    (logic.by_instances, 1),
+    (logic.on_guards, 1),
+    (logic.by_guards, 1),
+    (algebra.by_releasing, 0),
+]
 FOR_FALSE: list[tuple[Tactic, int]] = [
     (logic.by_refuting_a_fact, 1),
     (logic.on_alternatives, 1),
@@ -145,6 +154,8 @@ class _Node:
             tactics = FOR_FALSE if formula == FALSE else FOR_OTHERS
         elif formula.poly.is_constant:
             tactics = [(_from_absurdity, 0)]
+        elif formula.poly.atom and is_predicate(formula.poly.atom):
+            tactics = FOR_PREDICATES
         else:
             safe = next((tactic for tactic in SAFE if next(self._moves(tactic, MAX_DEPTH), None) is not None), None)
             choices = DIRECT + EXPANDING + LOGICAL + OTHERS

@@ -291,6 +291,7 @@ INTEGRALS = {
     "a given converges": slip(*(eq(integral(2 * f(z), low, oo), 2) for low in (0, 1)), eq(integral(f(z), 0, oo), 1)),
     "parts may diverge": slip(*(eq(integral(f(z), 0, top) * 0, 0) for top in (1, oo))),
     "under a derivative": needs(eq(D(integral(z**-a, 1, oo), a), -1 / (a - 1) ** 2), a > 1, (a > 0) & ne(a, 1)),
+    "in one alternative": slip(*((test | eq(integral(EXP(-a * z), 0, oo), 1 / a)) for test in (a <= 0, a < -1))),
     "unknown integrands": value(integral(2 * f(z), a, b), -2 * integral(f(z), b, a), 2 * integral(f(z), b, a)),
 }
 

@@ -193,3 +193,15 @@ def test_no_verdict_rests_on_a_rounded_float(relation):
 
 def test_a_verdict_that_the_rounding_cannot_change_stands():
     assert verify(sp.Lt(sp.Rational(7, 5), 2**0.5, evaluate=False)).status == "proved"
+
+
+def test_convergence_is_a_condition_unless_it_is_known_to_fail():
+    unknown, harmonic = sp.Integral(f(a), (a, 0, sp.oo)), Sum(1 / i, (i, 1, sp.oo))
+    verdict = verify(equation(unknown * b, b * unknown))
+    assert (verdict.status, [str(own) for own in verdict.conditions]) == (
+        Status.CONDITIONAL,
+        ["∫_{0..∞} f(a) da converges"],
+    )
+    assert verify(equation(unknown, unknown)).status == Status.CONDITIONAL
+    assert verify(equation(harmonic, harmonic)).status == Status.INVALID
+    assert verify(equation(harmonic * b, b * harmonic)).status == Status.UNDECIDED
