@@ -79,11 +79,10 @@ class Tied(Boundaries):
             self.symbols = [b]
             tie = Tie(g, self.of(parameter), parameter)
             self.symbols = [a, a, b]
-            bound = (
-                integral(g(variable), self.number(), one, variable),
-                limit(g(variable), self.number(), "-", variable),
-            )
-            return self.choice((self.operator(g(self.of(a))), self.operator(g(a)), *bound)), [tie]
+            uses = [integral(g(variable), self.number(), one, variable), at(g(variable), variable, self.point(()))]
+            if parameter == z:  # otherwise g is written out by cases, which are not smooth as g is
+                uses += [self.operator(g(self.of(a))), limit(g(variable), self.number(), "-", variable)]
+            return self.choice(uses), [tie]
 
         return self.one_of(scalars, scalars, scalars, members, function, function)
 
