@@ -20,7 +20,7 @@ from mutation import forget
 from scripts import Scripts, accepted, showing
 from tied import Tied
 
-from chalkproof import refuter, verifier
+from chalkproof import verifier
 from chalkproof.core import signs
 from chalkproof.core.work import OutOfBudget, working
 from chalkproof.elaborate.claims import assume, assumed
@@ -28,6 +28,7 @@ from chalkproof.elaborate.definedness import conditions as needs
 from chalkproof.elaborate.statements import SIGNS
 from chalkproof.elaborate.terms import Translator
 from chalkproof.notation.expr import NotationError, Unsupported
+from chalkproof.refuter.search import Findings, Search
 from chalkproof.refuter.trial import Outcome
 from chalkproof.search.facts import Facts
 from chalkproof.search.raising import raised
@@ -37,7 +38,7 @@ from chalkproof.verdict import Status, Verdict
 SMALL_BUDGET, LOWERING_BUDGET = 300, 2000
 JUDGE_EVERY = 25  # laws and normal forms, at the small budget; the refuter's full hunt costs as much as fifty claims
 KINDS = ("law", "value", "leak", "inference", "value", "tie", "normal_form", "domain", "script", "domain")  # by seed
-REFUTER = refuter.Search._run  # every search of it goes through this
+REFUTER = Search._run  # every search of it goes through this
 
 
 @contextmanager
@@ -45,7 +46,7 @@ def without_refuter():
     """It says that the givens can be met, and finds nothing else. No verdict that was reached so is kept."""
     forget()
     try:
-        with patch.object(refuter.Search, "_run", lambda *_: refuter.Findings(witness=True)):
+        with patch.object(Search, "_run", lambda *_: Findings(witness=True)):
             yield
     finally:
         forget()
@@ -264,7 +265,7 @@ class Trials:
     def _judge(self, claim, given, true):
         """With the refuter on, which must not refute what is true."""
         self.counts["judged"] += 1
-        with patch.object(refuter.Search, "_run", REFUTER):
+        with patch.object(Search, "_run", REFUTER):
             verdict = verifier.judge(claim, given)
         if verdict.reason.startswith(verifier.OWN_FAULT) or (true and verdict.status is Status.REFUTED):
             self._fault(str(verdict), claim, given)
