@@ -64,7 +64,7 @@ def monotonicity(context: Context, outcome: Name, body: Poly, allowed: int, args
 def mean_sign(context: Context, atom: Atom) -> Theorem:
     """The same, where all is evident."""
     need(MEAN.heads(atom) and (allowed := signs.sign(context, atom.body)) != NONZERO)
-    need(context.fixed.isdisjoint(atom.bound) and _is_integrable(context, atom.bound[0], atom.body))
+    need(_is_integrable(context, atom.bound[0], atom.body))
     return axiom(context, "monotonicity of expectation", Literal(atom.value, allowed))
 
 
@@ -102,7 +102,7 @@ def factorisation(context: Context, atom: Atom, fact: Theorem, chosen: Collectio
     predicate, (outcome,), both = _predicate(context, fact), atom.bound, information(atom)
     known = predicate.args[0]
     need((MEAN.heads(atom) or INTEGRABLE.heads(atom)) and is_coarser(context, known, both))
-    need(list(atom.body.terms.values()) == [1] and outcome not in context.fixed)
+    need(list(atom.body.terms.values()) == [1])
     f, g = (Poly({tuple(own for own in atom.body.monomial if (own[0] in chosen) == way): 1}) for way in (True, False))
     others = places(context, predicate, g, outcome) + _places_of(context, predicate, both)
     apart = ONE

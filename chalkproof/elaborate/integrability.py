@@ -33,7 +33,7 @@ class Tail(IntEnum):
 
 def by_structure(context: Context, atom: Atom, guesses: Guesses, less: Sequence[tuple[Poly, Theorem]] = ()) -> Theorem:
     """The predicate. Its body may first lose constant multiples of others that facts say the same of."""
-    need((INTEGRABLE.heads(atom) or MOMENTS.heads(atom)) and context.fixed.isdisjoint(atom.bound))
+    need(INTEGRABLE.heads(atom) or MOMENTS.heads(atom))
     outcome, body = atom.bound[0], atom.body
     for weight, fact in less:
         (other,) = fact.literal.poly.atoms
@@ -47,7 +47,7 @@ def by_structure(context: Context, atom: Atom, guesses: Guesses, less: Sequence[
 def of_a_square(context: Context, atom: Atom, guesses: Guesses, root: Poly, other: Poly) -> Theorem:
     """That the square of the root is integrable, if that of another is, and they differ by a variable with moments."""
     (outcome,), root, other = atom.bound, rewrite.safely(context, root), rewrite.safely(context, other)
-    need(INTEGRABLE.heads(atom) and atom.body == root * root and outcome not in context.fixed)
+    need(INTEGRABLE.heads(atom) and atom.body == root * root)
     need(context.holds(true(INTEGRABLE(context, atom.bound, other * other))))
     need(_Tails(context, outcome, guesses).poly(root - other, Tail.MOMENTS))
     return axiom(context, NAME, true(atom.value), about=other.free - {outcome})

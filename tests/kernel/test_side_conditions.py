@@ -14,6 +14,12 @@ from chalkproof.search.facts import Facts
 half = one / 2
 kinked = D(ABS(a), a)  # the table finds nothing wrong with it, so only a proviso stands in the way
 jump = t.Indicator(u[1] > v[1])
+R, members = t.Symbol("R", random=True), t.Symbol("R", random=True, slots=1)
+
+
+def independent(member):
+    return t.IndependentFamily(t.Stack(t.Jointly((member,)), i, one, n))
+
 
 # A term, followed by givens that leave it undefined somewhere.
 UNDEFINED = {
@@ -50,6 +56,10 @@ UNDEFINED = {
 FALSE_OR_UNDEFINED = {
     "a kink beside another case": ((b > 0) | eq(kinked, SIGN(a)),),
     "a kink under a quantifier": (each(eq(kinked, SIGN(a))),),
+    "a mean may not exist": (eq(0 * t.Expectation(EXP(R)), 0),),
+    "a kink in a mean": (eq(0 * t.Expectation(kinked + R), 0),),
+    "a kink in an event": (t.AlmostSurely(eq(0 * (kinked + R), 0)),),
+    "a kink in an independent family": (independent(0 * kinked + members[i]), independent(members[i])),
     "gamma has poles": (eq(0 * GAMMA(a), 0),),
 }
 
