@@ -36,12 +36,11 @@ def kinds(formulas: Iterable[Expr]) -> tuple[Expr, ...]:
 
 
 def _of_a_density(joint: t.Marginal) -> tuple[Expr, Expr]:
-    variables = tuple(t.Symbol(slot.name, latex=slot.latex) for slot in joint.slots)
-    total: Expr = replace(joint, values=variables, given=tuple(at for at in joint.given if at >= len(joint.ranges)))
-    positive = total > 0
-    for variable, ends in reversed(list(zip(variables, joint.ranges, strict=False))):
-        total = t.Reduce(total, variable, "sum", *ends)
-    return positive, t.Relation("=", total, t.ONE)
+    total: Expr = joint
+    for slot, ends in reversed(list(zip(joint.slots, joint.ranges, strict=False))):
+        line = t.Integral(total, slot.symbol, -t.INFINITY, t.INFINITY)
+        total = t.Reduce(total, slot.symbol, "sum", *ends) if ends else line
+    return joint > 0, t.Relation("=", total, t.ONE)
 
 
 def shapes(formulas: Iterable[Expr]) -> tuple[Expr, ...]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import legibility
-from ..elaborate.lemmas import pattern
+from ..elaborate.lemmas import is_transitive, pattern
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.shapes import check, shape
@@ -97,7 +97,9 @@ def _gap(above: Line | None, line: Line) -> Verdict | None:
         verdict = reading
     else:
         (lemma,) = line.shown.lemmas
-        if lemma in links or ((own := pattern(lemma, links, line.claim.children)) and status_of(*own) == Status.PROVED):
+        if lemma in links or is_transitive(lemma, links):
+            return None
+        if (own := pattern(lemma, links, line.claim.children)) and status_of(*own) == Status.PROVED:
             return None
         if (verdict := judge(reading.claim, reading.given, (Citation(links),))).status == Status.PROVED:
             return None

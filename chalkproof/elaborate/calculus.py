@@ -11,9 +11,10 @@ from ..core.masks import ANY, NIL
 from ..core.terms import Name, Poly, fresh
 from ..core.theorem import cite
 from ..notation import tree as t
-from ..notation.expr import Expr
+from ..notation.expr import Expr, Unsupported
 from ..notation.scope import base_of
 from ..notation.shapes import shape
+from . import weights
 from .scope import Scope
 from .smoothness import branches_agree, holds_nearby, smooth
 
@@ -41,6 +42,7 @@ def _derivative(scope: Scope, expr: t.Derivative) -> Poly:
     else:
         known = signs.sign(scope.facts, point) if isinstance(point, Poly) and not place else ANY
     copy = fresh(signs=ANY if known & NIL or not known else known, source=symbol)
+    weights.move(copy, weights.Line(point, place))
     inner, body = inside(scope, expr.body, {symbol: copy})
     slope, entries = derivative(inner.facts, body, copy, place), scope.indices(shape(expr.body))
 
@@ -51,6 +53,8 @@ def _derivative(scope: Scope, expr: t.Derivative) -> Poly:
 
     _provide_nearby(scope, inner, copy, fixed, point)
     scope.provide(rewrite.restate(scope.facts, formula, {copy: point}) for formula in differentiable())
+    if any(mentions(scope.proviso, index) for index in own.values()):
+        raise Unsupported(f"{expr} may be undefined: take the derivative by one entry")
     values: dict[Name, rewrite.Value] = {copy: point, **{index: axis for axis, index in own.items()}}
     if own and entries:
         (along,), (across,) = own.values(), entries

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..notation import tree as t
+from ..notation.constants import Comparison
 from ..notation.expr import Expr
+from ..notation.scope import conjuncts, free_symbols
 from ..notation.shapes import shape
 from .claims import counting
 from .dependence import Reading
@@ -24,6 +26,28 @@ class Lemma:
     @classmethod
     def of(cls, step: Reading, axioms: tuple[str, ...] = ()) -> Lemma:
         return cls((*counting(step.claim, *step.given), *step.given), step.claim, axioms)
+
+
+def is_transitive(lemma: Lemma, links: tuple[Lemma, ...]) -> bool:
+    """Whether it drops a constant, and follows from two links that hold wherever its variables may go."""
+    if not isinstance(lemma.conclusion, t.UpToConstant) or len(links) != 2:
+        return False
+    whole, sides = Comparison.of(lemma.conclusion), []
+    steady = (own for own in lemma.premises if set(whole.variables).isdisjoint(free_symbols(own)))
+    throughout = {*conjuncts(t.And((whole.where, *steady)))}
+    for link in links:
+        match link.conclusion:
+            case t.Relation("=", left, right):
+                own = replace(whole, left=left, right=right)
+            case t.UpToConstant():
+                own = Comparison.of(link.conclusion)
+            case _:
+                return False
+        is_as_strong = own.proportional == whole.proportional and set(own.variables) >= set(whole.variables)
+        if not is_as_strong or not throughout.issuperset(conjuncts(t.And((own.where, *link.premises)))):
+            return False
+        sides.append((own.left, own.right))
+    return any((a, b, d) == (whole.left, c, whole.right) for (a, b), (c, d) in (sides, sides[::-1]))
 
 
 def pattern(lemma: Lemma, links: tuple[Lemma, ...], whole: Collection[Expr]) -> tuple[Expr, tuple[Expr, ...]] | None:

@@ -15,7 +15,7 @@ from ..notation.expr import Expr, Unsupported
 from ..notation.functions import ABS, EXP, LOG
 from ..notation.meaning import meaning
 from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, size
-from . import calculus, chance, limits, reductions, statements
+from . import calculus, chance, limits, reductions, statements, weights
 from .definedness import entrywise, sizes
 from .scope import Scope
 
@@ -69,6 +69,8 @@ class Translator(Scope):
                 return self._apply(expr)
             case t.Apply() | t.Elementwise():
                 return self._entrywise(expr)
+            case t.Weight():
+                return weights.weight(self, expr)
             case t.Piecewise(((value, _),)):
                 return self.term(value)
             case t.Piecewise(((first, test), *rest)):

@@ -208,6 +208,9 @@ class Printer(ABC):
                 return Printed(self.law(name) + self.bracket(f"{self(value).text}; {self.listed(parameters)}"))
             case t.Marginal():
                 return self.marginal(expr)
+            case t.Weight(name, values):
+                shown = ("·" if value is None else self(value).text for value in values)
+                return Printed(self(t.Symbol(name + "\u0303")).text + self.bracket(", ".join(shown)))
             case t.Moment(kind):
                 return self.under_density(kind, weighted(expr))
             case t.Derivative():
@@ -240,7 +243,7 @@ class Printer(ABC):
         groups: tuple[list[str], ...] = [], [], []
         for place, (slot, value) in enumerate(zip(expr.slots, expr.values, strict=True)):
             if value is not None:
-                own, shown = self(t.Symbol(slot.name, latex=slot.latex)).text, self(value).text
+                own, shown = self(slot.symbol).text, self(value).text
                 group = 1 if place in expr.given else 0 if place < len(expr.ranges) else 2
                 groups[group].append(shown if shown == own or group == 2 else f"{own} = {shown}")
         signs = "", self.form("given"), "; "

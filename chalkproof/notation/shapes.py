@@ -140,8 +140,12 @@ def shape(expr: Expr) -> Shape:
                 raise ShapeError(f"an outcome of {law} is {describe(outcome_shape(law))}, not {describe(shape(value))}")
             return SCALAR
         case t.Marginal(ranges=ranges, values=values):
-            parts = (*values, *(end for ends in ranges for end in ends))
-            return _scalars(f"an argument of {expr.name}", *(part for part in parts if part is not None))
+            for value in (value for value in values if value is not None):
+                shape(value)
+            indices = (own for value, ends in zip(values, ranges, strict=False) if ends for own in (value, *ends))
+            return _scalars(f"an index of {expr.name}", *(index for index in indices if index is not None))
+        case t.Weight():
+            return SCALAR
         case t.Moment():
             return _shape_under_density(expr)
         case t.Law():

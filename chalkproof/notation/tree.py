@@ -466,27 +466,38 @@ class Density(Shorthand):
 
 @dataclass(frozen=True)
 class Slot:
-    """How a variable of a joint density is printed."""
+    """The symbol by which a variable of a joint density is known. No substitution reaches it."""
 
-    name: str
-    latex: str
+    symbol: Symbol
 
 
 @dataclass(frozen=True, eq=False)
 class Marginal(Shorthand):
     """A marginal or conditional of an unknown positive density. Undefined at a value outside its range.
 
-    The first slots have `ranges`, and one of them with no value is summed out. There is a density for each value of
-    the others, and those of them that are not among the places `given` are its parameters.
+    The first slots have `ranges`, which are None for real variables, and one of them with no value is summed or
+    integrated out. There is a density for each value of the others. Those that are not `given` are its parameters.
     """
 
     name: str
     latex: str
     slots: tuple[Slot, ...]
-    ranges: tuple[tuple[Expr, Expr], ...]
+    ranges: tuple[tuple[Expr, Expr] | None, ...]
     values: tuple[Expr | None, ...]
     given: tuple[int, ...]
     table: Symbol | None  # the unknown weights, if every slot is an integer
+
+
+@dataclass(frozen=True, eq=False)
+class Weight(Expr):
+    """An unknown smooth, positive function of scalars and arrays, integrated over those that have no value.
+
+    It has such integrals, which are smooth too, in the slots that are marked `integrated`.
+    """
+
+    name: str
+    values: tuple[Expr | None, ...]
+    integrated: tuple[bool, ...]
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,8 @@ from ..notation.expr import Expr
 from ..notation.joints import joints, weight
 from ..notation.scope import base_of
 from ..verdict import Counterexample
+from .joints import has_fixed_table, model, probabilities
 from .point import Cell
-from .tables import has_fixed_table, probabilities
 from .trial import Outcome, Trial
 from .values import ZERO, Tail, Value, compare, dimensions, entries, infinite_sign, table
 
@@ -37,7 +37,8 @@ def counterexample(trial: Trial, outcome: Outcome) -> Counterexample | None:
             values = [pair for pair in values if base_of(pair[0]) != joint.table]
             values += [(entry, _notation(value)) for entry, value in probabilities(joint, cells, machine)]
         else:
-            notes.append(f"{joint.name} is {weight(joint).name} divided by its total")
+            own = weight(joint, joint.values)
+            notes.append(f"{joint} is {model(own) if isinstance(own, t.Weight) else own} divided by its total")
     if machine.estimated:
         notes.append("limits, series and improper integrals were evaluated numerically")
     if any(type(item) is not fmpq for value in shown.values() for item in entries(value)):

@@ -119,7 +119,8 @@ class Joint:
         members = [member for part in parts for member in part]
         product = t.Mul(tuple(self(*part, given=known) for part in parts))
         places, ranges = self._places((*members, *known)), self.whole.ranges
-        overs = ((self.whole.values[at], *ranges[at]) if at < len(ranges) else self.whole.values[at] for at in places)
+        slots = ((self.whole.values[at], ranges[at] if at < len(ranges) else None) for at in places)
+        overs = ((symbol, *ends) if ends else symbol for symbol, ends in slots)
         statement = for_all(t.Relation("=", self(*members, given=known), product), *overs)
 
         def spelled(show: Callable[[Expr], str], sign: str, bar: str) -> str:
@@ -141,32 +142,36 @@ class Joint:
 
 
 def joint(name: str, *variables: Any, given: Any = (), parameters: Any = (), latex: str = "") -> Joint:
-    """An unknown positive density with total 1, of indices with ranges: `joint("p", (x, 1, m), (z, 1, k))`."""
+    """An unknown positive density with total 1, of real symbols and of indices with ranges: `joint("p", x, (z, 1, k))`."""
     if not isinstance(name, str) or not variables:
-        raise NotationError('write joint("p", (x, 1, m), (z, 1, k))')
-    for own in (own for own in variables if not isinstance(own, tuple | list)):
-        raise NotationError(f"give {own} a range, as in (z, 1, k): a joint density of real variables is not supported")
-    spans = list(map(span, variables))
+        raise NotationError('write joint("p", x, (z, 1, k))')
+    own = dict(map(_slot, variables))
     conditions = tuple(map(variable, listed(given)))
-    symbols = (*(index for index, _, _ in spans), *conditions, *map(variable, listed(parameters)))
-    if len({symbol.name for symbol in symbols}) < len(symbols):
+    symbols = (*own, *conditions, *map(variable, listed(parameters)))
+    if len({symbol.name for symbol in symbols}) < len(symbols) or len(own) < len(variables):
         raise NotationError(f"{name} has the same symbol twice")
-    for symbol in (symbol for symbol in symbols if symbol.slots or symbol.shape != SCALAR):
-        raise NotationError(f"{name} can depend only on scalars, and {symbol.name} is not one")
-    for index, *ends in spans:
-        if not index.integer or any(is_infinite(end) or set(symbols) & set(free_symbols(end)) for end in ends):
-            raise NotationError(f"{index.name} must be an index, with a finite range that no other variable changes")
-    table = t.Symbol(name + "\u0303", sign="positive", slots=len(symbols), part_of=name)
-    whole = t.Marginal(
-        name,
-        latex,
-        tuple(t.Slot(symbol.name, typeset(symbol)) for symbol in symbols),
-        tuple((lower, upper) for _, lower, upper in spans),
-        symbols,
-        tuple(range(len(spans), len(spans) + len(conditions))),
-        table if all(symbol.integer for symbol in symbols) else None,
-    )
+    for symbol in symbols:
+        ends = t.And((*(own.get(symbol) or ()), *symbol.shape))
+        if symbol.slots or any(map(is_infinite, ends.statements)) or set(symbols) & set(free_symbols(ends)):
+            raise NotationError(
+                f"{symbol.name} must be one symbol, whose size or finite range no other variable changes"
+            )
+    is_table = all(symbol.integer and symbol.shape == SCALAR for symbol in symbols)
+    table = t.Symbol(name + "\u0303", sign="positive", slots=len(symbols), part_of=name) if is_table else None
+    places = tuple(range(len(own), len(own) + len(conditions)))
+    whole = t.Marginal(name, latex, tuple(map(t.Slot, symbols)), tuple(own.values()), symbols, places, table)
     return Joint(whole, conditions)
+
+
+def _slot(written: Any) -> tuple[t.Symbol, tuple[Expr, Expr] | None]:
+    if isinstance(written, tuple | list):
+        index, lower, upper = span(written)
+        if not index.integer or index.shape != SCALAR:
+            raise NotationError(f"only an index has a range here, and {index.name} is not one")
+        return index, (lower, upper)
+    if (symbol := variable(written)).integer or symbol.sign or symbol.shape[1] != t.ONE:
+        raise NotationError(f"{symbol.name} must be an index with a range, or a real symbol or vector of either sign")
+    return symbol, None
 
 
 # Under a density
@@ -243,9 +248,11 @@ def _spans(of: Any) -> list[_Span]:
                 raise NotationError(f"{value} is an integer, but {law} is the law of a real variable")
         case t.Marginal(ranges=ranges, values=values, given=given):
             places = [place for place in range(len(ranges)) if values[place] is not None and place not in given]
-            spans = [_Span(variable(values[place]), True, ranges[place]) for place in places]
+            spans = [_Span(variable(values[place]), True, ends) for place in places if (ends := ranges[place])]
+            if len(spans) < len(places):
+                raise NotationError(f"{of} is an unknown density of a real variable, under which nothing can be taken")
             others = [own for place, own in enumerate(values) if own is not None and place not in places]
-            others += [end for ends in ranges for end in ends]
+            others += [end for ends in ranges for end in ends or ()]
         case t.Named(Defined(bounds=(lower, upper), parameters=(first, *rest)), (value, *others)):
             at = dict(zip(rest, others, strict=True))
             spans = [_Span(variable(value), first.integer, (substitute(lower, at), substitute(upper, at)))]

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
+from ..notation.scope import conjuncts
 from ..notation.shapes import ShapeError, check
 from .arguments import nonempty
 from .definitions import AssumptionEntry, supports
@@ -70,7 +71,7 @@ def relate(left: Expr, link: Link, right: Expr) -> Expr:
 
 
 def shown_by(lines: list[Line]) -> Expr:
-    """The weakest relation between the ends. An inequality and a dropped constant make none, so each step stands."""
+    """The weakest relation between the ends. An inequality and a dropped constant make none, so later steps stand apart."""
     first, last, steps = lines[0].expr, lines[-1].expr, lines[1:]
     assert first is not None and last is not None
     links: list[Link] = ["=" if line.link == "proportional" else line.link for line in steps]
@@ -78,7 +79,7 @@ def shown_by(lines: list[Line]) -> Expr:
     claims, slack = tuple(line.claim for line in steps if line.claim is not None), lines[-1].slack
     if slack is None or not any(isinstance(claim, t.UpToConstant) for claim in claims):
         return relate(first, across, last)
-    return slack.between(first, last) if across == "=" else t.And(claims)
+    return slack.between(first, last) if across == "=" else t.And((*conjuncts(shown_by(lines[:-1])), claims[-1]))
 
 
 class Recorder:

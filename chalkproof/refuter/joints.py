@@ -1,0 +1,68 @@
+"""Joint densities at a point: a table of weights or, where a real number is involved, a formula for them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from ..notation import tree as t
+from ..notation.expr import Expr, lift
+from ..notation.functions import Function
+from ..notation.scope import free_symbols, fresh
+from ..notation.shapes import SCALAR, shape
+from .compiler import Compiler, Run
+from .values import Value, whole
+
+
+def model(node: t.Weight) -> Expr:
+    """Each real variable is normal, so to integrate it out is to leave it out. Two are tied by a mixture."""
+    reals = [place for place, is_real in enumerate(node.integrated) if is_real]
+    others = [_scalar(value) for place, value in enumerate(node.values) if value is not None and place not in reals]
+
+    def component(*arguments: Expr) -> Expr:
+        factors = [Function(node.name + "\u0303", None, sign="positive")(*arguments)]
+        for place in reals:
+            if (value := node.values[place]) is not None:
+                mean = Function(f"{node.name} centre {place + 1}", None)(*arguments)
+                rows = shape(value)[0]
+                parameters = (mean, t.ONE) if rows == t.ONE else (t.Filled(mean, shape(value)), t.Identity(rows))
+                factors.append(t.Density(t.Law("Normal", parameters), value))
+        return t.Mul(tuple(factors))
+
+    if len(reals) == 1 and not others:
+        return component(t.ZERO)
+    return component(t.ZERO, *others) + component(t.ONE, *others) if reals[1:] else component(*others)
+
+
+def _scalar(value: Expr) -> Expr:
+    """An array counts by a weighted sum of its entries."""
+    if shape(value) == SCALAR:
+        return value
+    (rows, columns), (i, j) = shape(value), (fresh(t.Symbol(name, integer=True), value) for name in "ij")
+    if columns == t.ONE:
+        return t.Reduce(i * t.Entry(value, i, t.ONE, (1, 1)), i, "sum", t.ONE, rows)
+    return t.Reduce(t.Reduce(i * j**2 * t.Entry(value, i, j, (1, 1)), i, "sum", t.ONE, rows), j, "sum", t.ONE, columns)
+
+
+def probabilities(
+    joint: t.Marginal, cells: list[tuple[int, tuple[Any, ...]]], machine: Compiler
+) -> Iterator[tuple[Expr, Value]]:
+    """The whole table, for each value of its conditions at which the cells hold a weight."""
+    assert joint.table is not None
+    count, slot = len(joint.ranges), machine.slot(joint.table)
+    ends = [[whole(machine.peek(end, {})) for end in pair] for pair in joint.ranges if pair]
+    for rest in dict.fromkeys(indices[count:] for own, indices in cells if own == slot):
+        for place in product(*(range(low, high + 1) for low, high in ends)):
+            entry = replace(joint, values=tuple(map(lift, (*place, *rest))))
+            yield entry, machine.peek(entry, {})
+
+
+def has_fixed_table(joint: t.Marginal, symbols: list[t.Symbol]) -> bool:
+    """Not if a sum or a quantifier moves the end of a range."""
+    ends = (end for pair in joint.ranges for end in pair or ())
+    return joint.table in symbols and all(symbol in symbols for end in ends for symbol in free_symbols(end))
+
+
+RULES: dict[type, Callable[[Compiler, Any], Run]] = {t.Weight: lambda machine, node: machine.part(model(node))}
