@@ -6,7 +6,7 @@ from .core.formulas import Every, Literal
 from .core.goal import Goal
 from .core.work import working
 from .notation.expr import Expr
-from .search.raising import raised
+from .search.raising import can_raise, raised
 
 MAX_LEFTOVER = 12  # terms; more than this helps nobody
 BUDGET = 100_000
@@ -16,7 +16,7 @@ def leftover(goal: Goal) -> Expr | None:
     formula = goal.formula
     while isinstance(formula, Every):
         formula = formula.body
-    if not isinstance(formula, Literal) or len(formula.poly.terms) > MAX_LEFTOVER:
+    if not isinstance(formula, Literal) or len(formula.poly.terms) > MAX_LEFTOVER or not can_raise(formula.poly):
         return None
     with working(BUDGET):
         return raised(formula.poly)

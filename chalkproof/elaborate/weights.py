@@ -6,10 +6,11 @@ variables is a function of its own, so what is proved holds whatever ties them t
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..core import algebra, binders, rewrite
-from ..core.terms import Name, Poly, fresh
+from ..core.terms import ONE, Name, Poly, fresh
 from ..core.work import current
 from ..notation import tree as t
 from ..notation.expr import Expr
@@ -17,7 +18,13 @@ from ..notation.functions import Function
 from ..notation.shapes import SCALAR, shape
 from .scope import Scope
 
-ARRAY = binders.Operator("a density of an array, other than once and by that array itself")
+
+@dataclass(frozen=True)
+class Opaque(Function):
+    """It has no spelling in notation."""
+
+
+ARRAY = Opaque("a density of an array, other than once and by that array itself")
 
 
 class Line(NamedTuple):
@@ -36,8 +43,8 @@ def weight(scope: Scope, node: t.Weight) -> Poly:
     label = "".join("·" if value is None else "s" if shape(value) == SCALAR else "a" for value in node.values)
 
     def at(where: Scope, name: str, *more: Poly) -> Poly:
-        function = Function(f"{node.name} {label} {name}", None, sign="positive")
-        return algebra.apply(scope.facts, function, (*(_number(where, value) for value in values), *more))
+        function = Opaque(f"{node.name} {label} {name}", None, sign="positive")
+        return algebra.apply(scope.facts, function, (*(_number(where, value) for value in values), *more) or (ONE,))
 
     for position, value in enumerate(values):
         copy = scope.binding(value) if isinstance(value, t.Symbol) and shape(value) != SCALAR else None

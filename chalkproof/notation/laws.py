@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, lru_cache, reduce
 
 from . import tree as t
 from .expr import Expr
 from .functions import ABS, BETA, BINOMIAL, EXP, FACTORIAL, GAMMA, SQRT
-from .scope import conjuncts, fresh
+from .scope import base_of, conjuncts, free_symbols, fresh, substitute
 from .shapes import SCALAR, is_whole, shape
 from .tree import INFINITY, ONE, PI, ZERO
 
@@ -26,7 +26,7 @@ class Row:
     may_vanish: bool = False  # between the ends, for some parameters
 
 
-def _normal(x: Expr, mean: Expr, variance: Expr) -> Expr:
+def _normal(x: Expr, mean: Expr, variance: Expr, *_: Expr) -> Expr:
     if shape(mean) == SCALAR:
         return EXP(-((x - mean) ** 2) / (2 * variance)) / SQRT(2 * PI * variance)
     scale = (2 * PI) ** (shape(mean)[0] / 2) * SQRT(t.Determinant(variance))
@@ -48,7 +48,7 @@ def _are_shares(shares: Expr) -> Expr:
 
 
 LAWS = {
-    "Normal": Row(_normal, lambda mean, variance: _is_spread(variance)),
+    "Normal": Row(_normal, lambda *parameters: _is_spread(parameters[-1])),
     "Bernoulli": Row(
         lambda k, p: p**k * (1 - p) ** (1 - k),
         lambda p: (p >= 0) & (p <= 1),
@@ -123,6 +123,30 @@ def formula(law: t.Law, value: Expr) -> Expr:
 def density(law: t.Law, value: Expr) -> Expr:
     inside, where = formula(law, value), support(law, value)
     return only_if(valid(law), inside if where == t.TRUE else t.Piecewise(((inside, where), (ZERO, t.TRUE))))
+
+
+@lru_cache(maxsize=1 << 12)
+def by_covariance(slope: t.Derivative) -> Expr | None:
+    """The entries of a matrix vary independently, so a covariance has to be valid only at the point itself.
+
+    Its value there becomes a third parameter of the law, which the derivative does not move.
+    """
+    moving = base_of(slope.variable)
+    if moving is None or t.ONE in moving.shape:
+        return None
+    start = fresh(moving, slope)
+
+    @cache
+    def visit(node: Expr) -> Expr:
+        match node:
+            case t.Law("Normal", (mean, covariance)) if moving in free_symbols(covariance):
+                return t.Law("Normal", (mean, covariance, substitute(covariance, {moving: start})))
+            case t.Binder(_, variable) if variable == moving:
+                return node
+        return node.map(visit) if moving in free_symbols(node) else node
+
+    body = visit(slope.body)
+    return None if body == slope.body else t.At(t.Derivative(body, slope.variable), start, moving)
 
 
 def only_if(needs: Expr, value: Expr) -> Expr:

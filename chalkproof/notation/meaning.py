@@ -9,7 +9,7 @@ from .constants import Comparison
 from .expr import Expr, Unsupported
 from .functions import SQRT
 from .joints import marginal
-from .laws import density
+from .laws import by_covariance, density
 from .moments import moment
 from .randomness import events, variables
 from .scope import fresh, substitute
@@ -49,6 +49,8 @@ def meaning(expr: Expr) -> Expr | None:
             return _monotone(expr)
         case t.Density(law, value):
             return density(law, value)
+        case t.Derivative():
+            return by_covariance(expr)
         case t.Marginal():
             return marginal(expr)
         case t.Moment():

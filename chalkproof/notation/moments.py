@@ -119,7 +119,7 @@ def _is_positive(term: Expr) -> bool:
 
 def _gaussian(body: Expr, outcome: t.Symbol, law: t.Law, meaning: Meaning) -> Expr:
     """By Isserlis' theorem, the mean of a polynomial is the sum of (½ Σᵢⱼ ∂ᵢ∂ⱼ)ᵏ/k! of it, at the law's mean."""
-    x, (centre, covariance) = fresh(replace(outcome, sign=None), body, law), law.parameters
+    x, (centre, covariance) = fresh(replace(outcome, sign=None), body, law), law.parameters[:2]
     body, i, j = substitute(body, {outcome: x}), *(fresh(t.Symbol(name, integer=True), body, law, x) for name in "ij")
     match body:
         case t.Apply(function, (power,)) if (

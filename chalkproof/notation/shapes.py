@@ -142,8 +142,8 @@ def shape(expr: Expr) -> Shape:
         case t.Marginal(ranges=ranges, values=values):
             for value in (value for value in values if value is not None):
                 shape(value)
-            indices = (own for value, ends in zip(values, ranges, strict=False) if ends for own in (value, *ends))
-            return _scalars(f"an index of {expr.name}", *(index for index in indices if index is not None))
+            whole = (own for value, ends in zip(values, ranges, strict=False) if ends for own in (value, *ends))
+            return _scalars(f"an index of {expr.name}", *(index for index in whole if index is not None))
         case t.Weight():
             return SCALAR
         case t.Moment():

@@ -25,7 +25,7 @@ def model(node: t.Weight) -> Expr:
         factors = [Function(node.name + "\u0303", None, sign="positive")(*arguments)]
         for place in reals:
             if (value := node.values[place]) is not None:
-                mean = Function(f"{node.name} centre {place + 1}", None)(*arguments)
+                mean = Function(f"mean{place + 1}_{node.name}", None)(*arguments)
                 rows = shape(value)[0]
                 parameters = (mean, t.ONE) if rows == t.ONE else (t.Filled(mean, shape(value)), t.Identity(rows))
                 factors.append(t.Density(t.Law("Normal", parameters), value))

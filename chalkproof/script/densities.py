@@ -142,7 +142,7 @@ class Joint:
 
 
 def joint(name: str, *variables: Any, given: Any = (), parameters: Any = (), latex: str = "") -> Joint:
-    """An unknown positive density with total 1, of real symbols and of indices with ranges: `joint("p", x, (z, 1, k))`."""
+    """An unknown positive density with total 1, of real symbols and of indices with ranges."""
     if not isinstance(name, str) or not variables:
         raise NotationError('write joint("p", x, (z, 1, k))')
     own = dict(map(_slot, variables))

@@ -71,7 +71,7 @@ def relate(left: Expr, link: Link, right: Expr) -> Expr:
 
 
 def shown_by(lines: list[Line]) -> Expr:
-    """The weakest relation between the ends. An inequality and a dropped constant make none, so later steps stand apart."""
+    """The weakest relation between the ends. An inequality and a dropped constant make none: they stand apart."""
     first, last, steps = lines[0].expr, lines[-1].expr, lines[1:]
     assert first is not None and last is not None
     links: list[Link] = ["=" if line.link == "proportional" else line.link for line in steps]

@@ -10,6 +10,7 @@ from ..core.binders import Operator
 from ..core.terms import Atom, Monomial, Name, Poly, Rational, add, descend
 from ..elaborate.chance import MEAN, Chance
 from ..elaborate.limits import LIMIT, LINE, SERIES
+from ..elaborate.weights import Opaque
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS, EXP, LOG, SQRT
@@ -17,6 +18,10 @@ from ..notation.shapes import size
 
 LETTERS = "ijlrspq"
 REDUCTIONS: dict[str, Any] = {"sum": "sum", "prod": "product", "max": "max"}
+
+
+def can_raise(poly: Poly) -> bool:
+    return not any(isinstance(atom.head.source, Opaque) for atom in descend(poly))
 
 
 def raised(poly: Poly) -> Expr:

@@ -13,20 +13,20 @@ from ..notation.scope import base_of, free_symbols, substitute
 from ..notation.shapes import SCALAR, is_infinite, is_whole, shape
 from .analysis import for_convergence, is_analytic
 from .clauses import Clauses
-from .raising import raised
+from .raising import can_raise, raised
 
 
 def suggestions(statement: Expr, proviso: Formula) -> list[Expr]:
     found = _usual(statement, _sufficient)
     if isinstance(proviso, Literal) and proviso.signs == POSITIVE and not any(map(is_analytic, proviso.poly.atoms)):
-        found.append(raised(proviso.poly) > 0)
+        found += [raised(proviso.poly) > 0] if can_raise(proviso.poly) else []
     return found
 
 
 def sufficient(goal: Goal) -> list[Expr]:
     assert isinstance(goal.context, Clauses)
     found = for_convergence(goal.context, goal.formula)
-    return [raised(own) > 0 for own in found if all(name.is_fixed for name in own.free)]
+    return [raised(own) > 0 for own in found if can_raise(own) and all(name.is_fixed for name in own.free)]
 
 
 def _usual(expr: Expr, table: Table) -> list[Expr]:
