@@ -8,6 +8,7 @@ from functools import lru_cache
 from ..notation import tree as t
 from ..notation.constants import Comparison
 from ..notation.expr import Expr, Unsupported
+from ..notation.randomness import is_random
 from ..notation.scope import conjuncts, free_symbols, fresh, substitute
 from ..verdict import Status
 from .definedness import conditions
@@ -45,6 +46,8 @@ def _ranged(own: Comparison, facts: Statements, bound: frozenset[t.Symbol], judg
     allowed = tuple(filter(restricts, facts))
     if clash := sorted(symbol.name for symbol in bound.intersection(free_symbols(t.And((*own.variables, *allowed))))):
         raise Unsupported(f"{clash[0]} is bound around {own.statement}, so the range of its variable is unclear")
+    for fact in filter(is_random, allowed):
+        raise Unsupported(f"{fact} makes the range of {own.statement} random")
     sides = t.Relation("=", own.left, own.right)
     _refuse_ties(own.variables, sides, facts)
     # One that the givens imply would only be in the way.

@@ -42,19 +42,21 @@ def weight(scope: Scope, node: t.Weight) -> Poly:
     values = [value for value in node.values if value is not None]
     label = "".join("·" if value is None else "s" if shape(value) == SCALAR else "a" for value in node.values)
 
-    def at(where: Scope, name: str, *more: Poly) -> Poly:
-        function = Opaque(f"{node.name} {label} {name}", None, sign="positive")
-        return algebra.apply(scope.facts, function, (*(_number(where, value) for value in values), *more) or (ONE,))
+    numbers = [_number(scope, value) for value in values]
+
+    def function(name: str, *more: Poly) -> Poly:
+        own = Opaque(f"{node.name} {label} {name}", None, sign="positive")
+        return algebra.apply(scope.facts, own, (*numbers, *more) or (ONE,))
 
     for position, value in enumerate(values):
         copy = scope.binding(value) if isinstance(value, t.Symbol) and shape(value) != SCALAR else None
         if isinstance(copy, Name) and (line := current().table.get((Line, copy))):
             # Along that line it is a smooth function of the one entry, which starts from its value at the point.
-            start = scope.inner({value: line.point})
+            numbers[position] = _number(scope.inner({value: line.point}), value)
             entries = (_entry(scope, own, line.place) for own in (copy, line.point))
-            now, then = (at(start, f"along {position}", *line.place, entry) for entry in entries)
-            return at(start, "") * now * algebra.reciprocal(scope.facts, then)
-    return at(scope, "")
+            now, then = (function(f"along {position}", *line.place, entry) for entry in entries)
+            return function("") * now * algebra.reciprocal(scope.facts, then)
+    return function("")
 
 
 def _number(scope: Scope, value: Expr) -> Poly:

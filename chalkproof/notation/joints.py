@@ -7,12 +7,18 @@ assumed of it, and the sum and product rules are definitions.
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from . import tree as t
+from .definitions import Definition
 from .expr import Expr
 from .laws import only_if
 from .scope import fresh, walk
+
+
+@dataclass(frozen=True)
+class Factorisation(Definition):
+    """Names the statement that some variables of a joint density are independent, perhaps given others."""
 
 
 def marginal(node: t.Marginal) -> Expr:
@@ -24,10 +30,10 @@ def marginal(node: t.Marginal) -> Expr:
 def joints(*exprs: Expr) -> list[t.Marginal]:
     """Each joint density in them, at all its own variables."""
     uses = (node for expr in exprs for node in walk(expr) if isinstance(node, t.Marginal))
-    return list(dict.fromkeys(map(whole, uses)))
+    return list(dict.fromkeys(map(in_full, uses)))
 
 
-def whole(use: t.Marginal) -> t.Marginal:
+def in_full(use: t.Marginal) -> t.Marginal:
     conditions = tuple(place for place in use.given if place >= len(use.ranges))
     return replace(use, values=tuple(slot.symbol for slot in use.slots), given=conditions)
 

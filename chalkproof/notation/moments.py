@@ -17,6 +17,10 @@ from .shapes import SCALAR, outcome_shape, shape, weighted
 Meaning = Callable[[Expr], Expr | None]
 MAX_DEGREE = 8
 LINEAR = (t.Add, t.Neg, t.Transpose, t.Trace, t.Diag, t.Grid)
+TAME = (
+    *LINEAR, t.Symbol, t.Entry, t.Mul, t.Div, t.Pow, t.Apply, t.Piecewise, t.Inverse, t.Determinant, t.Hadamard,
+    t.Filled, t.Derivative, t.Relation, t.And, t.Or, t.Not,
+)  # fmt: skip
 
 
 def over(law: t.Law, outcome: t.Symbol, *operands: Expr) -> t.Binder:
@@ -104,11 +108,10 @@ def _may_oscillate(term: Expr, variable: t.Symbol, meaning: Meaning) -> bool:
             case t.Property("integer", operand):
                 return operand != variable
             case t.Reduce() if _is_finite(node) and variable not in free_symbols(node.upper - node.lower):
-                pass
-            case t.Indexed() | t.Binder():
-                return True
-        written = meaning(node)
-        return any(map(may, node.children)) if written is None else may(written)
+                return any(map(may, node.children))
+        if (written := meaning(node)) is not None:
+            return may(written)
+        return not isinstance(node, TAME) or any(map(may, node.children))
 
     return may(term)
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr, lift
 from ..notation.functions import Function
-from ..notation.scope import free_symbols, fresh
+from ..notation.joints import Factorisation, in_full, joints
+from ..notation.scope import free_symbols, fresh, walk
 from ..notation.shapes import SCALAR, shape
 from .compiler import Compiler, Run
 from .values import Value, whole
@@ -44,6 +46,33 @@ def _scalar(value: Expr) -> Expr:
     if columns == t.ONE:
         return t.Reduce(i * t.Entry(value, i, t.ONE, (1, 1)), i, "sum", t.ONE, rows)
     return t.Reduce(t.Reduce(i * j**2 * t.Entry(value, i, j, (1, 1)), i, "sum", t.ONE, rows), j, "sum", t.ONE, columns)
+
+
+def fully_independent(claim: Expr, given: tuple[Expr, ...]) -> tuple[Expr, tuple[Expr, ...]] | None:
+    """A factorisation at infinitely many values cannot be solved for. It holds of a product of separate densities."""
+    stated = [own for own in given if isinstance(own, t.Named) and isinstance(own.definition, Factorisation)]
+    endless = (own for own in stated if any(isinstance(node, t.ForAll) and node.lower is None for node in walk(own)))
+    if not (chosen := joints(*endless)):
+        return None
+
+    @cache
+    def visit(node: Expr) -> Expr:
+        if not isinstance(node := node.map(visit), t.Marginal) or in_full(node) not in chosen:
+            return node
+        places = [place for place in range(len(node.ranges)) if node.values[place] is not None]
+        above, below = ([_alone(node, place) for place in own] for own in (places, set(places) & set(node.given)))
+        return t.Mul(tuple(above)) / t.Mul((t.ONE, *below))
+
+    rest = (own for own in given if own not in stated or joints(own)[0] not in chosen)
+    return visit(claim), tuple(map(visit, rest))
+
+
+def _alone(joint: t.Marginal, place: int) -> t.Marginal:
+    """The density of one variable, with the joint's conditions and parameters."""
+    count, name = len(joint.ranges), f"{joint.name}_{joint.slots[place].symbol.name}"
+    slots, values = (joint.slots[place], *joint.slots[count:]), (joint.values[place], *joint.values[count:])
+    conditions = tuple(at - count + 1 for at in joint.given if at >= count)
+    return t.Marginal(name, "", slots, (joint.ranges[place],), values, conditions, None)
 
 
 def probabilities(

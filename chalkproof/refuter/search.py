@@ -19,6 +19,7 @@ from ..verdict import Counterexample
 from .cases import Case, cases, edges, opposite
 from .descent import descend, slack
 from .draws import ALL_ZERO, EXTREME, GENERIC, MODERATE, PLAIN, SIGNED, SIMPLE, STYLES, ZERO_OR_ONE, Style
+from .joints import fully_independent
 from .report import counterexample
 from .shrinking import shrink
 from .trial import Outcome, Problem, Scenario, Trial
@@ -75,7 +76,8 @@ class _Refuted(Exception):
 
 class Search:
     def __init__(self, claim: Expr, given: tuple[Expr, ...], effort: int = 1) -> None:
-        self.problem = Problem(claim, tuple(given), effort=effort)
+        special = fully_independent(claim, tuple(given))
+        self.problem = Problem(*special or (claim, tuple(given)), effort=effort)
         self.problem.machine.careful = False  # until there is something to report
         self.rng = self.problem.rng
         self.found = Findings()
@@ -85,7 +87,8 @@ class Search:
         self.largest_size = 0  # at which the claim held
         self.false_alarms = 0
         self.cause = ""  # why a point was left open
-        self.refusal = ""  # what in the claim could not be evaluated at all
+        # What in the claim could not be evaluated at all.
+        self.refusal = "only densities in which all variables are independent were tried" if special else ""
 
     def probe(self) -> Findings:
         return self._run(self._probe)

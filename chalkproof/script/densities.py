@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ..notation import laws
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, lift
+from ..notation.joints import Factorisation
 from ..notation.latex import latex as typeset
 from ..notation.names import name_latex
 from ..notation.scope import free_symbols, fresh, substitute
@@ -130,7 +131,7 @@ class Joint:
 
         head = self.whole.latex or name_latex(self.whole.name)
         shown = spelled(typeset, rf" \perp_{{{head}}} ", r" \mid ")
-        return Defined(f"{spelled(str, ' ⊥ ', ' | ')} under {self.whole.name}", (), statement, shown)()
+        return Factorisation(f"{spelled(str, ' ⊥ ', ' | ')} under {self.whole.name}", (), statement, shown)()
 
     def _places(self, variables: tuple[Any, ...]) -> list[int]:
         slots = self.whole.values[: len(self.whole.ranges) + len(self.conditions)]
@@ -152,6 +153,8 @@ def joint(name: str, *variables: Any, given: Any = (), parameters: Any = (), lat
         raise NotationError(f"{name} has the same symbol twice")
     for symbol in symbols:
         ends = t.And((*(own.get(symbol) or ()), *symbol.shape))
+        if symbol.random:
+            raise NotationError(f"{symbol.name} is random, and a density is of an ordinary symbol: use symbols()")
         if symbol.slots or any(map(is_infinite, ends.statements)) or set(symbols) & set(free_symbols(ends)):
             raise NotationError(
                 f"{symbol.name} must be one symbol, whose size or finite range no other variable changes"
@@ -259,6 +262,8 @@ def _spans(of: Any) -> list[_Span]:
         case _:
             return []
     for place, (outcome, _, _) in enumerate(spans):
+        if outcome.random:
+            raise NotationError(f"{outcome.name} is random, and a density binds an ordinary symbol: use symbols()")
         if outcome in free_symbols(t.And((*others, *(own.outcome for own in spans[:place])))):
             raise NotationError(f"{outcome.name} is the random variable, so it cannot be in the other arguments too")
     return spans

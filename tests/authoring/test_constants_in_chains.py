@@ -24,6 +24,12 @@ def test_the_weakest_relation(book, lines, conclusion):
     assert (item.standing, str(item.chains[0].conclusion)) == ("proved", conclusion)
 
 
+def test_a_link_may_rest_on_an_earlier_result(book):
+    before = "\nf = function('f'); law = theorem(Eq(f(z), z**2), title='Known')"
+    lines = "d.start(f(z) + a)", "d.equals(f(z), up_to_constant_in=z)", "d.equals(z**2, by=law)"
+    assert book.derive(*lines, before=before).ok
+
+
 def test_every_later_line_shows_the_constant(book):
     (chain,) = book.derive(*DROP, "d.equals(z * (z - 2*a) + b)").chains
     assert [r"\text{const}" in str(row.pieces) for row in rows(chain)] == [True, True]

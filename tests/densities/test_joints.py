@@ -16,8 +16,23 @@ cell = seen, *_ = between(x, 1, L), between(y, 1, M), between(z, 1, K)
 encoder, naive = q(z, given=x), p.independent(x, y, given=z)
 bound = Expectation(log(model(x, z) / encoder), encoder)
 score, complete_score = diff(log(model(x)), a), diff(log(model(x, z)), a)
+theta, eta = vector("theta", m), vector("eta", m)
+mixture, chain = joint("p", u, (z, 1, K), parameters=[theta]), joint("g", a, b, c)
+markov, twice = chain.independent(a, c, given=b), subs(mixture(z), {theta: 2 * theta})
+policy = joint("pi", (z, 1, K), given=[a], parameters=[theta])
+tied = subs(policy(z, given=a), {a: theta[1]})
+
+
+def mean_score(under):
+    return Eq(grad(log(mixture(u)), theta), Expectation(grad(log(mixture(u, z)), theta), under))
+
 
 TRUE = {
+    "a posterior over classes": (proportional(mixture(z, given=u), mixture(u, given=z) * mixture(z), z),),
+    "a gradient": (mean_score(mixture(z, given=u)),),
+    "an entry of it": (Eq(grad(mixture(u), theta)[1], diff(mixture(u), theta[1])),),
+    "equal arrays": (Eq(subs(mixture(u), {u: v}), mixture(u)), Eq(u, v)),
+    "a Markov chain": (Eq(chain(a, b, c), chain(a) * chain(b, given=a) * chain(c, given=b)), markov),
     "total": (Eq(Sum(encoder, (z, 1, K)), 1),),
     "sum rule": (Eq(p(x), Sum(p(x, given=z) * p(z), (z, 1, K))), seen),
     "Bayes' rule": (Eq(p(z, given=x), p(x, given=z) * p(z) / p(x)), *cell),
@@ -32,6 +47,15 @@ TRUE = {
     "against a law": (KL(p(z), density(Categorical(OneMatrix(K) / K), z)) >= 0,),
 }
 FALSE = {
+    "a gradient under the prior": (mean_score(mixture(z)),),
+    "one entry for another": (Eq(diff(mixture(u), theta[1]), diff(mixture(u), theta[m])),),
+    "one point for another": (Eq(grad(mixture(u), theta), subs(grad(mixture(u), theta), {theta: eta})),),
+    "no chain rule": (Eq(grad(twice, theta), Subs(grad(mixture(z), theta), theta, 2 * theta)), cell[2]),
+    "a condition that moves too": (Eq(grad(tied, theta), Subs(grad(policy(z, given=a), theta), a, theta[1])), cell[2]),
+    "a flat gradient": (Eq(hessian(mixture(u), theta), 0),),
+    "one marginal for another": (Eq(chain(a), subs(chain(b), {b: a})),),
+    "so too with independence": (Eq(chain(a), subs(chain(b), {b: a})), markov),
+    "real variables are independent": (Eq(chain(a, b), chain(a) * chain(b)),),
     "transposed conditional": (Eq(p(z, given=x), p(x, given=z)), *cell),
     "marginal from conditional independence": (Eq(p(x, y), p(x) * p(y)), *cell, naive),
     "a total over the condition": (Eq(Sum(encoder, (x, 1, L)), 1), cell[2]),
@@ -51,6 +75,10 @@ def test_proved(case):
 def test_refuted(case, monkeypatch):
     assert verdict(*case).status == Status.REFUTED
     assert not prover_alone_accepts(monkeypatch, *case)
+
+
+def test_full_independence_is_no_test_of_a_line():
+    assert verdict(Eq(chain(a, c), chain(a) * chain(c)), markov).status == Status.UNDECIDED
 
 
 def test_a_free_index_needs_its_range():
@@ -80,6 +108,8 @@ def test_distinct_things_print_apart():
         (lambda: q(z), "belongs in given="),
         (lambda: joint("p", (z, 1, oo)), "finite range"),
         (lambda: joint("p", (x, 1, L), (z, 1, x)), "no other variable changes"),
+        (lambda: joint("p", x), "must be an index with a range"),
+        (lambda: entropy(chain(a)), "unknown density of a real variable"),
         (lambda: KL(p(x), p(z)), "same variables"),
         (lambda: entropy(subs(p(z, given=x), {x: z})), "cannot be in the other arguments"),
     ],

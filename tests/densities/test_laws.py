@@ -43,6 +43,7 @@ TRUE = {
     "moments by the integral": (
         Eq(Expectation(z**5, z, Normal(a, s)), Integral(z**5 * density(Normal(a, s), z), (z, -oo, oo))),
     ),
+    "a gradient by the covariance": (Eq(grad(entropy(Normal(u, A)), A), A.I / 2), definite[0]),
     "0 log 0": (Eq(entropy(Bernoulli(0)), 0),),
     "a tail": (Eq(Probability(z > r, z, Exponential(s)), exp(-r * s)),),
     "a generating function": (Eq(Expectation(exp(v.T * x), x, Normal(u, A)), exp(v.T * (u + A * v / 2))), definite[0]),
@@ -62,6 +63,7 @@ FALSE = {
 UNDEFINED = {
     "a variance of any sign": (Eq(Expectation(z, z, Normal(a, b)), a),),
     "a covariance that is only symmetric": (Eq(Expectation(x, x, Normal(u, A)), u), Q.symmetric(A)),
+    "a gradient at such a covariance": (Eq(grad(entropy(Normal(u, A)), A), A.I / 2), Q.symmetric(A), det(A) > 0),
     "shares with any total": (Eq(density(Categorical(phi), 1), phi[1]),),
     "a probability above 1": (Eq(Expectation(k, k, Bernoulli(s)), s),),
     "a reversed range": (Eq(Expectation(z, z, Uniform(a, b)), (a + b) / 2), Ne(a, b)),
@@ -139,6 +141,7 @@ def test_not_proved_where_undefined(case, monkeypatch):
         (lambda: Poisson(u), "must be a scalar"),
         (lambda: Categorical(vector("c", n, first=0)), "count from 0"),
         (lambda: Expectation(z, z, Normal(z, 1)), "cannot be in the other arguments"),
+        (lambda: Expectation(1, random_variable("X"), Normal(0, 1)), "binds an ordinary symbol"),
         (lambda: Expectation(k, k, Normal(0, 1)), "is an integer"),
         (lambda: Expectation(z, Normal(0, 1)), "a symbol and a law"),
         (lambda: KL(Poisson(s), Exponential(s)), "both discrete or both continuous"),

@@ -6,6 +6,7 @@ from density_vocabulary import *
 from chalkproof.notation.latex import latex
 
 same, scaled = equal_up_to_constant, proportional
+X = random_variable("X")
 total = Sum(exp(u[i]), (i, 1, n))
 
 TRUE = {
@@ -13,6 +14,7 @@ TRUE = {
     "only where both sides are defined": (same(log(2 * w), log(w), w),),
     "only where the assumptions allow": (same(abs(w), w, w), w > 0),
     "or a premise": (implies(w > 0, same(abs(w), w, w)),),
+    "a mean squared error": (same(Expectation((X - w) ** 2), (w - Expectation(X)) ** 2, w),),
     "of vectors": (same(u + v, u, u),),
     "on a simplex": (same(Sum(u[i], (i, 1, n)) + w, w, [u, w]), Eq(Sum(u[i], (i, 1, n)), 1)),
     "a factor is dropped": (scaled(exp(-((w - a) ** 2)), exp(2 * a * w - w**2), w),),
@@ -39,6 +41,7 @@ NO_ROOM = {
     "the constant is tied to the variable": (same(a, 0, w), Eq(a, w**2)),
     "through another": (same(a, 0, w), Eq(a, 2 * b), Eq(b, w**2)),
     "a quantifier hides the variable": (for_all(same(abs(w), w, w), w), w > 0),
+    "a random range": (same(abs(w), w, w), Not(w > X)),
     "a size": (same(norm(u), 0, n),),
 }
 
