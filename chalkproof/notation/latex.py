@@ -11,7 +11,7 @@ from .almost_sure import as_shown
 from .expr import Expr
 from .functions import Function
 from .names import group, join_scripts, name_latex, split_scripts, symbol_template
-from .printer import Level, Printed, Printer, built_in, is_matrix
+from .printer import Level, Printed, Printer, built_in, is_matrix, shape_of
 
 LONGEST_EXPONENT = 28  # visible characters in e^{…}; a longer one is set as exp(…)
 
@@ -30,6 +30,11 @@ _COMMANDS = {
     "loggamma": r"\log\Gamma",
     "beta": r"\mathrm{B}",
 }
+# In a template, what sets an argument off from its neighbours, so that it needs no bracket.
+_SEPARATOR = r"[,;:|=<>&]|\\(?:\||mid|[lr]?[vV]ert|[lr]angle|parallel|to|sim|le|ge)(?![A-Za-z])"
+_SET_OFF_BEFORE = re.compile(rf"(?:^|[(\[{{]|{_SEPARATOR})(?:\s|\\[,;:! ])*$")
+_SET_OFF_AFTER = re.compile(rf"(?:\s|\\[,;:! ])*(?:$|[)\]}}]|\\}}|\\right|\\middle|{_SEPARATOR})")
+_BARE_GROUP = re.compile(r"(?<![A-Za-z_^}\]\\])\{([^{}]*)\}")  # braces that no command takes, and nobody sees
 _SIMPLE_INDEX = re.compile(r"[A-Za-z0-9]'*|\\[A-Za-z]+'*")
 
 
@@ -53,11 +58,18 @@ def left_out(definition: t.Abbreviation) -> list[t.Symbol]:
 
 
 def _outermost(template: str) -> str:
-    """The template without whatever its braces, brackets and bars enclose."""
+    """The template without whatever its braces, brackets and bars enclose, which leave an @, and without scripts."""
     inner = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]|\\langle.*?\\rangle|\\l[vV]ert.*?\\r[vV]ert|\|[^|]*\|")
-    while (shorter := inner.sub("", template)) != template:
+    while (shorter := inner.sub("@", template)) != template:
         template = shorter
-    return re.sub(r"[_^](#[0-9]|.)", "", template)
+    return re.sub(r"[_^](#[0-9]|\\[A-Za-z]+|.)", "", template)
+
+
+def _is_exposed(before: str, after: str) -> bool:
+    """Whether an argument between these parts of a template touches a sign, a factor or a script."""
+    if after[:1] == "}" and _BARE_GROUP.sub("", before + "}") == _BARE_GROUP.sub("", before[:-1]):
+        return _is_exposed(before[:-1], after[1:])
+    return not (_SET_OFF_BEFORE.search(before) and _SET_OFF_AFTER.match(after))
 
 
 class _Latex(Printer):
@@ -132,10 +144,12 @@ class _Latex(Printer):
 
     def filled_in(self, template: str, arguments: tuple[Expr, ...], bare: int = 0) -> Printed:
         """With `bare`, a whole family: dots stand for that many indices."""
-        exposed = _outermost(template)
+        exposed = _outermost(_BARE_GROUP.sub(lambda own: own[0] if own[1][:-1] == "#" else own[1], template))
         level = Level.SUM if re.search(r".[-+]", exposed) else Level.NEGATION if exposed[:1] == "-" else Level.ATOM
         if level == Level.ATOM and re.search(r"#|/|\\(frac|cdot|times|log|sum|prod|nabla)", exposed):
-            level = Level.OPERATOR if re.fullmatch(r"\\nabla ?[A-Za-z]", exposed) else Level.QUOTIENT
+            level = Level.OPERATOR if re.fullmatch(r"\\nabla ?[A-Za-z]@?", exposed) else Level.QUOTIENT
+        if level == Level.ATOM and len(re.findall(r"[A-Za-z]", re.sub(r"\\[A-Za-z]+", "", exposed))) > 1:
+            level = Level.OPERATOR  # the inverse of X^T X is not X^T X^{-1}
         if "#" not in template:
             return Printed(template, level)
         slots = ",".join(f"#{number}" for number in range(1, len(arguments) + 1))
@@ -150,9 +164,11 @@ class _Latex(Printer):
             text = self.indices(arguments if number == 0 else [arguments[number - 1]]) if in_script else ""
             if slot["mark"]:
                 return slot["mark"] + group(text)
-            printed = self(arguments[number - 1])
-            if not text:
-                text = self.at_least(Level.ATOM, printed).text if slot[0] in exposed else printed.text
+            printed, after = self(arguments[number - 1]), template[slot.end() :]
+            text = text or printed.text
+            if number and _is_exposed(before, after):
+                runs_on = before.rstrip()[-1:].isdigit() and text[0].isdigit()
+                text = self.bracket(text) if printed.level < Level.ATOM or runs_on else text
             crowded = template[slot.end() : slot.end() + 1] in ("^", "_") and any(split_scripts(text)[1:])
             text = self.bracket(text) if crowded else text
             return " " * before[-1:].isalpha() + text + " " * template[slot.end() : slot.end() + 1].isalpha()
@@ -208,11 +224,12 @@ class _Latex(Printer):
     def superscript(self, base: Expr, script: Expr | str) -> Printed:
         printed = self(base)
         nucleus, below, above = split_scripts(printed.text)
-        if above or printed.level < Level.ATOM or (below and nucleus.endswith("'")):
+        # A_{ij}^{-1} and A_{ij}^T are read as entries of the inverse and of the transpose.
+        mark = script if isinstance(script, str) else self.small(script)
+        of_matrix = isinstance(base, t.Entry) and mark in ("T", "-1") and t.ONE not in (shape_of(base.matrix) or ())
+        if above or of_matrix or printed.level < Level.ATOM or (below and nucleus.endswith("'")):
             nucleus, below = self.bracket(printed.text), ""
-        return Printed(
-            join_scripts(nucleus, below, script if isinstance(script, str) else self.small(script)), Level.POWER
-        )
+        return Printed(join_scripts(nucleus, below, mark), Level.POWER)
 
     def order(self, order: int) -> str:
         return "" if order == 1 else f"^{group(str(order))}"
