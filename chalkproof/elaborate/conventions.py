@@ -211,10 +211,13 @@ def _definitions(facts: list[Expr], running: list[Indices]) -> dict[int, Definin
 def _may_be_one_point(
     own: Defining, free: set[t.Symbol], definitions: dict[int, Defining], claim: Expr, facts: list[Expr]
 ) -> bool:
-    """So may f(a) = a, f(a) = g(a), and f(a) = a² beside a > 0. That matters once f is wanted somewhere else."""
+    """So may f(a) = a, f(a) = g(a), and f(a) = a² beside a > 0 or f(b) = 2b. That matters if f is wanted elsewhere."""
     named = {at: set(other.parameters) for at, other in definitions.items()}
     limited = free & {name for at, fact in enumerate(facts) for name in names_in(fact) - named.get(at, set())}
     meets = own.value in free or (isinstance(own.value, t.Apply) and reference(own.value)[1] == own.parameters)
+    equations = [fact for fact in facts if isinstance(fact, t.Relation) and fact.op == "="]
+    rivals = (_defining(a, b, ()) for fact in equations for a, b in (fact.children, fact.children[::-1]))
+    meets |= any(other and other.name == own.name and other.left != own.left for other in rivals)
     moves, limited = ((t.Binder, t.Derivative), free) if meets else (t.Binder, limited)
     for node in walk(t.And((claim, *facts))):
         if isinstance(node, moves) and node.children[1] in limited and own.name in names_in(node.children[0]):

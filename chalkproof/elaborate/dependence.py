@@ -7,12 +7,11 @@ the point, or the claim is refused. A term's reading depends on the givens and p
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cache, lru_cache
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import base_of, free_symbols, walk
+from ..notation.scope import base_of, free_symbols, fresh, substitute, walk
 from ..notation.shapes import SCALAR, linear, shape
 from ..verdict import Status
 from .constants import with_ranges
@@ -33,6 +32,7 @@ from .following import Follower, Solution, map_binder, solutions, unclear
 
 MAX_RECURRENCE_STEPS = 20
 Operator = t.Derivative | t.Binder
+Sweep = t.Reduce | t.Stack | t.Integral | t.Limit | t.Monotone  # these are taken at no point for an equation to locate
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,8 @@ def _elaborated(expr: Expr, context: Context) -> Expr:
             case t.Implies(premise, conclusion):
                 before = replace(context.given(premise, ~conclusion), facts=context.facts)
                 return t.Implies(_elaborated(premise, before), _elaborated(conclusion, context.given(premise)))
+            case t.Named():
+                _refuse_hidden_tie(node, context)
             case t.Piecewise(branches):
                 return t.Piecewise(
                     tuple((_elaborated(own, context.given(case)), visit(case)) for own, case in branches)
@@ -73,7 +75,7 @@ def _elaborated(expr: Expr, context: Context) -> Expr:
             case t.Binder():
                 inside = context.inside(node)
                 binder = map_binder(node, lambda part: _elaborated(part, inside), visit)
-                if isinstance(binder, t.ForAll | t.Elementwise):
+                if isinstance(binder, t.Elementwise):
                     return binder
                 # The condition of a sum or an optimum moves as its body does.
                 return map_binder(binder, lambda part: _moved(replace(binder, body=part), context).children[0], _same)
@@ -88,15 +90,12 @@ def _same(expr: Expr) -> Expr:
 
 @lru_cache(maxsize=1 << 16)
 def _has_operator(expr: Expr) -> bool:
-    return isinstance(expr, Operator) or any(map(_has_operator, expr.children))
+    return isinstance(expr, Operator | t.Named) or any(map(_has_operator, expr.children))
 
 
 def _moved(node: Operator, context: Context) -> Expr:
     """The operator, with its own variable followed through the equations."""
-    if (base := base_of(node.variable)) is None:
-        return node
-    _refuse_moving_optimiser(node, base, context)
-    if not context.equations:
+    if (base := base_of(node.variable)) is None or not context.equations:
         return node
     if isinstance(node, t.Binder):
         context = _seen_from(node, context)
@@ -106,34 +105,35 @@ def _moved(node: Operator, context: Context) -> Expr:
         return node
     inside = replace(context.inside(node), equations=context.equations) if isinstance(node, t.Binder) else context
     for _ in range(len(equations) + MAX_RECURRENCE_STEPS):
-        sums = [linear(part) for part in walk(node.body) if isinstance(part, t.Add)]
-        equations = [own for own in equations if not _is_constraint(own, node, sums, context)]
+        equations = [own for own in equations if not _is_constraint(own, node, context)]
         usable = [own for own in equations if not _names_a_point(own, node)]
         found = solutions(base, usable)
         if moved := [own for own in found if own.name in names_in(node.body)]:
-            if isinstance(node, t.Reduce | t.Stack):  # b = y[i] - x[i] may speak of one i, or of each
+            if isinstance(node, t.Reduce | t.Stack | t.ForAll):  # b = y[i] - x[i] may speak of one i, or of each
                 raise unclear(moved[0].equation, moved[0].name.name, base)
-            if _is_stationary(node, equations, context):
-                return node
+            if flat := [own.equation for own in moved if _is_stationary(node, own.equation, context)]:
+                equations = [own for own in equations if own not in flat]
+                continue
         if (body := Follower(node.variable, found, _elaborated).step(node.body, inside)) == node.body:
-            return _implicitly(node, equations, found, context)
+            return node if isinstance(node, t.ForAll) else _implicitly(node, equations, found, context)
         node = replace(node, body=body)
     raise unclear(moved[0].equation, moved[0].name.name, node.variable)
 
 
-def _refuse_moving_optimiser(node: Operator, base: Name, context: Context) -> None:
-    """That θ minimises a cost ties θ to whatever else the cost depends on, as an equation would."""
-    if not isinstance(node, t.Derivative | t.Integral | t.Limit | t.At):
-        return
-    for optimum in (part for fact in context.facts for part in walk(fact) if isinstance(part, t.Optimum)):
-        point = _reals(names_in(optimum.point))
-        if base in names_in(optimum) - point and (tied := point & names_in(node.body) - _fixed_by(optimum)):
-            raise unclear(optimum, _listed(tied), node.variable)
-
-
-def _fixed_by(optimum: t.Optimum) -> frozenset[Name]:
-    """The data of the problem, which a formula for its solution may mention too."""
-    return names_in(optimum.body) - {optimum.variable}
+def _refuse_hidden_tie(use: t.Named, context: Context) -> None:
+    """With L(w) := z² and z = wx, L(0) is no function of z."""
+    parameters, body = use.definition.parameters, use.definition.body
+    hidden = _reals(names_in(body).difference(parameters))
+    for parameter, argument in zip(parameters, use.arguments, strict=False):
+        equations = linked([parameter], context.equations, parameter.integer)
+        tied = [own for own in equations if own.names & hidden]
+        if parameter in free_symbols(body):  # then Su = λu, say, only locates u
+            tied = [own.equation for own in solutions(parameter, equations) if own.name in hidden]
+        if tied and parameter != argument:
+            own = substitute(body, {other: fresh(other, body) for other in parameters if other != parameter})
+            probe = t.Stack(own, parameter, argument, argument) if parameter.integer else t.Derivative(own, parameter)
+            if _moved(probe, replace(context, remarks={})) != probe:
+                raise unclear(tied[0], use, parameter)
 
 
 def _seen_from(binder: t.Binder, context: Context) -> Context:
@@ -175,9 +175,10 @@ def _implicitly(node: Operator, equations: list[Equation], found: list[Solution]
         if not (tied := held & others | _other_members(equation, node)):
             continue
         is_solved_for_it = any(reference(left)[0] in moving for left, _ in equation.solved)
-        if (is_solved_for_it and len(_reals(others)) > len(chain)) or _cannot_be_solved(equation, node, tied):
+        has_one_value = is_solved_for_it and len(_reals(others)) > len(chain) and not isinstance(node, Sweep)
+        if has_one_value or _cannot_be_solved(equation, node, tied):
             _hold(equation, node, context)
-        elif not _is_stationary(node, equations, context):
+        elif not _is_stationary(node, equation, context):
             raise unclear(equation, _listed(tied), node.variable)
     return node
 
@@ -214,16 +215,18 @@ def _is_explicit(node: Operator) -> bool:
 # Equations that only locate the point
 
 
-def _is_constraint(equation: Equation, node: Operator, sums: list[dict[Expr, Fraction]], context: Context) -> bool:
-    """Whether the body has the difference of the sides in it, as a Lagrangian has. To follow would make that 0."""
-    sides = equation.written.children
-    gaps = linear(sides[0] - sides[1]), linear(sides[1] - sides[0])
-    if len(gaps[0]) < 2 or isinstance(node, t.Reduce | t.Stack):
-        return False
-    if not any(gap in sums for gap in gaps):
+def _is_constraint(equation: Equation, node: Operator, context: Context) -> bool:
+    """Whether the body has the difference of the sides times a multiplier, as a Lagrangian has. Followed, that is 0."""
+    left, right = equation.written.children[:2]
+    gaps = linear(left - right), linear(right - left)
+    if len(gaps[0]) < 2 or isinstance(node, Sweep):
         return False
     if linear(node.body) in gaps:
         raise unclear(equation, node.body, node.variable)
+    products = (part for part in walk(node.body) if isinstance(part, t.Mul) and _reals(names_in(part) - equation.names))
+    factors = (own.operand if isinstance(own, t.Transpose) else own for part in products for own in part.factors)
+    if not any(linear(factor) in gaps for factor in factors):
+        return False
     _hold(equation, node, context)
     return True
 
@@ -240,32 +243,37 @@ def _cannot_be_solved(equation: Equation, node: Operator, tied: set[Name]) -> bo
     assert base is not None
     if isinstance(node, t.Reduce | t.Stack):  # it speaks of one member, whose index the sum happens to use
         return any(base in names_in(t.And(reference(use)[1])) for use in references(relation))
-    if any(isinstance(part, t.Derivative) for part in walk(relation)):
-        return True
-    if any(reference(term)[0] in tied for term in linear(relation.left - relation.right)):
+    if isinstance(relation.right, t.Optimisers):
+        return base in names_in(relation.left) and not isinstance(node, Sweep)
+    terms = linear(relation.left - relation.right)
+    if any(reference(term)[0] in tied for term in terms):
         return False  # it is one move from a definition
+    if any(base not in names_in(term) and tied & names_in(term) for term in terms.keys() & walk(node.body)):
+        return False  # as x = tr(A) gives tr(A), though not A
+    if tied <= {name for part in walk(relation) if isinstance(part, t.Derivative) for name in names_in(part)}:
+        return True
     wholes = (use for use in references(relation) if shape(use) != SCALAR or names_in(use) - names_in(relation))
     arrays = {reference(use)[0] for use in wholes}
-    if tied <= arrays and not equation.bound and {shape(side) for side in relation.children} == {SCALAR}:
-        return True  # one equation for many unknowns
-    others = _reals(equation.names) - {base}
-    return base in arrays and len(others) > 1 and others <= names_in(node.body)
+    is_one_number = not equation.bound and {shape(side) for side in relation.children} == {SCALAR}
+    return tied <= arrays and is_one_number  # one equation for many unknowns
 
 
-def _is_stationary(node: Operator, equations: list[Equation], context: Context) -> bool:
-    """Whether the equations make a slope 0 with all else constant: this one, one inside it, or that by a multiplier."""
-    if isinstance(node, t.Reduce | t.Stack) or not _is_explicit(node):
+def _is_stationary(node: Operator, equation: Equation, context: Context) -> bool:
+    """Whether the equation makes a slope 0 with all else constant: this one, one inside it, or that by a multiplier."""
+    if isinstance(node, Sweep) or not _is_explicit(node):
         return False
+    equations = linked(equation.names, context.equations, integers=False)
+    others = (own.given for own in equations if base_of(node.variable) not in own.names and own != equation)
     facts = tuple(fact for fact in context.facts if not (isinstance(fact, t.Relation) and fact.op == "="))
-    given = (*facts, *dict.fromkeys(own.given for own in context.equations if not has_calculus(own.given)))
+    facts += tuple(dict.fromkeys(own for own in others if own != equation.given and not has_calculus(own)))
+    given = (*facts, equation.given)
     untied = (own for own in free_symbols(node.body) if not any(own in each.names for each in equations))
     variables = (node.variable, *(own for own in untied if not own.integer and not own.slots))
     inner = (part for part in walk(node.body) if isinstance(part, t.Derivative))
     for slope in (*inner, *(t.Derivative(node.body, variable) for variable in variables)):
         flat = t.Relation("=", slope, t.ZERO)
         if context.judge(flat, given) in _HOLDS and context.judge(flat, facts) not in _HOLDS:
-            for equation in equations:
-                _hold(equation, node, context)
+            _hold(equation, node, context)
             return True
     return False
 

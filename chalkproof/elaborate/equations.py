@@ -107,6 +107,10 @@ def _equations(statement: Expr, true: bool = True) -> Iterator[Equation]:
             for own in _equations(body):
                 own = replace(own, bound=(index, *own.bound), conditions=(_range(statement), *own.conditions))
                 yield own.renamed({variable: index})
+        case t.Optimum(body, variable, point, sense, where=where) if true:
+            best = t.Optimisers(body, variable, sense, where)
+            if names_in(point) - names_in(best):  # not a formula in the data alone
+                yield Equation(t.Relation("=", point, best), statement, certain=False)
         case t.Named() | t.OneOf() | t.Iff() if (meant := meaning(statement)) is not None:
             yield from _equations(meant, true)
 
@@ -115,7 +119,12 @@ def _equations(statement: Expr, true: bool = True) -> Iterator[Equation]:
 def ties(given: Expr) -> tuple[Equation, ...]:
     """Its equations, but for those such as t = 0, which tie nothing to anything."""
     found = (replace(own, given=given) for own in _equations(given))
-    return tuple(own for own in found if all(names_in(value) for _, value in own.solved))
+    return tuple(own for own in found if all(names_in(value) or _is_level_set(left) for left, value in own.solved))
+
+
+def _is_level_set(left: Expr) -> bool:
+    """F(x, y) = 0 ties y to x."""
+    return isinstance(left, t.Apply) and sum(not own.integer for own in free_symbols(left)) > 1
 
 
 def linked(names: Iterable[Name], equations: Iterable[Equation], integers: bool) -> list[Equation]:

@@ -108,3 +108,19 @@ def test_a_minimiser_moves_with_the_data_of_its_problem(last):
     assert last(best, "d.show(Eq(Integral(z, (w, 0, 1)), z))") == "undecided"
     assert last(best, "d.show(Eq(diff(z * x, x), z))") == "proved"
     assert last(best, "d.show(Eq(diff(z * w, z), w))") == "proved"
+
+
+@pytest.mark.parametrize(
+    ("given", "claim"),
+    [
+        ("minimises(z, (a - w) ** 2, a), Eq(b, z**2)", "Eq(diff(b, w), 0)"),
+        ("minimises(z, (a - w) ** 2, a), Eq(w, exp(x))", "Eq(diff(z, x), 0)"),
+        ("minimises(z, (a - k) ** 2, a)", "Eq(Sum(z, (k, 1, n)), n * z)"),
+        ("Eq(z, x**2), Eq(x, 1)", "for_all(Eq(z, 1), x)"),
+        ("Eq(z, w * x)", "Eq(define('L', w, (z - b) ** 2 + w**2)(0), (z - b) ** 2)"),
+        ("Eq(z, x**2)", "Eq(define('slope', x, diff(z, x))(2), 0)"),
+        ("Eq(b, y[i])", "Eq(define('r', i, b * y[i])(1), b * y[1])"),
+    ],
+)
+def test_optimisers_quantifiers_and_definitions_hide_no_tie(last, given, claim):
+    assert last(f"d.assume({given})", f"d.show({claim})") == "undecided"

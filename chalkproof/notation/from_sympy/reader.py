@@ -94,6 +94,8 @@ def abstract(body: Expr, part: Expr) -> tuple[Expr, t.Symbol]:
     result = visit(body)
     if not isinstance(part, t.Indexed | t.Entry | t.Apply) or base_of(part) in free_symbols(result):
         raise Unsupported(f"{part} cannot be a variable here: use a symbol")
+    if symbol not in free_symbols(result) and any(own in inside and not own.integer for own in free_symbols(result)):
+        raise Unsupported(f"{body} moves with {part} only through its argument: take the argument as the variable")
     return result, symbol
 
 
