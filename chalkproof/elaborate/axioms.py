@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ..core import rewrite
 from ..core.context import Context
@@ -33,7 +34,9 @@ def instance(
 ) -> Theorem:
     """That its hypotheses, less those that are evident, imply its conclusion and what that needs to be defined."""
     is_lemma = isinstance(row, Lemma)  # its functions are the author's, not any at all
+    need(is_lemma or isinstance(row, Axiom))
     need(all(isinstance(key, t.Symbol) or key.is_unknown and not (key.sign or is_lemma) for key in values))
+    values = {key: _well_formed(context, value) for key, value in values.items()}
     scope = Translator(context, values)
     scope.holds_names, scope.sizes = is_lemma, sizes
     symbols = free_symbols(t.And((*row.premises, row.conclusion)))
@@ -62,6 +65,13 @@ def enclosure(context: Context, poly: Poly) -> list[Theorem]:
     """A lower and an upper bound on a polynomial without variables, if there are any."""
     ends = zip(enclose(poly) or (), (NONNEGATIVE, NONPOSITIVE), strict=False)
     return [axiom(context, "interval arithmetic", Literal(poly - end, side)) for end, side in ends]
+
+
+def _well_formed(context: Context, value: rewrite.Value) -> rewrite.Value:
+    """The same value, in a form that may be multiplied: u⁻¹ would cancel a u that is 0."""
+    if isinstance(value, rewrite.Family):
+        return replace(value, body=rewrite.safely(context, value.body))
+    return value if isinstance(value, Name) else rewrite.safely(context, value)
 
 
 def _fits(scope: Translator, symbol: t.Symbol, value: rewrite.Value) -> bool:

@@ -75,6 +75,29 @@ def test_one_file_states_axioms():
     assert {path.partition("/")[0] for path in importers("cite")} <= {"elaborate"}
 
 
+@pytest.mark.parametrize(
+    ("kind", "makers"),
+    [
+        ("Axiom", {"theories/axioms.py"}),
+        ("Lemma", {"script/origins.py", "verifier.py"}),
+        ("Origin", {"script/recorder.py", "script/results.py", "book/steps.py"}),
+    ],
+)
+def test_only_trusted_code_makes_what_an_instance_takes_for_true(kind, makers):
+    calls = {path for path, node in nodes(ast.Call) if ast.unparse(node.func).split(".")[-1] == kind}
+    factories = {path for path, node in nodes(ast.Attribute) if ast.unparse(node).endswith(f"{kind}.of")}
+    assert {path.as_posix() for path in calls | factories} == makers
+    assert not [node.name for _, node in nodes(ast.ClassDef) if kind in map(ast.unparse, node.bases)]
+    assert not [node.asname for _, node in nodes(ast.alias) if node.name == kind and node.asname]
+
+
+def test_only_the_theories_add_a_row_and_the_search_edits_none():
+    imports = [(path, node) for path, node in nodes(ast.ImportFrom) if (node.module or "").endswith("axioms")]
+    assert {path.parts[0] for path, node in imports if "axiom" in {own.name for own in node.names}} == {"theories"}
+    copies = [node for _, node in nodes(ast.Call, "search".__eq__) if ast.unparse(node.func) == "replace"]
+    assert not {own.arg for node in copies for own in node.keywords} & {"premises", "conclusion"}
+
+
 def test_the_oracle_overrides_only_its_hooks():
     own = {name for kind in Facts.__mro__[: Facts.__mro__.index(Context)] for name in vars(kind)}
     shared = {name for name in own if hasattr(Context(), name) and not name.startswith("__")}

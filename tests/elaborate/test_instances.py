@@ -1,12 +1,14 @@
 """An instance of a row asks for all that the row assumes."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from chalkproof.core import algebra
 from chalkproof.core.formulas import All, Given, Literal, conjuncts
-from chalkproof.core.masks import NONNEGATIVE, NONZERO, POSITIVE
+from chalkproof.core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
 from chalkproof.core.rewrite import Family
-from chalkproof.core.terms import ONE, constant, fresh, standard
+from chalkproof.core.terms import ONE, constant, fresh, standard, term
 from chalkproof.core.work import Refused, working
 from chalkproof.elaborate.axioms import instance
 from chalkproof.notation import tree as t
@@ -73,3 +75,16 @@ def test_an_array_of_a_row_declares_nothing_of_its_entries():
     p = t.Symbol("p", sign="positive", slots=1)
     with pytest.raises(Refused):
         instance(Facts(), Axiom("row", (), p[1] > 0), {p: Family((fresh(),), -ONE)})
+
+
+def test_a_reciprocal_in_a_value_cancels_nothing_that_may_be_zero():
+    u, z, facts = fresh().value, fresh(), Facts()
+    ill_formed = Family((z,), term({u.atom: -1}) * z.value)
+    row = Axiom("row", (), t.Relation("=", f(x), 0 * x))
+    theorem = instance(facts, row, {x: u, f: ill_formed})
+    assert theorem.conclusion == Literal(u * algebra.reciprocal(facts, u), NIL) != Literal(ONE, NIL)
+
+
+def test_a_likeness_of_a_row_is_no_row():
+    with pytest.raises(Refused):
+        instance(Facts(), SimpleNamespace(name="row", premises=(), conclusion=x > 0), {x: ONE})
