@@ -9,7 +9,7 @@ from ..notation import tree as t
 from ..notation.constants import Comparison
 from ..notation.expr import Expr
 from ..notation.scope import conjuncts, free_symbols
-from ..notation.shapes import shape
+from ..notation.shapes import is_infinite, shape
 from .claims import counting
 from .dependence import Reading
 
@@ -78,5 +78,7 @@ def pattern(lemma: Lemma, links: tuple[Lemma, ...], whole: Collection[Expr]) -> 
     given = tuple(outline(link.conclusion) for link in links)
     defined = len(letters)  # the sides of a true relation are
     claim = outline(lemma.conclusion)
+    if any(is_infinite(side) and side not in lemma.conclusion.children for side in letters):
+        return None  # two limits that are each ∞ are not equal numbers
     is_uniform = len(shapes) == 1 and len(letters) == defined
     return (claim, given) if is_uniform and all(set(own.premises) <= set(lemma.premises) for own in links) else None

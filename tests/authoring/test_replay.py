@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from chalkproof import verifier
-from chalkproof.book import memory, steps
+from chalkproof.book import memory
 from chalkproof.notation import tree as t
 from chalkproof.script import facts, recorder
 from chalkproof.search import citations
@@ -136,7 +136,6 @@ def test_a_quantifier_follows_its_size(book):
 )
 def test_a_wrong_join(book, monkeypatch, lines, link):
     monkeypatch.setattr(recorder, "join", lambda first, second: first if first == second else link)
-    monkeypatch.setattr(steps, "join", recorder.join)
     item = book.derive(lines)
     assert [step.ok for step in item.steps] == [True, False]
     assert "the step holds, but" in item.steps[1].verdict.reason
@@ -151,3 +150,12 @@ def test_a_wrong_conclusion_is_no_lemma(book, monkeypatch):
     monkeypatch.setattr(recorder, "join", lambda first, second: first)
     item = book.derive("d.start(a); d.less_than(a + 1)", "d.show(a < a - 1, by=d.greater_than(a - 1))")
     assert [step.standing for step in item.steps] == ["proved", "failed", "blocked"]
+
+
+def test_a_chain_through_infinity_does_not_make_its_ends_finite(book):
+    item = book.derive(
+        "one, other = Limit(z, z, oo), Limit(2 * z, z, oo)",
+        "d.start(one); d.equals(oo); both = d.equals(other)",
+        "d.show(Eq(one - other, 0), by=both)",
+    )
+    assert [step.status for step in item.steps] == ["proved", "undecided", "undecided"]
