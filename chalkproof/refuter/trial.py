@@ -15,8 +15,9 @@ from flint import arb
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.scope import free_symbols
+from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR
+from .analysis import is_limiting
 from .cases import Case
 from .compiler import Code, OutOfSteps
 from .draws import Style
@@ -29,10 +30,11 @@ from .unknowns import StandIns
 from .values import FAILURES, Undefined, Value, compare, entries
 
 AGREEMENT = 1e-7
+STRICT = ("<", ">", "!=", "invertible", "positive_definite", "full_rank", "full_column_rank")  # false on a boundary
 
 
 class Outcome(Enum):
-    HOLDS = auto()  # or the sides agree as far as their balls can tell
+    HOLDS = auto()  # or the sides may be equal, and agree as far as their balls can tell
     FAILS = auto()
     UNDEFINED = auto()
     OPEN = auto()
@@ -157,13 +159,22 @@ class Trial:
             return Outcome.OPEN
         if not isinstance(target, t.Relation):
             if sides[0] is None and isinstance(statement := _unnegated(target), t.Property):
+                is_strict = (statement.name in STRICT) == (statement is target)
+                if is_strict and any(map(is_limiting, walk(statement))):
+                    return self._too_close()
                 return self._if_sharp(self.point.machine.peek(statement.operand, {}))
             return Outcome.FAILS if sides[0] is False else Outcome.HOLDS
         self.sides = tuple(sides)
         truth = compare(target.op, *sides)
         if truth is False or (truth is None and self.scenario.conclusive):
             return Outcome.FAILS
+        if truth is None and target.op in STRICT:
+            return self._too_close()
         return Outcome.HOLDS if truth else self._if_sharp(*sides)
+
+    def _too_close(self) -> Outcome:
+        self.cause = "its estimate does not rule out equality"
+        return Outcome.OPEN
 
     def _if_sharp(self, *values: Value) -> Outcome:
         """What balls leave open counts as holding only if they are narrow."""

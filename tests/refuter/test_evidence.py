@@ -108,3 +108,15 @@ def test_threads_leave_the_precision_alone():
         sys.setswitchinterval(interval)
     assert ctx.prec == before
     assert {verdict.status for verdict in verdicts} == {Status.REFUTED}
+
+
+VANISHING = t.Limit(1 / b, b, t.INFINITY)
+
+
+@pytest.mark.parametrize(
+    "claim", [VANISHING > 0, ~(VANISHING <= 0), ~eq(a + VANISHING, a), has("invertible", VANISHING * A)]
+)
+def test_a_strict_claim_is_not_tested_by_an_estimate_that_encloses_equality(claim):
+    found = hunt(claim, (), brief=True)
+    assert found.witness
+    assert not found.points
