@@ -2,17 +2,18 @@
 
 Each has a value, and a predicate that says whether it converges. One variable serves for many ranges: a limit is
 always taken as a positive h falls to 0, a series starts at 0, and so does an integral with one infinite end.
+The limit of a sequence is the one along the reals where that exists. Elsewhere it is an atom of its own.
 """
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core import algebra, binders, rewrite
 from ..core.binders import INTEGRAL, Operator
 from ..core.context import Context
-from ..core.formulas import TRUE, All, Every, Formula, Given, Literal, Some, every, mentions
+from ..core.formulas import TRUE, All, Either, Every, Formula, Given, Literal, Some, every, mentions
 from ..core.masks import NIL, NONNEGATIVE, POSITIVE
 from ..core.terms import Atom, Name, Poly, fresh
 from ..notation import tree as t
@@ -22,6 +23,12 @@ from .calculus import inside
 from .scope import Scope
 
 LIMIT, SERIES, HALF_LINE, LINE = map(Operator, ("limit", "series", "integral from 0", "integral over all reals"))
+
+
+@dataclass(frozen=True)
+class _Sequence:
+    asks: str
+    name = "limit along the integers"
 
 
 def closed(facts: Context, operator: Operator, ends: tuple[Poly, ...], name: Name, body: Poly) -> Atom:
@@ -35,19 +42,38 @@ def asking(atom: Atom, asks: str) -> Atom:
 
 
 def value(scope: Scope, expr: t.Binder) -> Poly:
-    return algebra.value_of(scope.facts, asking(_sides(scope, expr)[0], "value"))
+    side = _sides(scope, expr)[0]
+    found = algebra.value_of(scope.facts, asking(side, "value"))
+    if not _is_sequence(expr):
+        return found
+    exists = algebra.indicator(scope.facts, Literal(side.value, POSITIVE))
+    return exists * found + (1 - exists) * _along_integers(side, "value")
 
 
 def converges(scope: Scope, expr: t.Binder) -> Formula:
     sides = _sides(scope, expr)
     values = [algebra.value_of(scope.facts, asking(side, "value")) for side in sides if sides[1:]]
     agree = [Literal(values[0] - other, NIL) for other in values[1:]]
-    return every(scope.indices(shape(expr)), All((*(Literal(side.value, POSITIVE) for side in sides), *agree)))
+    return every(scope.indices(shape(expr)), All((*(_says(expr, side, "converges") for side in sides), *agree)))
 
 
 def tends_to(scope: Scope, expr: t.Limit, end: Expr) -> Formula:
     sides = _sides(scope, expr if end == t.INFINITY else replace(expr, body=-expr.body))
-    return All(tuple(Literal(asking(side, "tends to infinity").value, POSITIVE) for side in sides))
+    return All(tuple(_says(expr, side, "tends to infinity") for side in sides))
+
+
+def _says(expr: t.Binder, side: Atom, asks: str) -> Formula:
+    literal = Literal(asking(side, asks).value, POSITIVE)
+    return Either((literal, Literal(_along_integers(side, asks), POSITIVE))) if _is_sequence(expr) else literal
+
+
+def _is_sequence(expr: t.Binder) -> bool:
+    return isinstance(expr, t.Limit) and expr.variable.integer and is_infinite(expr.point)
+
+
+def _along_integers(side: Atom, asks: str) -> Poly:
+    """No axiom speaks of it, so it is no `Operator`."""
+    return Atom("op", (), algebra.function_name(_Sequence(asks)), bound=side.bound, body=side.body).value
 
 
 def _sides(scope: Scope, expr: t.Binder) -> list[Atom]:

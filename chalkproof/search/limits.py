@@ -318,8 +318,8 @@ class Neighbourhood:
             return self.composed(poly, self.limit(atom.args[1], depth), lambda y: algebra.general_power(facts, base, y))
         if atom.kind != "fn" or len(atom.args) != 1:
             return None
-        function = atom.head.source
-        if atom.args[0] == far or (atom.args[0] == self.name.value and not is_smooth(facts, poly, self.name, ZERO)):
+        function, h = atom.head.source, self.name.value
+        if atom.args[0] in (far, -far) or (atom.args[0] in (h, -h) and not is_smooth(facts, poly, self.name, ZERO)):
             row = rows.ASYMPTOTES.get(function) if atom.args[0] == far and not any(atom.orders) else None
             return self.by(row, poly, PI * Fraction(1, 2) if function == ATAN else ONE) if row else None
         inner = self.limit(atom.args[0], depth)

@@ -152,3 +152,11 @@ def test_a_partly_divergent_given_does_not_make_the_claim_diverge():
 
 def test_a_number_may_have_thousands_of_digits():
     assert proves(eq(f(lift(10) ** 5000), f(lift(100) ** 2500)))
+
+
+@pytest.mark.parametrize(("point", "value"), [(oo, 0), (oo, oo), (-oo, a)])
+def test_the_limit_of_a_sequence_follows_from_that_along_the_reals_and_not_the_reverse(point, value):
+    """sin(πk) tends to 0, and k cos(2πk) to ∞."""
+    sequence, function = (eq(limit(f(own), point, variable=own), value) for own in (k, z))
+    assert proves(sequence, function)
+    assert not proves(function, sequence)

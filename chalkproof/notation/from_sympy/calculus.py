@@ -78,7 +78,8 @@ def _over_limits(term: Any, read: Reader) -> Expr:
 @rule(sympy.Limit)
 def _limit(term: Any, read: Reader) -> Expr:
     body, variable, point, side = term.args
-    return t.Limit(*read.bind(variable, read(body)), read(point), "+-" if is_infinite(read(point)) else side.name)
+    bound = read.bind(variable, read(body), integer=bool(variable.is_integer))
+    return t.Limit(*bound, read(point), "+-" if is_infinite(read(point)) else side.name)
 
 
 @rule(sympy.Subs)
