@@ -14,6 +14,7 @@ from .core.goal import Goal
 from .core.theorem import Theorem
 from .core.work import OutOfBudget, working
 from .elaborate import claims
+from .elaborate.constants import sets_range
 from .elaborate.conventions import make_explicit, only_names
 from .elaborate.dependence import Reading, follow_ties
 from .elaborate.equations import ties
@@ -77,7 +78,7 @@ def is_tied(claim: Expr, given: tuple[Expr, ...]) -> bool:
 def as_written(verdict: Verdict, reading: Reading, given: tuple[Expr, ...]) -> Verdict:
     """The verdict on a reading, with what was inferred, and in terms of the user's own givens."""
     idle = (own for own, fact in zip(given, reading.given, strict=False) if fact in verdict.unused)
-    unused = tuple(own for own in idle if not (reading.remarks and ties(own)))
+    unused = tuple(own for own in idle if not (reading.remarks and ties(own) or sets_range(own, reading.claim)))
     return replace(verdict, unused=unused, remarks=(*reading.remarks, *verdict.remarks))
 
 

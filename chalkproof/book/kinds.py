@@ -47,7 +47,8 @@ def shapes(formulas: Iterable[Expr]) -> tuple[Expr, ...]:
     """The shape of each array, bound ones included, and how its entries are numbered where any are taken."""
     whole = t.And(tuple(formulas))
     nodes = list(walk(whole))
-    bound = (node.variable for node in nodes if isinstance(node, t.Binder))
+    unseen = {node.form for node in nodes if isinstance(node, t.Moment) and node.kind in ("entropy", "KL")}
+    bound = (node.variable for node in nodes if isinstance(node, t.Binder) and node not in unseen)
     numbered = {base_of(node) for node in nodes if isinstance(node, t.Entry)}
     return tuple(
         t.HasShape(_typical(symbol, symbol.slots), symbol.shape, symbol.first if symbol in numbered else (1, 1))
@@ -68,6 +69,8 @@ def _integer_places(whole: Expr) -> Iterator[tuple[Expr, bool]]:
                 yield from ((row, False), (column, False))
             case t.Reduce() | t.Stack() | t.ForAll() if node.lower is not None and node.upper is not None:
                 yield from ((node.lower, False), (node.upper, node.lower == t.ONE))
+            case t.Marginal(ranges=ranges):
+                yield from ((ends[1], ends[0] == t.ONE) for ends in ranges if ends)
             case t.Between(element, integer=True):
                 yield element, False
 

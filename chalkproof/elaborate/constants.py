@@ -9,7 +9,7 @@ from ..notation import tree as t
 from ..notation.constants import Comparison
 from ..notation.expr import Expr, Unsupported
 from ..notation.randomness import is_random
-from ..notation.scope import conjuncts, free_symbols, fresh, substitute
+from ..notation.scope import conjuncts, free_symbols, fresh, substitute, walk
 from ..verdict import Status
 from .definedness import conditions
 from .equations import Judge, Statements, is_integer, linked, names_in, ties
@@ -32,6 +32,12 @@ def with_ranges(claim: Expr, given: Statements, judge: Judge) -> tuple[Expr, Sta
         return node.map(lambda part: visit(part, facts, bound))
 
     return visit(claim, given, frozenset()), tuple(visit(own, given, frozenset()) for own in given)
+
+
+def sets_range(given: Expr, claim: Expr) -> bool:
+    """Whether the given is part of what the claim says, and so is needed whatever the proof."""
+    comparisons = (node for node in walk(claim) if isinstance(node, t.UpToConstant)) if _has_comparison(claim) else ()
+    return any(symbol in free_symbols(given) for own in comparisons for symbol in Comparison.of(own).variables)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -48,8 +48,10 @@ def _is_part(node: Expr) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def names_in(expr: Expr) -> frozenset[Name]:
-    calls = (node.function for node in walk(expr) if isinstance(node, t.Apply) and node.function.is_unknown)
-    return frozenset((*free_symbols(expr), *calls))
+    nodes = list(walk(expr))
+    calls = (node.function for node in nodes if isinstance(node, t.Apply) and node.function.is_unknown)
+    densities = (Function(node.name) for node in nodes if isinstance(node, t.Marginal) and node.table is None)
+    return frozenset((*free_symbols(expr), *calls, *densities))
 
 
 @dataclass(frozen=True)

@@ -253,7 +253,7 @@ class Printer(ABC):
     def under_density(self, kind: t.MomentKind, inner: t.Weighted) -> Printed:
         density, operands = inner.density, inner.operands
         if kind in ("entropy", "KL"):
-            sides = (self(own.law if isinstance(own, t.Density) else own).text for own in (density, *operands))
+            sides = (self(_sized(own.law) if isinstance(own, t.Density) else own).text for own in (density, *operands))
             return Printed(self.form(kind) + self.bracket(self.form("from").join(sides)), Level.POWER)
         is_law = isinstance(density, t.Density)
         below = self.form("drawn from", *map(self.small, density.children[::-1])) if is_law else self.small(density)

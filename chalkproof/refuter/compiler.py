@@ -10,6 +10,8 @@ from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.functions import Function
 from ..notation.meaning import meaning
+from ..notation.scope import walk
+from ..notation.shapes import SCALAR, shape
 from . import values as v
 from .values import Unsure, Value, dimensions, whole
 
@@ -106,9 +108,20 @@ class Compiler:
         return code
 
     def _build(self, expr: Expr) -> Run:
+        if isinstance(expr, t.Moment):  # as a polynomial, a stand-in has an exact mean under a normal law
+            expr = self._with_stand_ins(expr)
         if (written := meaning(expr)) is not None:
             return self.part(written)
         return self.rules[type(expr)](self, expr)
+
+    def _with_stand_ins(self, expr: Expr) -> Expr:
+        if not any(isinstance(node, t.Apply) and node.function.is_unknown for node in walk(expr)):
+            return expr
+        match expr := expr.map(self._with_stand_ins):
+            case t.Apply(row, arguments) if row.is_unknown and not row.domain and shape(expr) == SCALAR:
+                formula = self.stand_in(row, len(arguments)).meaning
+                return formula(*arguments) if formula else expr
+        return expr
 
     def _remembered(self, code: Code) -> Code:
         inner, slots, memory, tag = code.run, tuple(code.slots), self._memory, id(code.run)

@@ -59,6 +59,11 @@ def test_a_result_keeps_its_range(book, monkeypatch):
     assert str(fact).endswith("where z > 0")
 
 
+def test_the_range_is_a_needed_assumption(book):
+    item = book.derive("d.assume(z > 0, b > 0)", "d.show(equal_up_to_constant(abs(z), z, z))")
+    assert list(map(str, item.unneeded)) == ["b > 0"]
+
+
 def test_a_wrong_line_gets_a_hint(book):
     item = book.derive("d.start(log(density(Normal(a, 1), z)))", "d.equals((z - a)**2 / 2, up_to_constant_in=z)")
     assert item.steps[-1].status == "refuted"

@@ -81,6 +81,11 @@ def test_full_independence_is_no_test_of_a_line():
     assert verdict(Eq(chain(a, c), chain(a) * chain(c)), markov).status == Status.UNDECIDED
 
 
+def test_a_density_that_is_tied_to_a_parameter_is_not_held_constant():
+    one, other = joint("q", (z, 1, K), parameters=[b])(z), joint("r", (z, 1, K), parameters=[a])(z)
+    assert verdict(Eq(diff(one, a), 0), cell[2], Eq(one, other)).status == Status.UNDECIDED
+
+
 def test_a_free_index_needs_its_range():
     assert verdict(p(z) > 0).conditions == (cell[2],)
 

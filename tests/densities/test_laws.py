@@ -15,6 +15,7 @@ proper = (p > 0, p < 1)
 shares = Eq(Sum(phi[i], (i, 1, K)), 1)
 definite = Q.positive_definite(A), Q.positive_definite(B)
 coin = -p * log(p) - (1 - p) * log(1 - p)
+f = function("f")
 half = Rational(1, 2)
 
 # The law, an outcome, its mean, variance and entropy, and the givens.
@@ -57,6 +58,9 @@ FALSE = {
     "failures for trials": (Eq(Expectation(k, k, Geometric(p)), (1 - p) / p), *proper),
     "KL is symmetric": (Eq(KL(Normal(u, A), Normal(v, B)), KL(Normal(v, B), Normal(u, A))), *definite),
     "KL of scalars is": (Eq(KL(Normal(a, s), Normal(b, r)), KL(Normal(b, r), Normal(a, s))),),
+    "noise scaled by the variance": (
+        Eq(Expectation(f(z), z, Normal(a, s**2)), Expectation(f(a + s**2 * z), z, Normal(0, 1))),
+    ),
     "the support is forgotten": (Eq(density(Exponential(s), z), s * exp(-s * z)),),
     "the covariance is forgotten": (Eq(Expectation(x.T * x, x, Normal(u, A)), u.T * u), definite[0]),
 }
@@ -68,6 +72,7 @@ UNDEFINED = {
     "a probability above 1": (Eq(Expectation(k, k, Bernoulli(s)), s),),
     "a reversed range": (Eq(Expectation(z, z, Uniform(a, b)), (a + b) / 2), Ne(a, b)),
     "KL to a smaller support": (Eq(KL(Uniform(0, 2), Uniform(0, 1)), -log(2)),),
+    "an unknown function": (Eq(Expectation(f(z) - f(-z), z, Normal(0, 1)), 0),),
     "a pole": (Eq(Expectation(1 / z, z, Normal(0, 1)), 0),),
     "a pole in a vector": (Eq(Expectation(x[1] / x[1], x, Normal(u, eye(n))), 1), Ne(u[1], 0)),
     "a series that needs its order": (Eq(Expectation((-2) ** k / k, k, Geometric(half)), -log(2)),),
@@ -162,3 +167,7 @@ def test_an_expectation_shows_its_distribution():
     flip = distribution("flip", k, p, p**k * (1 - p) ** (1 - k), over=(0, 1))
     claim = Expectation(k, flip(k, Rational(1, 3))) < Expectation(k, flip(k, half))
     assert (str(claim), confusion(claim)) == ("E_{flip(k, 1/3)}[k] < E_{flip(k, 1/2)}[k]", "")
+
+
+def test_an_entropy_shows_the_size_on_which_it_depends():
+    assert str(entropy(Normal(0, eye(n)))) != str(entropy(Normal(0, eye(m))))
