@@ -104,6 +104,8 @@ def _conditions(expr: Expr, asserted: bool, table: Table) -> Iterator[Condition]
     def of(*parts: Expr | None, asserted: bool = False) -> list[Condition]:
         return [own for part in parts if part is not None for own in conditions(part, asserted, table)]
 
+    if isinstance(expr, t.Optimum):  # its body may never look at the point
+        yield from of(expr.point)
     if (written_out := meaning(expr)) is not None:
         yield from of(written_out, asserted=asserted)
         return

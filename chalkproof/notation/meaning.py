@@ -38,9 +38,9 @@ def meaning(expr: Expr) -> Expr | None:
         case t.Iff(left, right):
             return t.Implies(left, right) & t.Implies(right, left)
         case t.OneOf(element, values):
-            return t.Or(tuple(t.Relation("=", element, value) for value in values))
-        case t.Between():
-            return _between(expr)
+            return _about(element, t.Or(tuple(t.Relation("=", element, value) for value in values)))
+        case t.Between(element):
+            return _about(element, _between(expr))
         case t.Optimum():
             return _optimum(expr)
         case t.Convex():
@@ -77,6 +77,13 @@ def _given_events(body: Expr, event: t.And, given: t.Jointly) -> Expr:
     happens = event if event.statements[1:] else event.statements[0]
     zero = t.ZERO if shape(body) == SCALAR else t.Filled(t.ZERO, shape(body))
     return t.Expectation(t.Piecewise(((body, happens), (zero, t.TRUE))), given) / t.Probability(happens, given)
+
+
+def _about(element: Expr, membership: Expr) -> Expr:
+    """Membership of the whole line, or of the empty set, is still undefined where the element is."""
+    if membership not in (t.TRUE, t.FALSE) or isinstance(element, t.Symbol):
+        return membership
+    return t.Relation("=" if membership == t.TRUE else "!=", t.Mul((t.ZERO, element)), t.ZERO)
 
 
 def _between(node: t.Between) -> Expr:

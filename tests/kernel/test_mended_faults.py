@@ -26,6 +26,9 @@ joined = t.ForAll(eq(f(z), cases(((EXP(z) - 1) / z, ne(z, 0)), 1)), z)  # smooth
 
 # Each is a claim, followed by its givens.
 UNSOUND = {
+    "a member of the whole line may be undefined": (t.Between(SQRT(a), -oo, oo),),
+    "so may what is outside an empty set": (~one_of(1 / a),),
+    "so may what is outside an empty interval": (~t.Between(LOG(a), oo, oo),),
     "a real power may have a negative base": (a > 0, a**b > 1),
     "so may one in a definition": (c > 0, eq(c, a**b)),
     "so may a positive power": (a >= 0, a**r > 1),
@@ -101,6 +104,8 @@ UNSOUND = {
 
 # Of those that the refuter does not expose by itself.
 COUNTEREXAMPLES = {
+    "so may what is outside an empty set": "at a = 0 it divides by zero",
+    "so may what is outside an empty interval": "at a = 0 there is no logarithm",
     "a root may stay at zero": "at b = 0 the root is 0 for every a, and so is its slope",
     "each index has a witness of its own": "at a = 0, b = 1 and y = (0, 1), the premise holds and the entries differ",
     "an integral of zero converges": "at b = 0 the integral is 0 for every a",
@@ -160,3 +165,14 @@ def test_the_limit_of_a_sequence_follows_from_that_along_the_reals_and_not_the_r
     sequence, function = (eq(limit(f(own), point, variable=own), value) for own in (k, z))
     assert proves(sequence, function)
     assert not proves(function, sequence)
+
+
+@pytest.mark.parametrize("body", [b, cases((z**2, b > 0), 0)])
+def test_an_optimum_is_defined_even_where_the_body_ignores_it(body):
+    assert proves(t.Optimum(body, z, 1 / a), b < 0, a > 0)
+    assert not proves(t.Optimum(body, z, 1 / a), b < 0)
+
+
+def test_a_defined_term_is_on_the_whole_line():
+    assert proves(t.Between(SQRT(a), -oo, oo), a >= 0)
+    assert not proves(t.Between(D(ABS(a), a), -oo, oo))
