@@ -17,12 +17,14 @@ from typing import TypeVar
 
 from ..core import algebra, binders, rewrite
 from ..core.context import Context
-from ..core.formulas import Every, Formula, Literal, every
+from ..core.formulas import Every, Formula, Literal, every, polys
 from ..core.masks import POSITIVE
-from ..core.terms import ZERO, Atom, Name, Poly, add, fresh
+from ..core.terms import ZERO, Atom, Name, Poly, add, constant, fresh
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
+from ..notation.laws import LAWS
 from ..notation.randomness import is_random
+from ..notation.scope import walk
 from ..notation.shapes import shape
 from .scope import Scope
 
@@ -40,6 +42,7 @@ class Chance(Enum):
     INDEPENDENT = "independence"  # of the information in each argument but the first, given the first
     FAMILY = "independence in a family"  # of the information in the body, over an index, given the argument
     IID = "independence and one law"
+    LAW = "law"  # its arguments are the information, the law's place in its table, the variable and the parameters
     REGULARITY = "the usual regularity"
 
     def __call__(self, context: Context, names: tuple[Name, ...], body: Poly, *args: Poly) -> Poly:
@@ -49,7 +52,7 @@ class Chance(Enum):
         return atom.kind == "op" and atom.head.source is self
 
 
-MEAN, INTEGRABLE, MOMENTS, VARIABLE, INDEPENDENT, FAMILY, IID, REGULARITY = Chance
+MEAN, INTEGRABLE, MOMENTS, VARIABLE, INDEPENDENT, FAMILY, IID, LAW, REGULARITY = Chance
 
 
 def true(predicate: Poly) -> Literal:
@@ -89,7 +92,7 @@ def at_outcome(scope: AnyScope, name: Name) -> AnyScope:
 
 
 def mean(scope: Scope, expr: t.Expectation) -> Poly:
-    known = _information(scope, t.Jointly(tuple(filter(is_random, expr.given.members))))
+    known = _known(scope, expr.given)
     name, body = _everywhere(scope, lambda inner: inner.term(expr.body))
     return MEAN(scope.facts, (name,), body, *((outcome(scope, expr), known) if known else ()))
 
@@ -108,6 +111,9 @@ def statement(scope: Scope, expr: t.Stochastic) -> Formula:
             name, body = _everywhere(scope, lambda inner: inner.term(operand))
             predicate = (MOMENTS if every_power else INTEGRABLE)(scope.facts, (name,), body)
             return every(scope.indices(shape(operand)), true(predicate))
+        case t.Distributed(operand, law, given):
+            known, parts = _known(scope, given), (_variable(scope, own) for own in (operand, *law.parameters))
+            return true(LAW(scope.facts, (), ZERO, known, constant(list(LAWS).index(law.name)), *parts))
         case t.Regularity():
             return true(REGULARITY(scope.facts, (), ZERO))
         case t.Independent(groups, given):
@@ -122,12 +128,29 @@ def statement(scope: Scope, expr: t.Stochastic) -> Formula:
     raise Unsupported(f"{expr} is not a statement that Chalkproof can work with")
 
 
-def is_granted(condition: Expr) -> bool:
-    """Whether the usual regularity covers it."""
+def is_granted(context: Context, condition: Expr) -> bool:
+    """Whether the usual regularity covers it. Beside a law, which could refute it, that takes a tame body."""
     match condition:
         case t.ForAll(inner) | t.Implies(_, inner) | t.AlmostSurely(inner):
-            return is_granted(inner)
-    return isinstance(condition, t.Integrable)
+            return is_granted(context, inner)
+        case t.Integrable(operand):
+            has_law = any(LAW.heads(atom) for own in context.hypotheses for poly in polys(own) for atom in poly.atoms)
+            return not has_law or all(map(_is_tame, walk(operand)))
+    return False
+
+
+def _is_tame(node: Expr) -> bool:
+    match node:
+        case t.Apply(function) if function.is_unknown and function.domain is None:
+            return True
+        case t.Pow(_, t.Number(power)) if power >= 0:
+            return True
+        case t.Div(_, divisor):
+            return not is_random(divisor)
+    plain = (
+        t.Symbol | t.Indexed | t.Entry | t.Add | t.Neg | t.Mul | t.Transpose | t.Trace | t.Norm | t.Named | t.Jointly
+    )
+    return not is_random(node) or isinstance(node, plain | t.Expectation) or getattr(node, "kind", "") == "sum"
 
 
 def _everywhere(scope: Scope, translate: Callable[[Scope], Poly]) -> tuple[Name, Poly]:
@@ -137,6 +160,10 @@ def _everywhere(scope: Scope, translate: Callable[[Scope], Poly]) -> tuple[Name,
     body = translate(inner)
     scope.absorb(inner, lambda proviso: Every((name,), proviso))
     return name, scope.adopt(inner, body)
+
+
+def _known(scope: Scope, given: t.Jointly) -> Poly:
+    return _information(scope, t.Jointly(tuple(filter(is_random, given.members))))
 
 
 def _information(scope: Scope, group: t.Jointly) -> Poly:

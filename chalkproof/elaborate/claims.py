@@ -159,7 +159,7 @@ class _Proof:
     def is_granted(self, condition: Condition) -> bool:
         """Whether the usual regularity has to supply it, and does."""
         scope = self.scope
-        if not chance.is_granted(condition.usual) or scope.is_evident(condition.usual):
+        if not chance.is_granted(scope.facts, condition.usual) or scope.is_evident(condition.usual):
             return False
         if not scope.is_evident(t.Regularity()) or (facts := assume(scope.facts, condition.usual)[0]).absurd:
             return False

@@ -15,9 +15,10 @@ from functools import lru_cache
 
 from ..notation import tree as t
 from ..notation.expr import Expr
+from ..notation.laws import valid
 from ..notation.meaning import meaning
 from ..notation.randomness import is_random
-from ..notation.scope import free_symbols, fresh, substitute
+from ..notation.scope import conjuncts, free_symbols, fresh, substitute
 from ..notation.shapes import SCALAR, ShapeError, is_infinite, is_whole, linear, shape, size, subscript
 
 
@@ -50,6 +51,8 @@ def domain(node: Expr) -> list[Expr]:
         case t.Pow(base, exponent):
             invertible = t.Property("invertible", base)
             return [whole(exponent), invertible if (_rational(exponent) or 0) < 0 else (exponent >= 0) | invertible]
+        case t.Distributed(law=law):
+            return conjuncts(valid(law))
         case t.Expectation(body):
             return [t.Integrable(body)] * is_random(body)
         case t.Inverse(matrix):
@@ -146,7 +149,7 @@ def _conditions(expr: Expr, asserted: bool, table: Table) -> Iterator[Condition]
             yield from (inner.inside(lambda part: substitute(part, {variable: point})) for inner in of(body))
         case t.Stochastic():
             inner = of(*expr.children, asserted=asserted and isinstance(expr, t.AlmostSurely))
-            yield from (*(each.inside(_surely) for each in inner), *own)
+            yield from (each.inside(_surely) for each in (*inner, *own))
         case t.Integral(lower=lower, upper=upper):
             yield from (*of(lower, upper), *own)
         case t.Limit(point=point):

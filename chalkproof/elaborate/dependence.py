@@ -283,6 +283,8 @@ _HOLDS = (Status.PROVED, Status.CONDITIONAL, Status.TESTED)
 
 def _hold(equation: Equation, node: Operator, context: Context) -> None:
     if held := _reals(equation.names & names_in(node.body)) - {base_of(node.variable)}:
+        if isinstance(equation.written, t.Distributed):
+            raise unclear(equation, _listed(held), node.variable)
         remark = f"{equation} only locates the point: {node.variable} moves with {_listed(held)} held constant"
         context.remarks[remark] = None
 

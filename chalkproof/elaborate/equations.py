@@ -93,6 +93,9 @@ def _equations(statement: Expr, true: bool = True) -> Iterator[Equation]:
     match statement:
         case t.Relation(op) if op == ("=" if true else "!="):
             yield Equation(relation := replace(statement, op="="), relation, certain=not is_random(statement))
+        case t.Distributed(operand, law):  # it ties the variable to the parameters, in no way that can be followed
+            tie = t.Relation("=", t.Norm(operand), t.Add((t.ZERO, *map(t.Norm, law.parameters))))
+            yield Equation(tie, statement, certain=False)
         case t.AlmostSurely(event):
             yield from _equations(event, true)
         case t.Not(inner):

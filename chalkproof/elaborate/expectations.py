@@ -99,12 +99,12 @@ def factorisation(context: Context, atom: Atom, fact: Theorem, chosen: Collectio
 
     Where two indices may be equal, an indicator leaves the atom as it is. Of integrability, it says that f g has it.
     """
-    predicate, (outcome,), both = _predicate(context, fact), atom.bound, information(atom)
+    predicate, (outcome,), both = _predicate(fact), atom.bound, information(atom)
     known = predicate.args[0]
     need((MEAN.heads(atom) or INTEGRABLE.heads(atom)) and is_coarser(context, known, both))
     need(list(atom.body.terms.values()) == [1])
     f, g = (Poly({tuple(own for own in atom.body.monomial if (own[0] in chosen) == way): 1}) for way in (True, False))
-    others = places(context, predicate, g, outcome) + _places_of(context, predicate, both)
+    others = places(context, predicate, g, outcome) + places_of(context, fact, both)
     apart = ONE
     for gap in dict.fromkeys(a - b for a, b in product(places(context, predicate, f, outcome), others)):
         apart *= algebra.indicator(context, Literal(gap, NONZERO))
@@ -119,7 +119,7 @@ def factorisation(context: Context, atom: Atom, fact: Theorem, chosen: Collectio
 
 def product_rule(context: Context, atom: Atom, fact: Theorem, index: Name, factor: Poly) -> Theorem:
     """E[Π f(i)] = Π E[f(i)], where each factor is a function of another member of an independent family."""
-    predicate, (outcome,) = _predicate(context, fact), atom.bound
+    predicate, (outcome,) = _predicate(fact), atom.bound
     need((MEAN.heads(atom) or INTEGRABLE.heads(atom)) and predicate.args[0] == information(atom))
     need(index not in atom.free and outcome not in context.fixed | index.dependencies)
     need(sums.product(context, index, factor := rewrite.safely(context, factor)) == atom.body)
@@ -133,7 +133,7 @@ def product_rule(context: Context, atom: Atom, fact: Theorem, index: Name, facto
 
 def same_law(context: Context, atom: Atom, fact: Theorem, index: Name, function: Poly, place: Poly) -> Theorem:
     """A function of one member of an i.i.d. family has the mean that it has of the first."""
-    predicate, (outcome,) = _predicate(context, fact), atom.bound
+    predicate, (outcome,) = _predicate(fact), atom.bound
     need(IID.heads(predicate) and is_coarser(context, information(atom), predicate.args[0]))
     need(outcome not in context.fixed | place.free and _is_function_of(context, predicate, function, outcome, index))
     need(signs.within(context, place, index.extent) and index not in atom.free | place.free)
@@ -148,16 +148,16 @@ def same_law(context: Context, atom: Atom, fact: Theorem, index: Name, function:
 
 def functions(context: Context, atom: Atom, fact: Theorem) -> Theorem:
     """The predicate, as functions of different independent variables are independent."""
-    predicate = _predicate(context, fact)
+    predicate = _predicate(fact)
     need(is_coarser(context, atom.args[0], predicate.args[0]) and is_coarser(context, predicate.args[0], atom.args[0]))
     if INDEPENDENT.heads(atom):
-        groups = [_places_of(context, predicate, group) for group in atom.args[1:]]
+        groups = [places_of(context, fact, group) for group in atom.args[1:]]
         gaps = (a - b for first, second in combinations(groups, 2) for a, b in product(first, second))
         need(all(signs.is_nonzero(context, gap) for gap in gaps))
     else:
         need(FAMILY.heads(atom) or (IID.heads(atom) and IID.heads(predicate)))
         (index,), group = rewrite.opened(context, atom)
-        shifts = {place - index.value for place in _places_of(context, predicate, group)}
+        shifts = {place - index.value for place in places_of(context, fact, group)}
         need(len(shifts) <= 1 and all(shift.free <= atom.free for shift in shifts))
         for outcome, body in _members(context, group) if IID.heads(atom) else ():
             places(context, predicate, body, outcome, index)  # refuses a function that changes with the index
@@ -174,7 +174,7 @@ def sources(context: Context, poly: Poly, outcome: Name, known: Poly = ZERO, ind
     def visit(term: Poly) -> Iterator[Atom]:
         for atom in (atom for atom in term.atoms if not atom.free.isdisjoint(watched) and term not in told):
             if atom.kind == "var" and atom.args[:1] == (outcome.value,) and _is_rest_free(atom, outcome):
-                if all(_locate(context, own, atom, (), index) is None for own in known.atoms):
+                if all(locate(context, own, atom, (), index) is None for own in known.atoms):
                     yield atom
             elif atom.kind == "var" and not atom.args:
                 yield atom
@@ -200,9 +200,9 @@ def places(context: Context, predicate: Atom, poly: Poly, outcome: Name, index: 
         need(source.args[:1] == (outcome.value,))
         if INDEPENDENT.heads(predicate):
             members = ((ONE * at, own) for at, group in enumerate(predicate.args[1:]) for own in group.atoms)
-            options = (at for at, own in members if _locate(context, own, source, (), index) is not None)
+            options = (at for at, own in members if locate(context, own, source, (), index) is not None)
         else:
-            located = (_locate(context, own, source, predicate.bound, index) for own in predicate.body.atoms)
+            located = (locate(context, own, source, predicate.bound, index) for own in predicate.body.atoms)
             options = (values[predicate.bound[0]] for values in located if values is not None)
         if (place := next(options, None)) is None:
             raise Refused
@@ -210,12 +210,25 @@ def places(context: Context, predicate: Atom, poly: Poly, outcome: Name, index: 
     return found
 
 
+def places_of(context: Context, fact: Theorem, group: Poly) -> list[Poly]:
+    """Those of all the variables in some information."""
+    predicate = _predicate(fact)
+    members = _members(context, group, predicate.args[0])
+    return [place for name, body in members for place in places(context, predicate, body, name)]
+
+
+def group_at(context: Context, predicate: Atom, place: Poly) -> Poly:
+    if INDEPENDENT.heads(predicate):
+        return predicate.args[1 + int(place.offset)]
+    return rewrite.substitute(context, predicate.body, {predicate.bound[0]: place})
+
+
 def is_coarser(context: Context, coarse: Poly, fine: Poly) -> bool:
     """Whether the second information tells all that the first does."""
     return not any(sources(context, body, name, fine) for name, body in _members(context, coarse, fine))
 
 
-def _locate(
+def locate(
     context: Context, member: Atom, source: Atom, more: tuple[Name, ...] = (), index: Name | None = None
 ) -> dict[Name, Poly] | None:
     """Values of the member's indices, and of some more, at which it is the source. Only those may hold `index`."""
@@ -243,11 +256,6 @@ def _is_function_of(context: Context, predicate: Atom, function: Poly, outcome: 
     return index.size == predicate.bound[0].size and set(found) == {index.value} and index not in context.fixed
 
 
-def _places_of(context: Context, predicate: Atom, group: Poly) -> list[Poly]:
-    members = _members(context, group, predicate.args[0])
-    return [place for name, body in members for place in places(context, predicate, body, name)]
-
-
 def _members(context: Context, group: Poly, known: Poly = ZERO) -> Iterator[tuple[Name, Poly]]:
     """A typical entry of each that is not among the known ones, at a new outcome."""
     for member in (own for own in group.atoms if own not in known.atoms):
@@ -260,7 +268,7 @@ def _is_rest_free(atom: Atom, outcome: Name) -> bool:
     return not any(outcome in arg.free for arg in atom.args[1:])
 
 
-def _predicate(context: Context, fact: Theorem) -> Atom:
+def _predicate(fact: Theorem) -> Atom:
     atom = fact.literal.poly.atom
     if atom is None or atom.head.source not in (INDEPENDENT, FAMILY, IID) or fact.conclusion != true(atom.value):
         raise Refused

@@ -105,6 +105,7 @@ class _Latex(Printer):
         "law": r"\operatorname{%s}", "Normal": r"\mathcal{N}", "entropy": r"\mathbb{H}", "KL": r"\operatorname{KL}",
         "Expectation": r"\mathbb{E}", "Variance": r"\operatorname{Var}", "Covariance": r"\operatorname{Cov}",
         "Probability": r"\mathbb{P}", "given": r" \mid ", "independent": r" \perp ",
+        "distributed": r" \sim ",
     }  # fmt: skip
 
     def __init__(self, inline: bool = False) -> None:

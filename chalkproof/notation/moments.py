@@ -138,6 +138,8 @@ def _gaussian(body: Expr, outcome: t.Symbol, law: t.Law, meaning: Meaning) -> Ex
         term: Expr = t.Entry(covariance, i, j, (1, 1)) * slope
         for index in (i, j):
             term = t.Reduce(term, index, "sum", t.ONE, shape(x)[0])
+        if shape(x) == SCALAR:
+            term = covariance * t.Derivative(t.Derivative(terms[-1], x), x)
         terms.append(term / (2 * k))
     return t.At(t.Add(tuple(terms)), x, centre)
 

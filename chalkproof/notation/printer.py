@@ -464,6 +464,9 @@ class Printer(ABC):
             case t.Integrable(operand, every_power):
                 words = "is random, with all its moments finite" if every_power else "is integrable"
                 return Printed(self(operand).text + self.form("last words", words), Level.RELATION)
+            case t.Distributed(operand, law, given):
+                subject = Printed(self(operand).text + self.condition(given))
+                return self.chain(Level.RELATION, subject, (self.form("distributed"), self(law)))
             case t.Regularity():
                 return Printed(self.form("word", "the usual regularity conditions"), Level.RELATION)
             case t.Independent((left, right), given):

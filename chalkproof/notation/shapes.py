@@ -227,6 +227,12 @@ def check(statement: Expr) -> None:
                 check(part)
         case t.AlmostSurely(event):
             check(event)
+        case t.Distributed(operand, law, given):
+            _terms(given)
+            if shape(operand) != outcome_shape(law):
+                raise ShapeError(f"{law} is a law of {describe(outcome_shape(law))}, not of {describe(shape(operand))}")
+            if is_random(law) and not given.members:
+                raise ShapeError(f"the parameters of {law} are random: name what they depend on in given=")
         case t.Regularity():
             pass
         case t.Integrable(operand):

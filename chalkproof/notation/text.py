@@ -46,7 +46,7 @@ class _Text(Printer):
         "proportional": " ∝ ", "drawn from": "%s ∼ %s", "from": " ‖ ",
         "law": "%s", "Normal": "𝒩", "entropy": "H", "KL": "KL",
         "Expectation": "E", "Variance": "Var", "Covariance": "Cov", "Probability": "P", "given": " | ",
-        "independent": " ⊥ ",
+        "independent": " ⊥ ", "distributed": " ∼ ",
     }  # fmt: skip
 
     def bracket(self, text: str, pair: str = "()") -> str:

@@ -590,6 +590,15 @@ class Integrable(Stochastic, Statement):
 
 
 @dataclass(frozen=True, eq=False)
+class Distributed(Stochastic, Statement):
+    """It has the law, conditionally on the variables that are given. Undefined unless the parameters are valid."""
+
+    operand: Expr
+    law: Law
+    given: Jointly = NOTHING
+
+
+@dataclass(frozen=True, eq=False)
 class Regularity(Stochastic, Statement):
     """A step that assumes it is granted that its own expectations exist. Nothing else follows from it, or shows it."""
 

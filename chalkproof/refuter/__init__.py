@@ -11,7 +11,7 @@ From the bottom up:
 - meeting the givens: `requirements` (with `ordering`, `recurrences`, `structure`) makes `goals`, which `solver` meets
   by `moves` and `equations`
 - looking: `search` makes each `trial` of a claim's `cases`; then come `descent`, `shrinking` and `report`
-- for random variables: `outcomes` runs a search on each of a few finite `spaces`
+- for random variables: `outcomes` runs a search on each of a few finite `spaces`, some with `drawn` variables
 - for numpy code and figures: `floats`; for ties also `samples`, with `branches` and `roundoff`
 """
 

@@ -16,15 +16,17 @@ from ..notation.almost_sure import explicit
 from ..notation.expr import Expr, NotationError, Unsupported, lift
 from ..notation.latex import latex
 from ..notation.randomness import has_chance
-from ..notation.scope import free_symbols, walk
+from ..notation.scope import conjuncts, free_symbols, walk
 from ..notation.shapes import SCALAR
 from ..verdict import Counterexample
+from .drawn import DrawnSpace, in_moments
 from .search import Findings, Search
 from .spaces import Layout, Plan, Space
 
 PLANS = (
     Plan((1, 1), rows=True),
     Plan((1, 1)),
+    Plan((1, 1), tied=True),
     Plan((1, 1), coarse=True),
     Plan((1, 2), members=3),
     Plan((1, 1), parity=True),
@@ -36,6 +38,11 @@ PLANS = (
 )
 EFFORT = 4  # where a mean is worked out afresh at each outcome
 HUNTED = 2  # how many spaces get a hard search
+UNTESTED = {
+    t.Integrable: "no sample space that is tried has heavy tails",
+    t.Regularity: "it can only be assumed",
+    t.Distributed: "only a few moments were compared with those of the law",
+}
 Values = dict[Expr, Expr]
 
 
@@ -60,6 +67,7 @@ class SpacesSearch:
     def __init__(self, claim: Expr, given: tuple[Expr, ...]) -> None:
         self.claim, self.given = claim, given
         self.obstacle = ""
+        self.refusals: dict[Space, str] = {}  # why the claim cannot be evaluated there
         self.searches = self._searches()
         self.current: tuple[Space, Search] | None = None  # the one with the witness
 
@@ -91,39 +99,54 @@ class SpacesSearch:
         return replace(best, undefined=next((own.undefined for own in results if own.undefined), None))
 
     def _searches(self) -> Iterator[tuple[Space, Search]]:
-        seen = set()
+        seen, nodes = set(), list(walk(self.claim))
+        has_laws = any(isinstance(node, t.Distributed) for own in self.given for node in walk(own))
         for plan in PLANS:
             try:
                 layout = Layout.of(self.claim, self.given, plan.rows)
-                space = Space(layout, plan)
-                given = (*space.assumptions, *(space.lowered(explicit(own, assumed=True)) for own in self.given))
-                problem = space.lowered(explicit(self.claim)), given
+                space = DrawnSpace(layout, plan, self.given) if has_laws else Space(layout, plan)
+                given = (*space.assumptions, *map(space.given, self.given))
             except (Unsupported, NotationError) as error:
                 self.obstacle = self.obstacle or str(error)
                 continue
+            problem = self._target(space), tuple(part for own in given for part in conjuncts(own))
             if problem not in seen and (layout.conditions or not plan.coarse):
                 seen.add(problem)
-                nested = any(isinstance(own, t.Independent | t.IndependentFamily) for own in walk(self.claim))
-                yield space, Search(*problem, effort=EFFORT if nested or layout.conditions else 1)
+                nested = layout.conditions or any(isinstance(own, t.Independent | t.IndependentFamily) for own in nodes)
+                yield space, Search(*problem, effort=EFFORT if nested or has_laws else 1)
+
+    def _target(self, space: Space) -> Expr:
+        """The claim on this space. If it cannot be put there, the givens can still be met."""
+        try:
+            return space.lowered(explicit(in_moments(self.claim)))
+        except (Unsupported, NotationError) as error:
+            self.refusals[space] = str(error)
+            return t.TRUE
 
     def _on(self, space: Space, own: Search, work: Callable[[Search], Findings]) -> Findings:
-        found = work(own)
-        exists = any(isinstance(node, t.Integrable | t.Regularity) for node in walk(self.claim))
+        found, kinds = work(own), set(map(type, walk(self.claim)))
+        if found.witness and space in self.refusals:
+            return Findings(witness=True, obstacle=self.refusals[space])
+        if found.counterexample and t.Distributed in kinds:
+            note = "; ".join(filter(None, ("a moment differs from that of the law", found.counterexample.note)))
+            found = replace(found, counterexample=replace(found.counterexample, note=note))
         return replace(
             found,
             counterexample=found.counterexample and _tabulated(space, found.counterexample),
             undefined=found.undefined and _tabulated(space, found.undefined),
             special_sizes="",  # they are those of this space
-            untested="on a finite sample space everything is integrable" if exists else found.untested,
+            untested=next((why for kind, why in UNTESTED.items() if kind in kinds), found.untested),
         )
 
 
 def _tabulated(space: Space, found: Counterexample) -> Counterexample:
     """With a list over the outcomes for the probabilities, and for each random variable."""
     values = dict(found.values)
-    cells = [own for own in values if isinstance(own, t.Indexed) and own.base.part_of]
-    members = dict.fromkeys(own for symbol in space.layout.symbols for own in _members(space, symbol, cells))
-    free = space.outcome()
+    symbols = [own for own in space.layout.symbols if any(own in clique for clique in space.layout.cliques)]
+    names = {own.name for own in symbols}
+    cells = [own for own in values if isinstance(own, t.Indexed) and own.base.part_of in names]
+    members = dict.fromkeys(own for symbol in symbols for own in _members(space, symbol, cells))
+    free = space.outcome()[: space.width]
     used = free_symbols(t.And(tuple(space.value(*own, free) for own in members)))
     choices = [range(1, space.sides + 1) if name in used else [1] for name in free]
     outcomes = [tuple(map(lift, own)) for own in product(*choices)]
@@ -145,12 +168,12 @@ def _tabulated(space: Space, found: Counterexample) -> Counterexample:
     at = next(
         k for k, own in enumerate(outcomes, 1) if all(own[c] == v or free[c] not in used for c, v in chosen.items())
     )
-    notes = [f"the outcomes are ω = {', '.join(map(str, range(1, len(outcomes) + 1)))}", found.note]
+    notes = [f"the outcomes are ω = {', '.join(map(str, range(1, len(outcomes) + 1)))}", space.note, found.note]
     notes[0] += f", and this is at ω = {at}" * bool(chosen)
     hidden = {*cells, *(own for own in values if any(" " in symbol.name for symbol in free_symbols(own)))}
     others = {name: value for name, value in values.items() if name not in hidden}
     shown = (*others.items(), *(table.items() if members else ()))
-    return replace(found, values=shown, note="; ".join(filter(None, notes if members else [found.note])))
+    return replace(found, values=shown, note="; ".join(filter(None, notes if members else notes[1:])))
 
 
 def _members(space: Space, symbol: t.Symbol, cells: list[t.Indexed]) -> Iterator[tuple[t.Symbol, tuple[Expr, ...]]]:

@@ -13,6 +13,7 @@ from functools import cache
 from itertools import combinations, count, product
 
 from ..notation import tree as t
+from ..notation.almost_sure import explicit
 from ..notation.expr import Expr, Unsupported, lift
 from ..notation.meaning import meaning
 from ..notation.randomness import has_chance, is_random, variables
@@ -31,6 +32,7 @@ class Plan:
     members: int = 2  # what a symbol that counts independent members is
     coarse: bool = False  # whether what is given depends on one coordinate alone, on which the others depend too
     rows: bool = False  # whether the arrays whose moments are given have independent rows, or members
+    tied: bool = False  # whether the normal variables of one shape are all affine functions of one
     parity: bool = False  # whether the third coordinate is the parity of two, which is independent of each
 
 
@@ -82,6 +84,8 @@ class Layout:
 
 
 class Space:
+    note = ""  # what a table of its outcomes leaves out
+
     def __init__(self, layout: Layout, plan: Plan) -> None:
         self.layout, self.plan = layout, plan
         self.counts = {own: lift(plan.members) for ends in layout.ranges for own in free_symbols(t.And(ends))}
@@ -106,8 +110,11 @@ class Space:
         for at in range(self.width) if 0 in self.plan.weights else ():
             yield self.weight(at, lift(self.sides)) > 0
 
+    def given(self, statement: Expr) -> Expr:
+        return self.lowered(explicit(statement, assumed=True))
+
     def range(self, lower: Expr, upper: Expr) -> range:
-        first, last = (_whole(substitute(end, self.counts)) for end in (lower, upper))
+        first, last = (whole_number(substitute(end, self.counts)) for end in (lower, upper))
         if first is None or last is None or last - first >= MAX_OUTCOMES:
             raise Unsupported(f"a sample space for independent members from {lower} to {upper}")
         return range(first, last + 1)
@@ -129,16 +136,17 @@ class Space:
         """A random variable, or a member of a family of them, as a member of an ordinary family."""
         layout, plain = self.layout, replace(symbol, random=False)
         if self.plan.parity:
-            outcome = (*outcome[:2], t.Piecewise(((t.ONE, t.Relation("=", *outcome[:2])), (lift(2), t.TRUE))))
+            parity = t.Piecewise(((t.ONE, t.Relation("=", *outcome[:2])), (lift(2), t.TRUE)))
+            outcome = (*outcome[:2], parity, *outcome[3:])
         if symbol in layout.split and not symbol.slots:  # its members are its rows
             plain = replace(plain, shape=(t.ONE, symbol.shape[1]))
             if not indices:
                 row = t.Symbol("row of " + symbol.name, integer=True)
                 last = size(symbol.shape[0] + (symbol.first[0] - 1))
-                return t.Stack(self._member(symbol, plain, (row,), outcome), row, lift(symbol.first[0]), last)
-        return self._member(symbol, plain, indices, outcome)
+                return t.Stack(self.member(symbol, plain, (row,), outcome), row, lift(symbol.first[0]), last)
+        return self.member(symbol, plain, indices, outcome)
 
-    def _member(self, symbol: t.Symbol, plain: t.Symbol, indices: tuple[Expr, ...], outcome: Outcome) -> Expr:
+    def member(self, symbol: t.Symbol, plain: t.Symbol, indices: tuple[Expr, ...], outcome: Outcome) -> Expr:
         layout, digits = self.layout, list(outcome[: self.plan.coarse])
         for clique, owned in self.owned.items() if not (self.plan.coarse and symbol in layout.conditions) else ():
             if symbol in clique and symbol in layout.split:
@@ -173,7 +181,9 @@ class Space:
             case t.Integrable(t.Symbol()) | t.Regularity():
                 return t.TRUE
             case t.Integrable(operand):
-                return self.lowered(t.AlmostSurely(t.Relation("=", operand, operand)))
+                return self.exists(operand)
+            case t.Distributed():
+                raise Unsupported(f"a sample space on which {expr}")
             case t.Independent(groups, given):
                 return self.independence(groups, given)
             case t.IndependentFamily(members, given, identical):
@@ -201,6 +211,12 @@ class Space:
             statement = t.ForAll(statement, name, t.ONE, lift(self.sides))
         return statement
 
+    def exists(self, term: Expr) -> Expr:
+        return self.lowered(t.AlmostSurely(t.Relation("=", term, term)))
+
+    def reads(self, term: Expr, outcome: Outcome) -> set[Expr]:
+        return {own for own in free_symbols(term) if own in outcome}
+
     def agree(self, group: t.Jointly, here: Outcome, other: t.Jointly, there: Outcome) -> Expr:
         """A value that is known only to within a ball is still equal to itself."""
         pairs = zip(group.members, other.members, strict=True)
@@ -216,10 +232,10 @@ class Space:
         if any(isinstance(own, t.Symbol) and own.slots for group in groups for own in group.members):
             sets = [frozenset(_random(group)) for group in groups]
             shared = (sum(bool(own & clique) for own in sets) > 1 for clique in self.layout.cliques)
-            if not (any(shared) or given.members or self.plan.coarse or self.plan.parity):
+            if not (any(shared) or given.members or self.plan.coarse or self.plan.parity or self.note):
                 return t.TRUE
         cell, points = self.outcome(), [self.outcome() for _ in groups]
-        read = [own for group in groups for own in free_symbols(self.lowered(group, cell)) if own in cell]
+        read = [own for group in groups for own in self.reads(self.lowered(group, cell), cell)]
         if len(read) == len(set(read)) and not given.members:  # they share no coordinate
             return t.And(tuple(self.lowered(t.Integrable(own)) for group in groups for own in group.members))
 
@@ -245,13 +261,13 @@ def _random(*exprs: Expr) -> tuple[t.Symbol, ...]:
     return tuple(symbol for symbol in free_symbols(t.And(exprs)) if symbol.random)
 
 
-def _whole(expr: Expr) -> int | None:
+def whole_number(expr: Expr) -> int | None:
     terms = linear(expr)
     value = terms.pop(t.ONE, Fraction(0))
     return int(value) if not terms and value.denominator == 1 else None
 
 
 def _table(key: Expr, values: dict[int, Expr], otherwise: Expr = t.ONE) -> Expr:
-    if (known := _whole(key)) is not None or not values:
+    if (known := whole_number(key)) is not None or not values:
         return otherwise if known is None else values.get(known, otherwise)
     return t.Piecewise((*((own, t.Relation("=", key, lift(k))) for k, own in values.items()), (otherwise, t.TRUE)))

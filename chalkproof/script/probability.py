@@ -14,7 +14,7 @@ from .vocabulary import span
 
 __all__ = [
     "random_variable", "random_family", "Expectation", "Variance", "Covariance", "Probability",
-    "independent", "iid", "integrable", "almost_surely", "usual_regularity",
+    "independent", "iid", "distributed", "integrable", "almost_surely", "usual_regularity",
 ]  # fmt: skip
 
 usual_regularity = t.Regularity()
@@ -68,6 +68,13 @@ def independent(*groups: Any, given: Any = ()) -> Expr:
 def iid(member: Any, limits: Any, *, given: Any = ()) -> Expr:
     """Independent and identically distributed."""
     return t.IndependentFamily(_members(member, limits), _jointly(given), identical=True)
+
+
+def distributed(value: Any, law: Any, *, given: Any = ()) -> Expr:
+    """That it has the law, whose parameters may depend on what is given."""
+    if not isinstance(law, t.Law):
+        raise NotationError("write distributed(X, law), with a law such as Normal(0, 1)")
+    return t.Distributed(lift(value), law, _jointly(given))
 
 
 def integrable(value: Any) -> Expr:

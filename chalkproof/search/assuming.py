@@ -124,6 +124,8 @@ def _add_literal(facts: Clauses, clause: Clause, poly: Poly, allowed: int, rephr
     allowed = narrowed.literal.signs
     if allowed == NIL and (sign_of_value := equations.orient(facts, narrowed)):
         add(facts, sign_of_value, 1)
+    for consequence in list(expectations.of_a_law(facts, clause)) if allowed == POSITIVE else ():
+        add(facts, consequence)
     if allowed == NIL and clause.names[1:] and rephrasings == MAX_REPHRASINGS:
         for consequence in list(expectations.symmetries(facts, narrowed)):
             add(facts, consequence, rephrasings - 1)

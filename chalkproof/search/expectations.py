@@ -30,10 +30,10 @@ from ..core.terms import (
     partition,
 )
 from ..core.theorem import Theorem
-from ..core.work import Refused, current, need
+from ..core.work import Refused, Unsupported, current, need
+from ..elaborate import distributions, integrability
 from ..elaborate import expectations as laws
-from ..elaborate import integrability
-from ..elaborate.chance import FAMILY, IID, INDEPENDENT, INTEGRABLE, MEAN, MOMENTS, Chance, information, true
+from ..elaborate.chance import FAMILY, IID, INDEPENDENT, INTEGRABLE, LAW, MEAN, MOMENTS, Chance, information, true
 from ..elaborate.scope import name_of
 from ..notation import tree as t
 from ..notation.expr import Expr
@@ -84,7 +84,7 @@ def signs_of(facts: Clauses, atom: Atom) -> list[Theorem]:
     elif INTEGRABLE.heads(atom) or MOMENTS.heads(atom):
         steps = _existence(facts, atom)
     elif atom.head.source in INDEPENDENCES:
-        steps = (partial(laws.functions, facts, atom, fact) for fact in _independences(facts, atom))
+        steps = (partial(laws.functions, facts, atom, fact) for fact in independences(facts, atom))
     return list(islice(_successes(steps), 1))
 
 
@@ -110,6 +110,12 @@ def defines(atom: Atom, value: Poly, clause: Clause) -> bool:
     others = [own for own in descend(value) if MEAN.heads(own)]
     simpler = all(rank(own) < rank(atom) or own.free.isdisjoint(clause.names) for own in others)
     return simpler and atom not in others and atom.free.issuperset(clause.names)
+
+
+def of_a_law(facts: Clauses, clause: Clause) -> Iterator[Clause]:
+    if any(map(LAW.heads, clause.atoms)):
+        with suppress(Refused):
+            yield from map(clause.giving, distributions.consequences(facts, clause.theorem))
 
 
 def symmetries(facts: Clauses, clause: Clause) -> Iterator[Clause]:
@@ -157,7 +163,7 @@ def _leaving(facts: Clauses, atom: Atom) -> Iterator[None]:
 def _successes(steps: Iterable[Step]) -> Iterator[Theorem]:
     with suppress(Refused):
         for step in steps:
-            with suppress(Refused):
+            with suppress(Refused, Unsupported):
                 yield step()
 
 
@@ -169,6 +175,7 @@ def _simplifications(facts: Clauses, atom: Atom) -> Iterator[Step]:
     if atom.args or not is_plain or body == ONE:
         yield partial(laws.linearity, facts, atom)
     yield partial(_by_an_equation, facts, atom)
+    yield from _by_a_law(facts, atom)
     yield from _by_independence(facts, atom)
     if any(MEAN.heads(own) and own.args for own in body.atoms):
         yield partial(_collapsed, facts, atom)
@@ -193,7 +200,7 @@ def _by_an_equation(facts: Clauses, atom: Atom) -> Theorem:
     raise Refused
 
 
-def _stated(facts: Clauses, atom: Atom, *operators: Chance) -> Iterator[tuple[Theorem, int]]:
+def stated(facts: Clauses, atom: Atom, *operators: Chance) -> Iterator[tuple[Theorem, int]]:
     """The instances of such predicates that may bear on the atom, each with the position of its given."""
     facts.cache.dependencies = EVERYTHING
     for clause in list(facts.clauses):
@@ -205,8 +212,18 @@ def _stated(facts: Clauses, atom: Atom, *operators: Chance) -> Iterator[tuple[Th
                         yield theorem, clause.origin
 
 
-def _independences(facts: Clauses, atom: Atom) -> Iterator[Theorem]:
-    for theorem, origin in _stated(facts, atom, *INDEPENDENCES):
+def _by_a_law(facts: Clauses, atom: Atom) -> Iterator[Step]:
+    for fact, origin in stated(facts, atom, LAW):
+        operand, hole = fact.literal.poly.atoms[0].args[2].atoms[0], fresh()
+        own = None if operand.bound[1:] else distributions.entry(facts, operand, atom.bound[0]).atom
+        if own and own in descend(atom.body):
+            current().consulted.add(origin)
+            function = rewrite.exchange(facts, atom.body, {own: hole.value})
+            yield partial(distributions.mean, facts, atom, fact, hole, function)
+
+
+def independences(facts: Clauses, atom: Atom) -> Iterator[Theorem]:
+    for theorem, origin in stated(facts, atom, *INDEPENDENCES):
         if any(own.args and own.head in theorem.free for own in descend(atom.value) if own.kind == "var"):
             current().consulted.add(origin)
         yield theorem
@@ -214,7 +231,7 @@ def _independences(facts: Clauses, atom: Atom) -> Iterator[Theorem]:
 
 def _by_independence(facts: Clauses, atom: Atom) -> Iterator[Step]:
     (outcome,), body = atom.bound, atom.body
-    for fact in _independences(facts, atom) if len(body.terms) == 1 else ():
+    for fact in independences(facts, atom) if len(body.terms) == 1 else ():
         predicate = fact.literal.poly.atoms[0]
         try:
             places = {own: set(laws.places(facts, predicate, own.value, outcome)) for own in body.atoms}
@@ -285,7 +302,8 @@ def _informations(facts: Clauses, atom: Atom) -> list[Poly]:
             names = tuple(name for name in rule.clause.names if name in information(rule.atom).free)
             options = guesses(names, [rule.atom], [atom])
             found += (rewrite.substitute(facts, information(rule.atom), values) for values in options)
-    found += (fact.literal.poly.atoms[0].args[0] for fact, _ in _stated(facts, atom, *INDEPENDENCES))
+    found += (fact.literal.poly.atoms[0].args[0] for fact, _ in stated(facts, atom, *INDEPENDENCES))
+    found += (fact.literal.poly.atoms[0].args[0] for fact, _ in stated(facts, atom, LAW))
     return [own for own in dict.fromkeys(found) if own and not laws.is_coarser(facts, own, information(atom))]
 
 
@@ -323,7 +341,7 @@ def _existence(facts: Clauses, atom: Atom) -> Iterator[Step]:
         yield partial(integrability.by_structure, facts, atom, floors)
     rest = atom.body
     less: list[tuple[Poly, Theorem]] = []
-    for fact, origin in _stated(facts, atom, atom.head.source) if not atom.bound[1:] else ():
+    for fact, origin in stated(facts, atom, atom.head.source) if not atom.bound[1:] else ():
         if (other := fact.literal.poly.atoms[0]) == atom or other.bound[1:]:
             continue
         body = rewrite.substitute(facts, other.body, {other.bound[0]: outcome})
@@ -339,6 +357,7 @@ def _existence(facts: Clauses, atom: Atom) -> Iterator[Step]:
         yield partial(integrability.by_structure, facts, atom, floors, less)
     if INTEGRABLE.heads(atom):
         yield from _by_independence(facts, atom)
+        yield from _by_a_law(facts, atom)
         yield partial(laws.collapse, facts, atom)
 
 

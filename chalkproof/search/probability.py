@@ -16,10 +16,12 @@ from ..core.formulas import Literal
 from ..core.goal import Goal
 from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..core.terms import ONE, ZERO, Atom, Name, Poly, add, descend, fresh
-from ..core.work import Refused, Unsupported
+from ..core.theorem import Theorem
+from ..core.work import Refused, Unsupported, current
+from ..elaborate import distributions
 from ..elaborate.axioms import instance
-from ..elaborate.chance import INDEPENDENT, MEAN, OUTCOME, at_outcome, information
-from ..elaborate.expectations import monotonicity
+from ..elaborate.chance import INDEPENDENT, LAW, MEAN, OUTCOME, at_outcome, information
+from ..elaborate.expectations import locate, monotonicity
 from ..elaborate.terms import Translator
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError
@@ -30,7 +32,7 @@ from ..theories import probability as rows
 from ..theories.probability import X, Y
 from . import rules
 from .clauses import Clause
-from .expectations import mapped
+from .expectations import independences, mapped, stated
 from .facts import Facts
 from .matching import guesses
 from .moves import Moves, ground_atoms, ground_literals
@@ -45,6 +47,11 @@ def remember(goal: Goal, statement: Expr) -> None:
     if has_chance(statement):
         is_scalar = isinstance(statement, t.Relation) and all(shape(side) == SCALAR for side in statement.children)
         _root(goal.context).notes[WRITTEN] = statement if is_scalar else None
+
+
+def is_in_play() -> bool:
+    """Whether this verification has met an expectation, or a law."""
+    return MEAN in current().table or LAW in current().table
 
 
 def means(poly: Poly) -> list[Atom]:
@@ -65,9 +72,7 @@ def by_monotonicity(facts: Facts, goal: Literal) -> Moves:
 
 def by_known_means(facts: Facts, goal: Literal) -> Moves:
     """Take the mean of a fact, or of a standard inequality, for the case that the normal form hides it in the goal."""
-    if not (found := means(goal.poly)) and not facts.rewrites.get(algebra.function_name(MEAN)):
-        return
-    outcome = fresh()
+    found, outcome = means(goal.poly), fresh()
     standard = (own for atom in found for own in _standard(facts, atom, outcome))
     options = (*_stated(facts, goal.poly, outcome), *_partitions(facts, found, outcome), *standard)
     for body, allowed, args in dict.fromkeys(options):
@@ -98,6 +103,24 @@ def by_rows(facts: Facts, goal: Literal) -> Moves:
         for j, k in ((1, 1), (2, 1), (1, 2), (2, 2)):
             values = {X: variable(first), Y: variable(second), rows.j: ONE * j, rows.k: ONE * k}
             yield rules.implication, instance(facts, rows.MIXED_MOMENTS, values)  # type: ignore[arg-type]
+
+
+def by_laws(facts: Facts, goal: Literal) -> Moves:
+    """Show that a variable has a law."""
+    if (atom := goal.poly.atom) is None or not LAW.heads(atom):
+        return
+
+    def law_of(source: Atom) -> Theorem:
+        for fact, origin in stated(facts, source, LAW):
+            if locate(facts, distributions.Stated.by(fact).operand, source) is not None:
+                current().consulted.add(origin)
+                return fact
+        raise Refused
+
+    for apart in (None, *independences(facts, atom)):
+        with suppress(Refused):
+            yield rules.implication, distributions.normality(facts, atom, law_of, apart)
+    yield rules.implication, distributions.by_transform(facts, atom)
 
 
 def _halves(body: Poly) -> Iterator[tuple[Poly, Poly]]:

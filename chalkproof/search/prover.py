@@ -39,6 +39,9 @@ DIRECT: list[Choice] = [
     (matrices.by_definiteness, 0, (*BOUND, NONZERO)),
     (positivity.by_facts, 0, BOUND),
     (logic.on_alternatives, 0, BOUND),
+]
+CHANCE: list[Choice] = [
+    (probability.by_laws, 0, (POSITIVE,)),
     (probability.by_monotonicity, 1, (*EQUATION, *BOUND)),
     (probability.by_known_means, 1, (*EQUATION, *BOUND)),
     (probability.by_rows, 1, (*EQUATION, *BOUND)),
@@ -161,6 +164,8 @@ class _Node:
             choices = DIRECT + EXPANDING + LOGICAL + OTHERS
             if logic.is_in_play(self.facts):  # then nothing is multiplied out on the first pass
                 choices = DIRECT + LOGICAL + EXPANDING[::-1] + OTHERS if depth else DIRECT + LOGICAL
+            if probability.is_in_play():
+                choices = DIRECT + CHANCE + choices[len(DIRECT) :]
             tactics = [(safe, 0)] if safe else [(t, cost) for t, cost, signs in choices if formula.signs in signs]
         for tactic, cost in tactics:
             for move in self._moves(tactic, depth - cost) if cost <= depth else ():

@@ -35,6 +35,10 @@ METHODS = {
     "tower rule": "The mean of a conditional mean is the mean, also given less than that one is.",
     "independence": "The mean of a product of independent integrable variables is the product of their means. "
     "To be given what is independent of a variable leaves its mean as it is.",
+    "means under a law": "A variable with a law lies in its support, and the mean of a function of it is the sum or "
+    "integral of that function times the density. A normal one has the mean and covariance that its law names.",
+    "uniqueness of Laplace transforms": "Two laws with the same finite E[exp(tX)] for all t < 0 are the same.",
+    "affine maps of normal variables": "An affine function of independent normal variables is normal.",
     "identical distribution": "One function of any member of an i.i.d. family has one mean.",
     "functions of independent variables": "Functions of different independent variables are independent.",
 }

@@ -195,7 +195,6 @@ def test_the_usual_regularity_grants_nothing_else(claim, given):
         (Eq(Mean(X), 1), [for_all(Ne(X, c), c)]),
         (Eq(Var(Y), 0), [Eq(Y, Mean(X, given=Z))]),
     ],
-    ids=str,
 )
 def test_a_random_variable_is_never_a_constant(claim, given):
     assert verify(claim, given).status not in ("proved", "conditional")
