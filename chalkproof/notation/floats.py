@@ -21,7 +21,9 @@ def plain_reading(value: float) -> Fraction | None:
     if digits <= 6:
         return Fraction(decimal)
     # A float tells decimals of up to 15 digits apart, and 1 + 1e-15 is not a slip for 1: those have not strayed.
-    reach = ULPS * ulp(value) if digits > float_info.dig and float(f"{value:.10g}") not in (1, -1) else 0
+    # Nor has a whole number that a float holds exactly.
+    is_typed = digits <= float_info.dig or float(f"{value:.10g}") in (1, -1) or (value % 1 == 0 and ulp(value) <= 1)
+    reach = 0 if is_typed else ULPS * ulp(value)
     for number in _candidates(Fraction(value), decimal):
         if abs(number) <= float_info.max and abs(float(number) - value) <= reach:
             return number

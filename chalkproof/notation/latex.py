@@ -266,7 +266,7 @@ class _Latex(Printer):
         is_number = re.fullmatch(r"-?[0-9.]+", before)
         if re.match(r"[0-9]|\\mathb[bf]\{[01]", after) and (after[0].isdigit() or is_number):
             return r" \cdot "
-        if is_number and after.startswith(r"\frac"):
+        if (is_number and after.startswith(r"\frac")) or before == "d":  # d times x is not dx
             return r" \cdot "
         if before.startswith(r"\frac") and re.match(r"\\frac\{[0-9]+\}\{[0-9]+\}", after):
             return r" \cdot "

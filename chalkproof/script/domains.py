@@ -46,7 +46,8 @@ def only_where(needs: Iterable[Expr], value: Expr) -> Expr:
     if not (needs := tuple(needs)):
         return value
     if is_statement(value):
-        return t.Relation("=", only_where(needs, t.ZERO), t.ZERO) & value
+        met = t.Relation("=", only_where(needs, t.ZERO), t.ZERO)  # true or undefined
+        return met & t.Implies(met, value)  # `met & value` would be false where the value is
     return t.Piecewise(((value, t.And(needs)),))
 
 

@@ -112,3 +112,10 @@ def test_a_function_in_the_domain_of_another_is_listed(book):
 
 def test_a_negation_is_a_statement(book):
     assert book.derive("d.assume(Not(a > 0))", "d.show(Not(a > 1))").standing == "proved"
+
+
+def test_a_defined_statement_is_not_false_outside_its_domain(book):
+    before = "\nr = symbols('r', positive=True); big = define('big', r, r > 1)"
+    lines = "d.show(Not(big(-(a**2) - 1)))", "d.assume(a > 2, b > 0, b < 1)", "d.show(big(a) & Not(big(b)))"
+    outside, inside = (chain.lines[-1].status for chain in book.derive(*lines, before=before).chains)
+    assert outside != "proved" == inside

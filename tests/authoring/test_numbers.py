@@ -73,3 +73,7 @@ def test_verdicts_on_floats(book):
 def test_a_rounded_float_can_be_evaluated():
     x = symbols("x")
     assert evaluate(-math.pi * x, {x: 2}) == -2 * math.pi
+
+
+def test_a_large_whole_float_is_not_rounded_to_its_neighbour(book):
+    assert not book.derive("d.show(Eq(a * 1000000000000001.0, a * 10**15))").ok

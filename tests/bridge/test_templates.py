@@ -31,6 +31,7 @@ def shown(template, *arguments):
         (shown("X^T X").I, "(X^T X)^{-1}"),
         (A[i, j] ** -1, "(A_{ij})^{-1}"),
         (A[i, j].T, "(A_{ij})^T"),
+        (symbols("d") * a / (symbols("d") * b), r"\frac{d \cdot a}{d \cdot b}"),
         (A[i, j] ** 2, "A_{ij}^2"),
     ],
 )
