@@ -178,7 +178,7 @@ def _implicitly(node: Operator, equations: list[Equation], found: list[Solution]
         has_one_value = is_solved_for_it and len(_reals(others)) > len(chain) and not isinstance(node, Sweep)
         if has_one_value or _cannot_be_solved(equation, node, tied):
             _hold(equation, node, context)
-        elif not _is_stationary(node, equation, context):
+        elif not any(_is_stationary(node, own, context) for own in rest if tied <= own.names):  # they are one system
             raise unclear(equation, _listed(tied), node.variable)
     return node
 
@@ -219,9 +219,9 @@ def _is_constraint(equation: Equation, node: Operator, context: Context) -> bool
     """Whether the body has the difference of the sides times a multiplier, as a Lagrangian has. Followed, that is 0."""
     left, right = equation.written.children[:2]
     gaps = linear(left - right), linear(right - left)
-    if len(gaps[0]) < 2 or isinstance(node, Sweep):
+    if isinstance(node, Sweep):
         return False
-    if linear(node.body) in gaps:
+    if len(gaps[0]) > 1 and linear(node.body) in gaps:
         raise unclear(equation, node.body, node.variable)
     products = (part for part in walk(node.body) if isinstance(part, t.Mul) and _reals(names_in(part) - equation.names))
     factors = (own.operand if isinstance(own, t.Transpose) else own for part in products for own in part.factors)
@@ -245,6 +245,8 @@ def _cannot_be_solved(equation: Equation, node: Operator, tied: set[Name]) -> bo
         return any(base in names_in(t.And(reference(use)[1])) for use in references(relation))
     if isinstance(relation.right, t.Optimisers):
         return base in names_in(relation.left) and not isinstance(node, Sweep)
+    if _is_partial(node) and any(isinstance(left, t.Apply) for left, _ in equation.solved):
+        return True  # ∂f/∂x beside g(x, y) = 0
     terms = linear(relation.left - relation.right)
     if any(reference(term)[0] in tied for term in terms):
         return False  # it is one move from a definition
@@ -256,6 +258,13 @@ def _cannot_be_solved(equation: Equation, node: Operator, tied: set[Name]) -> bo
     arrays = {reference(use)[0] for use in wholes}
     is_one_number = not equation.bound and {shape(side) for side in relation.children} == {SCALAR}
     return tied <= arrays and is_one_number  # one equation for many unknowns
+
+
+def _is_partial(node: Expr) -> bool:
+    """Whether it is a derivative of an unknown function by one of its arguments."""
+    if not isinstance(node, t.Derivative):
+        return False
+    return _is_partial(node.body) or (isinstance(node.body, t.Apply) and node.variable in reference(node.body)[1])
 
 
 def _is_stationary(node: Operator, equation: Equation, context: Context) -> bool:

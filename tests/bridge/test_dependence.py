@@ -105,6 +105,14 @@ LOCATED = {
         Eq(Sum(p[i], (i, 1, n)), 1),
     ),
     "eigenvector": (D(Trace(v.T * A * v) - lam * Trace(v.T * v), v), 0 * v, v, Eq(A * v, lam * v), Q.symmetric(A)),
+    "Lagrangian with a level set": (D(x * y + lam * f(x, y), x), y + lam * D(f(x, y), x), y, Eq(f(x, y), 0)),
+    "two normal equations": (
+        D(Sum((s[i] - a * h[i] - b) ** 2, (i, 1, n)), a),
+        0,
+        1,
+        Eq(Sum((s[i] - a * h[i] - b) * h[i], (i, 1, n)), 0),
+        Eq(Sum(s[i] - a * h[i] - b, (i, 1, n)), 0),
+    ),
     "a hidden unit": (D(w * z, z), w, 0, Eq(z, w * x + b)),
     "a sum beside one of its members": (Sum(w * s[i], (i, 1, 2)), w * s[1] + w * s[2], 2, Eq(w * s[i], 1), i > 0),
 }
