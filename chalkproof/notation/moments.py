@@ -155,6 +155,8 @@ def _degree(term: Expr, x: t.Symbol, meaning: Meaning) -> float:
         """With `logged`, of the logarithm of its size."""
         if fixed(node):
             return 0
+        if isinstance(node, t.Moment) and node.kind == "Expectation" and not logged and fixed(weighted(node).density):
+            return of(weighted(node).operands[0])
         if (written := meaning(node)) is not None:
             return of(written, logged)
         match node:

@@ -15,6 +15,7 @@ from ..notation import tree as t
 from ..notation.almost_sure import explicit
 from ..notation.expr import Expr, NotationError, Unsupported, lift
 from ..notation.latex import latex
+from ..notation.meaning import meaning
 from ..notation.randomness import has_chance
 from ..notation.scope import conjuncts, free_symbols, walk
 from ..notation.shapes import SCALAR
@@ -118,7 +119,10 @@ class SpacesSearch:
     def _target(self, space: Space) -> Expr:
         """The claim on this space. If it cannot be put there, the givens can still be met."""
         try:
-            return space.lowered(explicit(in_moments(self.claim)))
+            target = space.lowered(explicit(in_moments(self.claim)))
+            for node in (own for own in walk(target) if isinstance(own, t.Moment)):
+                meaning(node)  # raises if it has no formula
+            return target
         except (Unsupported, NotationError) as error:
             self.refusals[space] = str(error)
             return t.TRUE

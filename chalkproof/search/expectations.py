@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from typing import Any
 
 from ..core import algebra, logic, rewrite, signs, sums
@@ -21,6 +21,7 @@ from ..core.terms import (
     Name,
     Poly,
     Rational,
+    add,
     collect,
     constant,
     descend,
@@ -28,6 +29,7 @@ from ..core.terms import (
     is_natural,
     multiply,
     partition,
+    solve,
 )
 from ..core.theorem import Theorem
 from ..core.work import Refused, Unsupported, current, need
@@ -40,7 +42,7 @@ from ..notation.expr import Expr
 from ..notation.randomness import has_chance, is_random
 from ..notation.scope import free_symbols, walk
 from .clauses import Clause, Clauses
-from .matching import guesses
+from .matching import Values, guesses
 
 MAX_GROUPS = 6
 INDEPENDENCES = (INDEPENDENT, FAMILY, IID)
@@ -64,7 +66,7 @@ def value(facts: Clauses, atom: Atom) -> Theorem | None:
 def total(facts: Clauses, atom: Atom) -> Theorem | None:
     """A sum over the values that a random variable may take, as in the law of total probability."""
     bodies = [own.body for own in atom.body.atoms if MEAN.heads(own)]
-    if atom.kind != "sum" or not bodies:
+    if atom.kind != "sum" or len(bodies) != 1:
         return None
     if atom in facts.applying or all(
         own.kind != "zero" or own.free.isdisjoint(atom.bound) for b in bodies for own in b.atoms
@@ -85,7 +87,8 @@ def signs_of(facts: Clauses, atom: Atom) -> list[Theorem]:
         steps = _existence(facts, atom)
     elif atom.head.source in INDEPENDENCES:
         steps = (partial(laws.functions, facts, atom, fact) for fact in independences(facts, atom))
-    return list(islice(_successes(steps), 1))
+    has_events = MEAN.heads(atom) and any(own.kind == "zero" for own in atom.body.atoms)
+    return [*islice(_successes(steps), 1), *(_stated_signs(facts, atom) if has_events else ())]
 
 
 def subject(facts: Clauses, statement: Expr | None) -> Name | None:
@@ -188,7 +191,7 @@ def _by_an_equation(facts: Clauses, atom: Atom) -> Theorem:
         pattern, clause = rule.atom, rule.clause
         if len(pattern.args) != len(atom.args) or not pattern.free.difference(clause.names) <= atom.free:
             continue
-        for values in guesses(clause.names, [pattern], [atom]):
+        for values in (*guesses(clause.names, [pattern], [atom]), *_by_events(facts, clause, pattern, atom)):
             body = rewrite.substitute(facts, pattern.body, {**values, pattern.bound[0]: atom.bound[0]})
             if body != atom.body or tuple(rewrite.substitute(facts, arg, values) for arg in pattern.args) != atom.args:
                 continue
@@ -198,6 +201,23 @@ def _by_an_equation(facts: Clauses, atom: Atom) -> Theorem:
                     current().consulted.add(clause.origin)
                     return theorem
     raise Refused
+
+
+def _by_events(facts: Clauses, clause: Clause, pattern: Atom, atom: Atom) -> Iterator[Values]:
+    """The value of the one name of a fact such as P(K = j) > 0, in which it is no subscript."""
+    if len(clause.names) == 1 and any(own.kind == "zero" for own in atom.body.atoms):
+        (name,), body = clause.names, rewrite.substitute(facts, pattern.body, {pattern.bound[0]: atom.bound[0]})
+        for wanted, actual, side in product(body.atoms, atom.body.atoms, (1, -1)):
+            found = solve(name, wanted.args[0], actual.args[0] * side) if wanted.kind == actual.kind == "zero" else None
+            if found is not None and atom.bound[0] not in found.free:
+                yield {name: found}
+
+
+def _stated_signs(facts: Clauses, atom: Atom) -> Iterator[Theorem]:
+    facts.cache.dependencies = EVERYTHING
+    for clause in [own for own in facts.clauses if isinstance(own.fact, Literal) and own.names]:
+        if (pattern := clause.literal.poly.atom) and MEAN.heads(pattern):
+            yield from filter(None, (facts.instance(clause, own) for own in _by_events(facts, clause, pattern, atom)))
 
 
 def stated(facts: Clauses, atom: Atom, *operators: Chance) -> Iterator[tuple[Theorem, int]]:
@@ -302,8 +322,9 @@ def _informations(facts: Clauses, atom: Atom) -> list[Poly]:
             names = tuple(name for name in rule.clause.names if name in information(rule.atom).free)
             options = guesses(names, [rule.atom], [atom])
             found += (rewrite.substitute(facts, information(rule.atom), values) for values in options)
-    found += (fact.literal.poly.atoms[0].args[0] for fact, _ in stated(facts, atom, *INDEPENDENCES))
-    found += (fact.literal.poly.atoms[0].args[0] for fact, _ in stated(facts, atom, LAW))
+    for fact, _ in stated(facts, atom, *INDEPENDENCES, LAW):
+        known = fact.literal.poly.atoms[0].args[0]
+        found += (known, add(own.value for own in dict.fromkeys((*known.atoms, *information(atom).atoms))))
     return [own for own in dict.fromkeys(found) if own and not laws.is_coarser(facts, own, information(atom))]
 
 

@@ -18,6 +18,12 @@ TRUE = {
     "a fourth moment": (Eq(Mean(X**4), 3 * s**2), distributed(X, Normal(0, s))),
     "a generating function": (Eq(Mean(exp(a * X)), exp(a * mu + a**2 * s / 2)), distributed(X, Normal(mu, s))),
     "a squared length": (Eq(Mean(u.T * u), n), white),
+    "two normal vectors": (
+        Eq(Var(u + 2 * w), 5 * Identity(n)),
+        white,
+        distributed(w, Normal(theta, Identity(n))),
+        independent(u, w),
+    ),
     "a hierarchy": (Eq(Var(Y), s + t), distributed(X, Normal(mu, s)), distributed(Y, Normal(X, t), given=X)),
     "coins": (Eq(Var(xbar), p * (1 - p) / m), iid(x[i], each), distributed(x[1], Bernoulli(p))),
     "Poisson": (Eq(Var(K), s), distributed(K, Poisson(s))),

@@ -62,6 +62,12 @@ TRUE = {
     "the best predictor": (Mean((X - Mean(X, given=Y)) ** 2) <= Mean((X - g(Y)) ** 2), integrable((X - g(Y)) ** 2)),
     "exogeneity": (Eq(Mean(X * Y), 0), Eq(Mean(X, given=Y), 0)),
     "a Markov property": (Eq(Mean(X, given=[Y, Z]), Mean(X, given=Z)), independent(X, Y, given=Z)),
+    "a step of a Markov chain": (Eq(Mean(X, given=Y), Mean(Mean(X, given=Z), given=Y)), independent(X, Y, given=Z)),
+    "a mean by cases": (
+        Eq(Mean(X), Sum(P(Eq(K, j)) * Mean(X, given=Eq(K, j)), other)),
+        between(K, 1, m),
+        for_all(P(Eq(K, j)) > 0, other),
+    ),
     "a regression": (Eq(Mean(Y, given=X), a * X), Eq(Y, a * X + Z), independent(X, Z), Eq(Mean(Z), 0)),
     "Bayes' rule": (Eq(P(X > 0, given=Y > 0), P(Y > 0, given=X > 0) * P(X > 0) / P(Y > 0)), *both_possible),
     "Jensen for log": (Mean(log(U)) <= log(Mean(U)), integrable(log(U))),
