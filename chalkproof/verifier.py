@@ -107,7 +107,7 @@ def proved(claim: Expr, given: tuple[Expr, ...], by: tuple[Citation, ...]) -> Le
 def attempt(
     claim: Expr, given: tuple[Expr, ...], is_false: Doubt = lambda *_: False, by: tuple[Citation, ...] = ()
 ) -> tuple[claims.Outcome | None, str, tuple[Expr, ...]]:
-    """The kernel's outcome, or why there is none; and the givens that it did not look at."""
+    """The prover's outcome, or why there is none; and the givens that it did not look at."""
 
     needed = [statement for statement in given if by or not only_names(statement, claim, given)]
     # A lemma that assumes no more than is given needs no replay, if it is used as it stands.

@@ -1,6 +1,6 @@
 """No derivative, integral, sum, limit or substitution holds constant what an equation ties to its variable.
 
-To the kernel and the refuter every other symbol is a constant. So a tie is followed here, or is found only to locate
+To the prover and the refuter every other symbol is a constant. So a tie is followed here, or is found only to locate
 the point, or the claim is refused. A term's reading depends on the givens and premises around it, and on nothing else.
 """
 

@@ -1,4 +1,4 @@
-"""What each shorthand stands for. These are definitions, so the kernel and the refuter share them."""
+"""What each shorthand stands for. These are definitions, so the prover and the refuter share them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Evaluates claims directly at chosen points, in exact rationals and balls. It shares no algebra with the kernel.
+"""Evaluates claims directly at chosen points, in exact rationals and balls. It shares no algebra with the prover.
 
 A counterexample, an undefined point and a witness are certain, unless they say that they rest on a numerical estimate
 of a limit, a series or an improper integral. Finding none proves nothing.

@@ -54,7 +54,7 @@ def _binomial(n: Expr, k: Expr) -> Expr:
     )
 
 
-# The rows that `extend` beyond the domain on which the kernel knows them.
+# The rows that `extend` beyond the domain on which the prover knows them.
 WIDER = {
     GAMMA: replace(GAMMA, domain=_is_no_pole),
     DIGAMMA: replace(DIGAMMA, domain=_is_no_pole),
