@@ -9,12 +9,14 @@ from ..core import algebra, matrices, rewrite, signs, sums
 from ..core.formulas import Every, Formula, Literal, every
 from ..core.masks import NEGATIVE, NONNEGATIVE
 from ..core.terms import ONE, PI, ZERO, Name, Poly, add, constant, fresh, is_natural, standard
+from ..core.theorem import cite
 from ..core.work import spend
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.functions import ABS, EXP, LOG
 from ..notation.meaning import meaning
-from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, size
+from ..notation.moments import is_normal
+from ..notation.shapes import SCALAR, Shape, is_infinite, product_shape, shape, size, weighted
 from . import calculus, chance, limits, reductions, statements, weights
 from .definedness import entrywise, sizes
 from .scope import Scope
@@ -29,6 +31,8 @@ class Translator(Scope):
     def term(self, expr: Expr) -> Poly:
         if (value := self.recalled(expr)) is None:
             spend(2)
+            if isinstance(expr, t.Moment) and is_normal(weighted(expr).density):
+                cite(self.facts, "Isserlis' theorem")  # by which its meaning may be written
             written_out = meaning(expr)
             value = self._term(expr) if written_out is None else self.term(written_out)
             if isinstance(expr, t.Named) and self.holds_names and shape(expr) == SCALAR:

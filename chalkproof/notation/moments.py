@@ -62,13 +62,17 @@ def moment(node: t.Moment, meaning: Meaning) -> Expr:
     if not isinstance(density, t.Density):
         return total
     needs = laws.valid(density.law)
-    is_polynomial = density.law.name == "Normal" and _degree(body, form.variable, meaning) <= MAX_DEGREE
+    is_polynomial = is_normal(density) and _degree(body, form.variable, meaning) <= MAX_DEGREE
     if is_polynomial or outcome_shape(density.law) != SCALAR:
         return laws.only_if(needs, _gaussian(body, form.variable, density.law, meaning))
     if not _is_finite(form) and _may_oscillate(body, form.variable, meaning):
         size = _with_body(form, (ABS(body) if shape(body) == SCALAR else t.Norm(body)) * _inside(density))
         needs &= t.Relation("=", size, size)  # a mean must not depend on the order of its terms
     return laws.only_if(needs, total)
+
+
+def is_normal(density: Expr) -> bool:
+    return isinstance(density, t.Density) and density.law.name == "Normal"
 
 
 def _inside(density: Expr) -> Expr:

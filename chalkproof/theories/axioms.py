@@ -37,6 +37,8 @@ METHODS = {
     "To be given what is independent of a variable leaves its mean as it is.",
     "means under a law": "A variable with a law lies in its support, and the mean of a function of it is the sum or "
     "integral of that function times the density. A normal one has the mean and covariance that its law names.",
+    "Isserlis' theorem": "Under a normal law, the mean of a polynomial is the sum over all pairings of its centred "
+    "factors of the products of their covariances, and that of exp(L), for an affine L, is exp(E[L] + Var(L)/2).",
     "uniqueness of Laplace transforms": "Two laws with the same finite E[exp(tX)] for all t < 0 are the same.",
     "affine maps of normal variables": "An affine function of independent normal variables is normal.",
     "identical distribution": "One function of any member of an i.i.d. family has one mean.",

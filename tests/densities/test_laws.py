@@ -171,3 +171,7 @@ def test_an_expectation_shows_its_distribution():
 
 def test_an_entropy_shows_the_size_on_which_it_depends():
     assert str(entropy(Normal(0, eye(n)))) != str(entropy(Normal(0, eye(m))))
+
+
+def test_a_normal_moment_lists_the_theorem_that_gives_it():
+    assert "Isserlis' theorem" in verify(Eq(Expectation(z**4, z, Normal(0, s)), 3 * s**2)).axioms
