@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ..core import rewrite
 from ..core.context import Context
-from ..core.formulas import All, Given, Literal, conjuncts
+from ..core.formulas import All, Formula, Given, Literal, conjuncts
 from ..core.masks import DECLARED, NIL, NONNEGATIVE, NONPOSITIVE
 from ..core.terms import Name, Poly
 from ..core.theorem import Theorem, axiom
@@ -19,7 +19,7 @@ from ..notation.functions import Function
 from ..notation.meaning import declared
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR
-from ..theories.axioms import Axiom
+from ..theories.axioms import METHODS, Axiom
 from .definedness import conditions
 from .enclosure import enclose
 from .lemmas import Lemma
@@ -59,6 +59,12 @@ def instance(
     premise, conclusion = (own if scope.facts is context else rewrite.restate(context, own) for own in (before, after))
     unmet = tuple(dict.fromkeys(own for own in conjuncts(premise) if not context.holds(own)))
     return axiom(context, row.name, Given(All(unmet), conclusion) if unmet else conclusion, about=free)
+
+
+def method(context: Context, name: str, formula: Formula, *premises: Theorem, about: Iterable[Name] = ()) -> Theorem:
+    """For the trusted rules that no row can state. Each goes by a name that the manual lists among the methods."""
+    need(name in METHODS)
+    return axiom(context, name, formula, *premises, about=about)
 
 
 def enclosure(context: Context, poly: Poly) -> list[Theorem]:

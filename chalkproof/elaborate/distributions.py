@@ -15,13 +15,14 @@ from ..core.context import Context
 from ..core.formulas import All, Every, Formula, Given, Literal, every
 from ..core.masks import NEGATIVE, NIL
 from ..core.terms import Atom, Name, Poly, fresh
-from ..core.theorem import Theorem, axiom
+from ..core.theorem import Theorem
 from ..core.work import Refused, need
 from ..notation import laws
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import EXP, Function
 from ..notation.moments import expectation
+from .axioms import method
 from .chance import INTEGRABLE, LAW, MEAN, MOMENTS, information, true
 from .definedness import conditions
 from .expectations import group_at, locate, places, places_of, sources
@@ -86,20 +87,21 @@ def consequences(context: Context, fact: Theorem) -> Iterator[Theorem]:
         law, values = stated.law(context, outcome.value)
         scope = Translator(context, values | {Z: entry(context, stated.operand, outcome)})
         inside = scope.statement(laws.support(law, Z))
-        need(not scope.provisos)
-        yield axiom(context, DEFINITION, Every((outcome,), inside), fact)
+        formula = rewrite.restate(context, Given(scope.proviso, inside))
+        yield method(context, DEFINITION, Every((outcome,), formula), fact)
     if stated.is_fixed:
         names, body = rewrite.opened(context, stated.operand)
-        yield axiom(context, DEFINITION, every(names[1:], true(MOMENTS(context, names[:1], body))), fact)
+        yield method(context, DEFINITION, every(names[1:], true(MOMENTS(context, names[:1], body))), fact)
     for equation in _normal_moments(context, stated) if stated.name == "Normal" else ():
-        yield axiom(context, DEFINITION, equation, fact)
+        yield method(context, DEFINITION, equation, fact)
 
 
 def mean(context: Context, atom: Atom, fact: Theorem, hole: Name, function: Poly) -> Theorem:
     """E[f(X)] is the sum or integral of f times the density, if that converges absolutely. So f(X) is integrable."""
     stated, (outcome,) = Stated.by(fact), atom.bound
     need(stated.is_fixed and not atom.args or MEAN.heads(atom) and stated.known and stated.known == information(atom))
-    need((MEAN.heads(atom) or INTEGRABLE.heads(atom)) and outcome not in function.free and hole not in atom.free)
+    need((MEAN.heads(atom) or INTEGRABLE.heads(atom)) and outcome not in function.free)
+    function = rewrite.safely(context, function)
     law, values = stated.law(context, atom.args[0] if atom.args else outcome.value)
     need(rewrite.safely(context, function, {hole: entry(context, stated.operand, outcome)}) == atom.body)
     power = function.monomial[0][1] if function.atoms == hole.value.atoms and len(function.terms) == 1 else 0
@@ -108,7 +110,7 @@ def mean(context: Context, atom: Atom, fact: Theorem, hole: Name, function: Poly
     exists, value = _under(context, Z**power if is_power else F(Z), law, values)
     need(context.holds(exists))
     conclusion = true(atom.value) if INTEGRABLE.heads(atom) else Literal(atom.value - value, NIL)
-    return axiom(context, DEFINITION, conclusion, fact, about=atom.free)
+    return method(context, DEFINITION, conclusion, fact, about=atom.free)
 
 
 def by_transform(context: Context, atom: Atom) -> Theorem:
@@ -119,7 +121,7 @@ def by_transform(context: Context, atom: Atom) -> Theorem:
     exists, value = _under(context, EXP(T * Z), law, values | {T: rate.value})
     body = algebra.exp(context, rate.value * entry(context, stated.operand, outcome))
     agree = true(INTEGRABLE(context, (outcome,), body)), Literal(MEAN(context, (outcome,), body) - value, NIL)
-    return axiom(
+    return method(
         context, "uniqueness of Laplace transforms", Given(Every((rate,), All((exists, *agree))), true(atom.value))
     )
 
@@ -148,7 +150,7 @@ def normality(context: Context, atom: Atom, law_of: Callable[[Atom], Theorem], a
             need(all(signs.is_nonzero(context, place - other) for other in taken))
     premise = All(tuple(_normal_moments(context, stated)))
     context.rely_on(frozenset().union(*(fact.axioms for _, fact in found)))
-    return axiom(context, "affine maps of normal variables", Given(premise, true(atom.value)), *filter(None, [apart]))
+    return method(context, "affine maps of normal variables", Given(premise, true(atom.value)), *filter(None, [apart]))
 
 
 def _linear_sources(context: Context, poly: Poly, outcome: Name, known: Poly) -> Iterator[Atom]:
@@ -158,7 +160,7 @@ def _linear_sources(context: Context, poly: Poly, outcome: Name, known: Poly) ->
         if names:
             yield from _linear_sources(context, flat, outcome, known)
         elif unknown:
-            need(flat.atom and sources(context, flat, outcome, known) == [flat.atom] and flat.atom.args)
+            need(sources(context, flat, outcome, known) == [flat.atom])
             yield unknown[0][0]
 
 

@@ -14,8 +14,9 @@ from ..core.context import Context
 from ..core.formulas import All, Every, Given, Literal
 from ..core.masks import ANY, NIL, NONZERO
 from ..core.terms import ONE, ZERO, Atom, Name, Poly, add, solve
-from ..core.theorem import Theorem, axiom
+from ..core.theorem import Theorem
 from ..core.work import Refused, need
+from .axioms import method
 from .chance import FAMILY, IID, INDEPENDENT, INTEGRABLE, MEAN, VARIABLE, information, true
 
 LINEARITY = "linearity of expectation"
@@ -58,14 +59,14 @@ def monotonicity(context: Context, outcome: Name, body: Poly, allowed: int, args
     exists = () if allowed == NIL else (true(INTEGRABLE(context, (outcome,), body)),)
     premise = All((*exists, Every((outcome,), Literal(body, allowed))))
     conclusion = Literal(MEAN(context, (outcome,), body, *args), allowed)
-    return axiom(context, "monotonicity of expectation", Given(premise, conclusion))
+    return method(context, "monotonicity of expectation", Given(premise, conclusion))
 
 
 def mean_sign(context: Context, atom: Atom) -> Theorem:
     """The same, where all is evident."""
     need(MEAN.heads(atom) and (allowed := signs.sign(context, atom.body)) != NONZERO)
     need(_is_integrable(context, atom.bound[0], atom.body))
-    return axiom(context, "monotonicity of expectation", Literal(atom.value, allowed))
+    return method(context, "monotonicity of expectation", Literal(atom.value, allowed))
 
 
 def tower(context: Context, atom: Atom, finer: Poly) -> Theorem:
@@ -89,7 +90,7 @@ def collapse(context: Context, atom: Atom) -> Theorem:
             continue
         if is_coarser(context, information(atom), known) and _is_integrable(context, outcome, value, rest * value):
             if INTEGRABLE.heads(atom):
-                return axiom(context, "tower rule", true(atom.value))
+                return method(context, "tower rule", true(atom.value))
             return _value(context, "tower rule", atom, MEAN(context, (outcome,), rest * value, *atom.args))
     raise Refused
 
@@ -111,7 +112,7 @@ def factorisation(context: Context, atom: Atom, fact: Theorem, chosen: Collectio
     need(apart and apart.free <= atom.free and _is_integrable(context, outcome, f, g))
     if INTEGRABLE.heads(atom):
         need(apart == ONE)
-        return axiom(context, "independence", true(atom.value), fact)
+        return method(context, "independence", true(atom.value), fact)
     first = MEAN(context, (outcome,), f, *((atom.args[0], known) if known else ()))
     value = apart * first * MEAN(context, (outcome,), g, *atom.args) + (1 - apart) * atom.value
     return _value(context, "independence", atom, value, fact)
@@ -126,7 +127,7 @@ def product_rule(context: Context, atom: Atom, fact: Theorem, index: Name, facto
     shifts = {place - index.value for place in places(context, predicate, factor, outcome)}
     need(len(shifts) == 1 and shifts.pop().free <= atom.free and _is_integrable(context, outcome, factor))
     if INTEGRABLE.heads(atom):
-        return axiom(context, "independence", true(atom.value), fact)
+        return method(context, "independence", true(atom.value), fact)
     value = sums.product(context, index, MEAN(context, (outcome,), factor, *atom.args))
     return _value(context, "independence", atom, value, fact)
 
@@ -141,7 +142,7 @@ def same_law(context: Context, atom: Atom, fact: Theorem, index: Name, function:
     need(here == atom.body)
     if INTEGRABLE.heads(atom):
         need(_is_integrable(context, outcome, first))
-        return axiom(context, "identical distribution", true(atom.value), fact, about=place.free)
+        return method(context, "identical distribution", true(atom.value), fact, about=place.free)
     need(MEAN.heads(atom) and (_is_integrable(context, outcome, here) or _is_integrable(context, outcome, first)))
     return _value(context, "identical distribution", atom, MEAN(context, (outcome,), first, *atom.args), fact)
 
@@ -161,7 +162,7 @@ def functions(context: Context, atom: Atom, fact: Theorem) -> Theorem:
         need(len(shifts) <= 1 and all(shift.free <= atom.free for shift in shifts))
         for outcome, body in _members(context, group) if IID.heads(atom) else ():
             places(context, predicate, body, outcome, index)  # refuses a function that changes with the index
-    return axiom(context, "functions of independent variables", true(atom.value), fact)
+    return method(context, "functions of independent variables", true(atom.value), fact)
 
 
 def sources(context: Context, poly: Poly, outcome: Name, known: Poly = ZERO, index: Name | None = None) -> list[Atom]:
@@ -280,4 +281,4 @@ def _is_integrable(context: Context, outcome: Name, *bodies: Poly) -> bool:
 
 
 def _value(context: Context, name: str, atom: Atom, value: Poly, *facts: Theorem) -> Theorem:
-    return axiom(context, name, Literal(atom.value - value, NIL), *facts, about=atom.free)
+    return method(context, name, Literal(atom.value - value, NIL), *facts, about=atom.free)

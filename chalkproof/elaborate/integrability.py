@@ -15,8 +15,9 @@ from ..core.context import Context
 from ..core.formulas import Literal
 from ..core.masks import NEGATIVE, NONNEGATIVE, POSITIVE
 from ..core.terms import Atom, Monomial, Name, Poly, Rational, add
-from ..core.theorem import Theorem, axiom
+from ..core.theorem import Theorem
 from ..core.work import need
+from .axioms import method
 from .chance import INTEGRABLE, MEAN, MOMENTS, Chance, moments, true
 
 NAME = "existence of expectations"
@@ -41,7 +42,7 @@ def by_structure(context: Context, atom: Atom, guesses: Guesses, less: Sequence[
         need(outcome not in other.free | weight.free and weight.free <= atom.free | other.free)
         body -= rewrite.safely(context, other.body, {other.bound[0]: outcome}) * rewrite.safely(context, weight)
     need(_Tails(context, outcome, guesses).poly(body, Tail.INTEGRABLE if INTEGRABLE.heads(atom) else Tail.MOMENTS))
-    return axiom(context, NAME, true(atom.value), *(fact for _, fact in less))
+    return method(context, NAME, true(atom.value), *(fact for _, fact in less))
 
 
 def of_a_square(context: Context, atom: Atom, guesses: Guesses, root: Poly, other: Poly) -> Theorem:
@@ -50,7 +51,7 @@ def of_a_square(context: Context, atom: Atom, guesses: Guesses, root: Poly, othe
     need(INTEGRABLE.heads(atom) and atom.body == root * root)
     need(context.holds(true(INTEGRABLE(context, atom.bound, other * other))))
     need(_Tails(context, outcome, guesses).poly(root - other, Tail.MOMENTS))
-    return axiom(context, NAME, true(atom.value), about=other.free - {outcome})
+    return method(context, NAME, true(atom.value), about=other.free - {outcome})
 
 
 @dataclass(frozen=True)

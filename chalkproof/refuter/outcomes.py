@@ -6,6 +6,7 @@ Every expectation exists on them, so they say nothing of whether one does in gen
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -48,7 +49,10 @@ Values = dict[Expr, Expr]
 
 
 def search_for(claim: Expr, given: tuple[Expr, ...]) -> Search | SpacesSearch:
-    return (SpacesSearch if any(map(has_chance, (claim, *given))) else Search)(claim, given)
+    with suppress(RecursionError):  # the ordinary search says that it is nested too deeply
+        if any(map(has_chance, (claim, *given))):
+            return SpacesSearch(claim, given)
+    return Search(claim, given)
 
 
 def probe(claim: Expr, given: tuple[Expr, ...]) -> Findings:

@@ -75,6 +75,12 @@ def test_one_file_states_axioms():
     assert {path.partition("/")[0] for path in importers("cite")} <= {"elaborate"}
 
 
+def test_only_the_laws_of_chance_are_methods_in_place_of_rows():
+    imports = [(path, node) for path, node in nodes(ast.ImportFrom) if (node.module or "").endswith("axioms")]
+    users = {path.as_posix() for path, node in imports if "method" in {own.name for own in node.names}}
+    assert users == {f"elaborate/{name}.py" for name in ("expectations", "integrability", "distributions")}
+
+
 @pytest.mark.parametrize(
     ("kind", "makers"),
     [
