@@ -29,7 +29,7 @@ from .notation.shapes import check
 from .notation.text import text
 from .refuter.values import FLINT
 from .rounding import despite_rounding
-from .search import probability
+from .search import inverses, probability
 from .search.citations import Citation, theorems
 from .search.facts import Facts
 from .search.prover import Prover
@@ -113,7 +113,8 @@ def attempt(
     # A lemma that assumes no more than is given needs no replay, if it is used as it stands.
     plain = [own for own in by if own.is_plain and all({*lemma.premises} <= {*given} for lemma in own.lemmas)]
     known = {lemma.conclusion: None for own in plain for lemma in own.lemmas if lemma.conclusion not in given}
-    search = _Search(claim, is_false, tuple(own for own in by if own not in plain))
+    cited = (lemma.conclusion for own in by for lemma in own.lemmas)
+    search = _Search(claim, (*given, *cited), is_false, tuple(own for own in by if own not in plain))
     with working(BUDGET) as work:
         try:
             facts = claims.assumed(Facts(), claim, (*needed, *known))
@@ -132,17 +133,20 @@ def attempt(
 @dataclass(frozen=True)
 class _Search:
     claim: Expr
+    stated: tuple[Expr, ...]  # the givens, and what the cited lemmas say
     is_false: Doubt
     by: tuple[Citation, ...]
     suggest = staticmethod(suggestions)
     sufficient = staticmethod(sufficient)
 
     def recall(self, under_premise: bool) -> list[Callable[[Any], list[Theorem]]]:
-        return [partial(theorems, citation=own) for own in self.by if own.under_premise == under_premise]
+        cited = [partial(theorems, citation=own) for own in self.by if own.under_premise == under_premise]
+        return [partial(inverses.from_premises, claim=self.claim), *cited] if under_premise else [*cited]
 
     def work(self, goals: list[Goal], statement: Expr, conditions: tuple[Expr, ...]) -> None:
         """Prove and doubt by turns, harder each time. A second goal may hold where the first is false."""
         probability.remember(goals[0], statement)
+        inverses.remember(goals[0], statement, (self.claim, *self.stated))
         provers, hopeless = [Prover(goal) for goal in goals], False
         budget = GOAL_BUDGET // len(goals) ** 2
         for share, brief in ((QUICK_BUDGET, True), (budget // 2, False)):

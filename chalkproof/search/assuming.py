@@ -171,6 +171,8 @@ def _of_zero(facts: Clauses, clause: Clause, poly: Poly) -> Iterator[Clause]:
     if scale and (parts := [part for part, k in factors if k > 0]) != [oriented(poly)[1]]:
         if_none = arithmetic.factors(facts, poly, *(logic.assume(facts, Literal(part, NONZERO)) for part in parts))
         yield _following(facts, clause, Either(tuple(Literal(part, NIL) for part in parts)), if_none)
+    if poly.offset and len(poly.terms) == 2 < 1 + len(poly.atoms) and not clause.names:  # no factor of a unit is zero
+        yield clause.giving(arithmetic.linear(facts, [(1, clause.theorem)], -poly.offset))
     if (atom := poly.atom) and atom.kind == "abs":
         yield _following(facts, clause, Literal(atom.args[0], NIL), *arithmetic.bounds(facts, poly.monomial))
     elif atom and atom.kind == "sum" and (terms := logic.evident(facts, Literal(atom.body, NONNEGATIVE))):

@@ -53,6 +53,16 @@ def by_concavity(facts: Facts, goal: Literal) -> Moves:
             yield rules.concavity, rewrite.exchange(facts, goal.poly, {atom: name.value}), name, ZERO, atom.value, ONE
 
 
+def by_curvature(facts: Facts, goal: Literal) -> Moves:
+    """The gap between a smooth curve and its chord. In the second derivative, each term of a sum stands alone."""
+    kinds = {atom.kind for atom in descend(goal.poly)}
+    if kinds & {"exp", "log"} and "sum" in kinds and "held" not in kinds:
+        for move in by_concavity(facts, goal):
+            _, curve, name, *_ = move
+            if not any(rewrite.refresh(facts, curve, {name: end}) for end in (ZERO, ONE)):
+                yield move
+
+
 def from_a_twin(facts: Facts, goal: Literal) -> Moves:
     """Measure one point of a quantifier from the other, as in a claim of convexity."""
     arrays = [(name, parameters) for name, parameters in _arrays(goal.poly) if layout(name) is not None]

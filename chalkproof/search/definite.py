@@ -45,8 +45,9 @@ def from_inverses(facts: Clauses, statement: Expr | None) -> Iterator[Theorem]:
     match statement:
         case t.Property("orthogonal", b):
             a = b.T
-        case t.Relation("=", t.Mul((a, b)), t.Identity() as one) if shape(a) == shape(b) == shape(one):
-            pass
+        case t.Relation("=", t.Mul((a, b)), t.Identity() as one) | t.Relation("=", t.Identity() as one, t.Mul((a, b))):
+            if not shape(a) == shape(b) == shape(one):
+                return
         case _:
             return
     scope = Translator(facts)

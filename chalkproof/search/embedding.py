@@ -9,7 +9,7 @@ from typing import Any
 from ..core import rewrite, signs, sums
 from ..core.terms import Atom, Monomial, Name, Poly, Rational, term
 from .facts import Facts
-from .matching import Values, guesses, layout
+from .matching import Values, guesses, layout, transposed
 
 Factors = dict[Atom, Rational]
 
@@ -91,7 +91,7 @@ def _is_instance(facts: Facts, atom: Atom, values: Values, other: Atom) -> bool:
         symmetric = atom.head in facts.symmetric or atom.orders == (1,)
         return atom.parts[len(args) :] == other.parts[len(args) :] and other.args in (
             args,
-            args[::-1] if symmetric else args,
+            transposed(args) if symmetric else args,
         )
     inner = other.args[0] if other.kind == "base" else other.value
     return rewrite.substitute(facts, atom.value, values) in (inner, -inner)

@@ -13,7 +13,7 @@ from ..core.work import Refused, current
 from ..elaborate.chance import MEAN
 from . import expectations, functions
 from .clauses import Clause, Clauses, Rewrite
-from .matching import Values, layout
+from .matching import Values, layout, transposed
 
 
 def rewriting(facts: Clauses, atom: Atom) -> Theorem | None:
@@ -47,7 +47,7 @@ def orient(facts: Clauses, clause: Clause) -> Clause | None:
     for atom, weight in sorted(lone, key=lambda own: (own[0].head == facts.subject, _priority(own[0])), reverse=True):
         equation = arithmetic.linear(facts, [(exact(1 / Fraction(weight)), clause.theorem)])
         value = atom.value - equation.literal.poly
-        mirrored = value.atom and _is_kin(value.atom, atom) and value.atom.args == atom.args[::-1]
+        mirrored = value.atom and _is_kin(value.atom, atom) and value.atom.args == transposed(atom.args)
         if mirrored and clause.names and atom.kind == "var":
             facts.symmetric |= {atom.head}
         elif not _defines(facts, atom, value, clause):
@@ -112,7 +112,7 @@ def _line_up(names: tuple[Name, ...], pattern: Atom, atom: Atom) -> Values | Non
 
 def _in_order(atom: Atom) -> bool:
     """A symmetry is used in one direction only."""
-    return [arg.key for arg in atom.args] <= [arg.key for arg in reversed(atom.args)]
+    return [arg.key for arg in atom.args] <= [arg.key for arg in transposed(atom.args)]
 
 
 def _priority(atom: Atom) -> tuple[object, ...]:

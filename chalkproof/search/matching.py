@@ -23,6 +23,11 @@ def layout(name: Name) -> object:
     return (shape, slots) if slots or shape != SCALAR else None
 
 
+def transposed(args: tuple[Poly, ...]) -> tuple[Poly, ...]:
+    """With the row and the column swapped. The indices of a family come before them."""
+    return args[:-2] + args[:-3:-1]
+
+
 def topics_of(monomials: Iterable[Monomial], exactly: bool = True, roughly: bool = True) -> Topics:
     """A monomial's rough topic is the kinds of its factors. Its exact topic has its real variables too."""
     known, found = current().table, 0

@@ -13,7 +13,7 @@ from ..theories import matrices as rows
 from . import rules
 from .embedding import embeddings, opened
 from .facts import Facts
-from .moves import Moves, bulk, ground_atoms, ground_literals
+from .moves import Moves, bulk, ground_atoms, ground_literals, metrics
 
 
 def by_definiteness(facts: Facts, goal: Literal) -> Moves:
@@ -51,13 +51,13 @@ def by_matrix_bounds(facts: Facts, goal: Literal) -> Moves:
     for a, b in permutations(inverses, 2):
         if len(a[1].terms) >= len(b[1].terms):
             yield rules.theorem, rows.INVERSE_ORDER, {"A": a, "B": b}
-    metrics = [c.fact for c in facts.clauses if isinstance(c.fact, Definite) and not c.names]
+    definite = [own.fact for own in metrics(facts, goal.poly) if isinstance(own.fact, Definite)]
     for monomial, weight in goal.poly.terms.items():
         for atom, k in (factor for factor in monomial if factor[0].kind == "sum"):
-            for metric in metrics if k == 2 and weight < 0 else ():
+            for metric in definite if k == 2 and weight < 0 else ():
                 yield from _cauchy_schwarz(facts, metric, atom)
     if any(atom.kind == "sum" and len(atom.bound) >= 2 for atom in goal.poly.atoms):
-        used = [m for m in metrics if m.poly.free.difference(m.names) <= goal.poly.free]
+        used = [m for m in definite if m.poly.free.difference(m.names) <= goal.poly.free]
         for first, second in list(combinations(used, 2))[:3]:
             yield rules.theorem, rows.TRACE, {"A": (first.names, first.poly), "B": (second.names, second.poly)}
 

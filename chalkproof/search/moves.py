@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from ..core.formulas import Literal
+from ..core.formulas import Definite, Literal
 from ..core.terms import Atom, Monomial, Name, Poly, Rational, descend, exposed
 from ..notation.tree import ONE
 from .clauses import Clause
 from .facts import Facts
-from .matching import layout
+from .matching import guesses, layout
 
 Moves = Iterator[tuple[Any, ...]]  # each is one of the `rules`, followed by its hints
 Tactic = Callable[[Facts, Any], Moves]
@@ -33,6 +33,20 @@ def is_vector(name: Name) -> bool:
 
 def ground_literals(facts: Facts) -> list[Clause]:
     return [c for c in facts.clauses if isinstance(c.fact, Literal) and not c.names and not c.guards]
+
+
+def metrics(facts: Facts, poly: Poly) -> list[Clause]:
+    """That matrices are definite or semidefinite. Of a family, it is the members that the polynomial names."""
+    found = []
+    for clause in [own for own in facts.clauses if isinstance(own.fact, Definite)]:
+        if not clause.names:
+            found.append(clause)
+            continue
+        for values in guesses(clause.names, clause.atoms, poly.atoms):
+            is_member = all(isinstance(own, Poly) and all(n.size is None for n in own.free) for own in values.values())
+            if is_member and (theorem := facts.instance(clause, values)):
+                found.append(Clause((), theorem, clause.origin))
+    return found
 
 
 @lru_cache(maxsize=1 << 14)

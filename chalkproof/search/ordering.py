@@ -52,7 +52,7 @@ def _colour(context: Context, atom: Atom, colours: Colours, done: dict[Atom, int
         spend(1)
         parts = [_colour(context, a.atom, colours, done) if a.atom else of_poly(a, colours, done) for a in atom.args]
         if atom.head in context.symmetric or (atom.bound and atom.orders == (1,)):
-            parts.sort()
+            parts[-2:] = sorted(parts[-2:])
         if atom.bound and atom.body.free.difference(atom.bound).isdisjoint(colours):
             parts.append(_number(atom.body.key))
         elif atom.bound:

@@ -13,7 +13,7 @@ from ..core.goal import Goal, Reduction
 from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..core.work import OutOfBudget, Refused, allowance
 from ..notation.expr import Unsupported
-from . import algebra, calculus, logic, matrices, positivity, probability, ranges, relations, rules
+from . import algebra, calculus, inverses, logic, matrices, positivity, probability, ranges, relations, rules
 from .analysis import is_predicate
 from .facts import Facts
 from .moves import Tactic
@@ -32,10 +32,14 @@ DIRECT: list[Choice] = [
     (relations.by_relations, 0, EQUATION),
     (algebra.by_numerator, 0, EQUATION),
     (ranges.by_cutting, 0, EQUATION),
+    (inverses.by_substituting, 0, EQUATION),
     (relations.by_multiplying, 0, EQUATION),
+    (inverses.by_clearing, 1, EQUATION),
+    (inverses.by_exhibiting, 0, (NONZERO,)),
     (relations.by_exponents, 0, EQUATION),
     (ranges.by_coefficients, 0, EQUATION),
     (calculus.by_centring, 0, BOUND),
+    (calculus.by_curvature, 0, BOUND),
     (matrices.by_definiteness, 0, (*BOUND, NONZERO)),
     (positivity.by_facts, 0, BOUND),
     (logic.on_alternatives, 0, BOUND),

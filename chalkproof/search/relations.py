@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 from ..core import algebra, matrices, rewrite, signs
 from ..core.factoring import primitive
@@ -16,6 +16,7 @@ from ..core.sums import Names
 from ..core.terms import ONE, ZERO, Atom, Monomial, Name, Poly, descend, exposed, fresh, term
 from ..core.work import Refused
 from . import equations, known, rules
+from .clauses import Clause
 from .embedding import Opened, embeddings, opened
 from .facts import Facts
 from .functions import WITH_ADDITION
@@ -31,8 +32,9 @@ Relation = tuple[Names, Poly, Callable[[Values], Known]]
 class Span:
     """Equations in echelon form, each under its bulkiest monomial."""
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, stated: bool = True) -> None:
         self.facts = facts
+        self.stated = stated  # whether the equations among the facts are used, or only identities
         self.rows: dict[Monomial, Known] = {}
         self.expanded: set[tuple[Monomial, int]] = set()
         self.met: dict[Monomial, None] = {}
@@ -84,7 +86,7 @@ class Span:
             yield from _by_cases(facts, target)
             yield from _powers_merged(facts, target)
         kinds = {(atom.kind, atom.head) for atom in target.factors}
-        for names, poly, make in _relations(facts, target):
+        for names, poly, make in chain(_stated(facts) if self.stated else (), _identities(facts, target)):
             lead = max(map(bulk, poly.terms), default=0)
             for pattern in poly.terms:
                 if not pattern or (bulk(pattern) < lead and tier == SIMPLIFYING):
@@ -155,11 +157,19 @@ def _rank(monomial: Monomial) -> tuple[object, ...]:
     return bulk(monomial), monomial
 
 
-def _relations(facts: Facts, target: Opened) -> Iterator[Relation]:
+def stated_equations(facts: Facts) -> Iterator[Clause]:
+    """Those that the normal form does not apply by itself."""
     for clause in facts.clauses:
         equation = isinstance(clause.fact, Literal) and clause.fact.signs == NIL
         if equation and (clause.guards or not equations.is_rewrite(facts, clause)):
-            yield clause.names, clause.literal.poly, partial(known.instance, facts, clause)
+            yield clause
+
+
+def _stated(facts: Facts) -> Iterator[Relation]:
+    return ((own.names, own.literal.poly, partial(known.instance, facts, own)) for own in stated_equations(facts))
+
+
+def _identities(facts: Facts, target: Opened) -> Iterator[Relation]:
     for atom, exponent in target.factors.items():
         if atom.kind == "recip" or (atom.kind == "base" and exponent < 0):
             yield _ground(known.unit(facts, atom.args[0]))

@@ -20,7 +20,7 @@ from .clauses import Clause
 from .embedding import Opened, embeddings, opened
 from .facts import Facts
 from .known import Known
-from .moves import bulk, ground_literals
+from .moves import bulk, ground_literals, metrics
 
 MAX_OUTER, MAX_DIAGONALS, MAX_ROUNDS = 2, 12, 6
 Pair = tuple[Any, Any]  # the two indices of a metric, or None twice
@@ -133,9 +133,9 @@ def _crosses(facts: Facts, diagonal: _Diagonal, scale: Rational, poly: Poly) -> 
 
 def _diagonals(facts: Facts, poly: Poly) -> Iterator[tuple[_Diagonal, Rational]]:
     """The terms with a positive coefficient that are squares, bulkiest first."""
-    metrics = [clause for clause in facts.clauses if isinstance(clause.fact, Definite) and not clause.names]
+    definite = metrics(facts, poly)
     for monomial in sorted(poly.terms, key=bulk, reverse=True):
-        for metric, count in product([*metrics, *[None] * (poly.terms[monomial] > 0)], range(MAX_OUTER + 1)):
+        for metric, count in product([*definite, *[None] * (poly.terms[monomial] > 0)], range(MAX_OUTER + 1)):
             for outer, (left, right), view in _views(facts, monomial, metric, count):
                 for weight, root in _roots(facts, view) if metric is None else _halves(facts, view, left, right):
                     with suppress(Refused):

@@ -333,8 +333,40 @@ LIMITS = {
     "in a matrix": needs(eq(t.Limit(tr(B.I), B, A), tr(A.I)), regular[A]),
 }
 
+S = t.Symbol("S", shape=(n, n), slots=1)
+points = t.Symbol("x", shape=(n, one), slots=1)
+members = each(has("positive_definite", S[j]), j, 1, m)
+chosen = t.Between(l, one, m, integer=True)
+U, G = t.Symbol("U", shape=(n, m)), t.Symbol("G", shape=(m, m))
+capacitance = G.I + X * A.I * U
+logit = u.T * points[i]
+PHRASING = {
+    "clearing an inverse": slip(
+        *(t.Implies(eq(A.I * total(points[i] - u, upper=m), 0), eq(u, total(points[i], upper=m) / c)) for c in (m, n)),
+        regular[A],
+    ),
+    "clearing on both sides": slip(*(t.Implies(eq(A.I * B * A.I, A.I), eq(A, own)) for own in (B, B.T)), regular[A]),
+    "a symmetric member": needs(
+        eq(D(u.T * S[l].I * u, S[l]), -S[l].I * u * u.T * S[l].I), members, has("invertible", S[l]), chosen
+    ),
+    "a definite member": needs(u.T * S[l].I * u >= 0, chosen, l >= 1, members, has("invertible", S[l])),
+    "each member is definite": slip(*(total(u.T * S[j] * u, j, 1, top) >= 0 for top in (m, m + 1)), members),
+    "an inverse that is known": needs(eq((A * B * A.T).I, A * B.I * A.T), has("orthogonal", A), regular[A], regular[B]),
+    "an orthogonal premise": slip(
+        *(t.Implies(own, eq(tr(A.T * B * A), tr(B))) for own in (has("orthogonal", A), eq(A * A, I)))
+    ),
+    "an inverse in a premise": slip(*(t.Implies(eq(own, A * B * C), eq(A.I * own, B * C)) for own in (I, C))),
+    "an inverse in the claim": slip(
+        *(eq((A + U * G * X).I, A.I + way * A.I * U * capacitance.I * X * A.I) for way in (-1, 1)),
+        *(has("invertible", own) for own in (A, G, capacitance)),
+    ),
+    "curvature of a sum": slip(
+        *(t.Convex(total(y[i] * logit - own * LOG(1 + EXP(logit)), upper=m), u, True) for own in (one, y[i]))
+    ),
+}
+
 TABLES = {"algebra": ALGEBRA, "sums": SUMS, "matrices": MATRICES, "theorems": THEOREMS, "rules": RULES}
-TABLES |= {"derivatives": DERIVATIVES, "integrals": INTEGRALS, "series": SERIES, "limits": LIMITS}
+TABLES |= {"derivatives": DERIVATIVES, "integrals": INTEGRALS, "series": SERIES, "limits": LIMITS, "phrasing": PHRASING}
 PAIRS = {f"{topic}: {name}": pair for topic, table in TABLES.items() for name, pair in table.items()}
 
 # Of the near misses that the refuter does not expose by itself.
