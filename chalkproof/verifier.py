@@ -174,6 +174,11 @@ def _judge(claim: Expr, given: tuple[Expr, ...], by: tuple[Citation, ...]) -> Ve
         return bool(whole.counterexample or hunt(statement, (*given, *conditions), brief).counterexample)
 
     outcome, obstacle, idle = attempt(claim, given, is_false, by)
+    apart = () if outcome and outcome.proved else sum(refuter.unrelated(given, claim), ())
+    if apart and not hunt(claim, given, True).counterexample:  # the search may have lost its way among them
+        second, _, unused = attempt(claim, tuple(own for own in given if own not in apart), is_false, by)
+        if second and second.proved:
+            outcome, idle = second, tuple(own for own in given if own in apart or own in unused)
     if outcome and outcome.impossible:
         reason = NOWHERE_DEFINED if outcome.conditions else "the givens contradict each other"
         return Verdict(Status.INVALID, reason, conditions=outcome.conditions)

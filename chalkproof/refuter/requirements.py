@@ -14,6 +14,7 @@ from ..notation.shapes import SCALAR, is_infinite, linear, shape
 from .cases import instance, opposite
 from .compiler import Scope
 from .goals import AllOf, AnyOf, Atom, Check, Each, Node, When
+from .groups import Group, is_whole_number, unrelated
 from .machine import Machine
 from .matrices import has_property, linear_part
 from .ordering import in_order
@@ -40,12 +41,23 @@ class Requirements:
         self.clamped: dict[int, set[int]] = {}
         self.rules: dict[int, Rule] = {}
         self.statements = [part for statement in statements for part in conjuncts(statement)]
-        self._context = [*context, *self.statements]
+        claim = t.And(tuple(context))
+        self._context = [*claim.statements, *self.statements]
         self.on_integers: list[Node] = []
         self.others: list[Node] = []
-        for statement in in_order(self.statements):
-            nodes = self.on_integers if _is_about_integers(statement) else self.others
-            nodes.append(self._node(statement, True, ()))
+        ordered = {statement: self._node(statement, True, ()) for statement in in_order(self.statements)}
+        for statement, node in ordered.items():
+            (self.on_integers if _is_about_integers(statement) else self.others).append(node)
+        self.apart = {  # among the others. Only equations are hard enough to be worth it
+            group: [node for statement, node in ordered.items() if statement in group]
+            for group in unrelated(ordered, claim)
+            if any(isinstance(own, t.Relation) and own.op == "=" for own in walk(t.And(group)))
+        }
+
+    def shared(self, group: Group) -> list[int]:
+        """The slots of the sizes and indices that a group has in common with anything else."""
+        outside = free_symbols(t.And(tuple(own for own in self._context if own not in group)))
+        return [self.machine.slot(own) for own in free_symbols(t.And(group)) if is_whole_number(own) and own in outside]
 
     def _node(self, statement: Expr, wanted: bool, bound: Bound) -> Node:
         compiled = self.machine.compile
@@ -230,6 +242,6 @@ def _is_polynomial(expr: Expr) -> bool:
 
 
 def _is_about_integers(statement: Expr) -> bool:
-    if not all(symbol.integer and not symbol.slots and symbol.shape == SCALAR for symbol in free_symbols(statement)):
+    if not all(map(is_whole_number, free_symbols(statement))):
         return False
     return not any(isinstance(node, t.Apply | t.ForAll) for node in walk(statement))

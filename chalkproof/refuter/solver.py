@@ -7,7 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..notation import tree as t
+from ..notation.scope import free_symbols
 from .goals import AllOf, AnyOf, Atom, Check, Goal, Node, goals, locate
+from .groups import Group
 from .matrices import EQUATIONS, SYMMETRIC
 from .moves import Move, Moves
 from .point import Cell, Point
@@ -25,6 +27,9 @@ class State(NamedTuple):
     met: dict[Goal, dict[Cell, Value]]
 
 
+Witnesses = dict[tuple[Group, tuple[tuple[int, Value], ...]], State]  # by the sizes that the group shares
+
+
 class Solver:
     def __init__(self, point: Point, requirements: Requirements) -> None:
         self.point, self.requirements, self.machine = point, requirements, point.machine
@@ -33,7 +38,7 @@ class Solver:
         self._solved: dict[tuple[object, ...], dict[Cell, Value]] = {}  # true for as long as the cells are these
         self._sizes_fixed = self._changed = self._gently = False
 
-    def start(self, indices: list[int]) -> bool:
+    def start(self, indices: list[int], witnesses: Witnesses) -> bool:
         """Fix the integers, and with them the sizes and the window; then meet the rest."""
         point = self.point
         point.values = {
@@ -48,9 +53,27 @@ class Solver:
             reach = min(point.style.reach, 2)
             point.window = max(min(marks) - reach, -MAX_WINDOW), min(max(marks) + reach, MAX_WINDOW)
         integers = dict(point.values)
+        apart = self.requirements.apart if self.requirements.others and not point.hints else {}
+        if not all(self._settle_apart(group, witnesses) for group in apart):
+            return False
         if not self._settle(self.requirements.others):
             return False
         return all(point.values[cell] is value for cell, value in integers.items()) or self.settle()
+
+    def _settle_apart(self, group: Group, witnesses: Witnesses) -> bool:
+        """A group that the claim does not read is met once at each size, and its values are kept for later tries."""
+        point, shared = self.point, self.requirements.shared(group)
+        key = group, tuple((slot, point.read(slot, ())) for slot in shared)
+        if key in witnesses:
+            point.values.update(witnesses[key].values)
+            point.sizes = {slot: int(point.values[slot, ()].floor()) for slot in point.sizes}
+            self._solved.update(witnesses[key].solved)
+        elif self._settle(self.requirements.apart[group]):
+            read = {slot for reads in self.met.values() for slot, _ in reads}
+            own = read.union(map(self.machine.slot, free_symbols(t.And(group)))).difference(shared)
+            solved = {goal.key: self._solved[goal.key] for goal in self.met if goal.key in self._solved}
+            witnesses[key] = State({cell: value for cell, value in point.values.items() if cell[0] in own}, solved, {})
+        return key in witnesses
 
     def state(self) -> State:
         return State(dict(self.point.values), dict(self._solved), self.met)

@@ -24,7 +24,7 @@ from .draws import Style
 from .machine import Machine
 from .point import Cell, Point
 from .requirements import Requirements
-from .solver import Solver
+from .solver import Solver, Witnesses
 from .statements import extended
 from .unknowns import StandIns
 from .values import FAILURES, Undefined, Value, compare, entries
@@ -51,6 +51,7 @@ class Problem:
         self.rng = Random(seed)
         self.budget = 0  # the reading of the machine's steps at which to stop
         self.obstacle = ""
+        self.witnesses: Witnesses = {}
         self.gave_up = False  # whether some try was too long
         self.by_rule = True  # whether a recurrence is run, or solved for members that settle down
 
@@ -113,7 +114,7 @@ class Scenario:
         point = Point(problem.machine, problem.rng, style, dict(zip(self.sizes, sizes, strict=False)))
         point.hints = hints or {}
         solver = Solver(point, self.requirements)
-        return Trial(self, solver) if solver.start(self.indices) else None
+        return Trial(self, solver) if solver.start(self.indices, problem.witnesses) else None
 
 
 @dataclass

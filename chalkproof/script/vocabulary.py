@@ -20,7 +20,7 @@ __all__ = [
     "Trace", "trace", "Determinant", "det", "Identity", "eye", "Transpose", "Inverse", "norm", "diag",
     "ZeroMatrix", "OneMatrix", "HadamardProduct", "Matrix", "stack", "row", "column",
     "Eq", "Ne", "Lt", "Le", "Gt", "Ge", "Not", "And", "Or", "implies", "Implies", "iff", "Equivalent", "for_all",
-    "FiniteSet", "Range", "Interval", "Contains", "between", "Q",
+    "exists", "FiniteSet", "Range", "Interval", "Contains", "between", "Q",
     "minimises", "minimizes", "maximises", "maximizes", "argmin", "argmax",
     "convex", "concave", "increasing", "decreasing",
 ]  # fmt: skip
@@ -203,6 +203,14 @@ def for_all(statement: Any, first: Any, *more: Any) -> Expr:
     result = lift(statement)
     for over in (first, *more):
         result = t.ForAll(result, *span(over)) if isinstance(over, tuple) else t.ForAll(result, variable(over))
+    return result
+
+
+def exists(statement: Any, first: Any, *more: Any) -> Expr:
+    """For some integer of a range (i, 1, m), or some value of a symbol. The first is the innermost."""
+    result = lift(statement)
+    for over in (first, *more):
+        result = t.Not(for_all(t.Not(result), over))
     return result
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import islice, product
+from fractions import Fraction
+from itertools import combinations, islice, product
 
-from ..core import rewrite, signs
+from ..core import algebra, rewrite, signs
 from ..core.formulas import (
     FALSE,
     All,
@@ -20,7 +21,7 @@ from ..core.formulas import (
     polys,
 )
 from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
-from ..core.terms import Atom, Name, Poly, add, descend, exposed, fresh
+from ..core.terms import ONE, ZERO, Atom, Name, Poly, add, collect, descend, exposed, fresh
 from ..theories.matrices import v
 from . import known, rules
 from .clauses import Clause
@@ -46,6 +47,20 @@ def by_structure(facts: Facts, goal: Formula) -> Moves:
         candidates = [_candidates(facts, goal, name) for name in goal.names]
         for values in islice(product(*candidates), MAX_LISTED):
             yield rules.witness, dict(zip(goal.names, values, strict=True))
+
+
+def by_solving(facts: Facts, goal: Formula) -> Moves:
+    """For a scalar witness, try where the parts that are linear in it vanish, and then between and beside those."""
+    if not isinstance(goal, Some) or len(goal.names) > 1 or layout(name := goal.names[0]) is not None:
+        return
+    lines = [line for poly in polys(goal) if (line := collect(poly, name)).keys() - {ONE} == {name.value}]
+    solved = (-line.get(ONE, ZERO) * algebra.reciprocal(facts, line[name.value]) for line in lines)
+    roots = [root for root in solved if root.free <= free_names(goal)]
+    between = ((a + b) * Fraction(1, 2) for a, b in combinations(roots, 2))
+    beside = (root + step for root in roots for step in (1, -1))
+    for value in islice(dict.fromkeys([*roots, *between, *beside, ZERO, ONE]), MAX_LISTED):
+        yield rules.witness, {name: value}
+    yield (rules.contradiction,)
 
 
 def on_switches(facts: Facts, goal: Literal) -> Moves:

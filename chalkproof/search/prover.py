@@ -81,7 +81,7 @@ OTHERS: list[Choice] = [
     (ranges.by_induction, 2, (*BOUND, NONZERO)),
     (logic.by_contradiction, 2, ANY_LITERAL),
 ]
-FOR_OTHERS: list[tuple[Tactic, int]] = [(logic.by_structure, 0)]
+FOR_OTHERS: list[tuple[Tactic, int]] = [(logic.by_structure, 0), (logic.by_solving, 1)]
 FOR_PREDICATES: list[tuple[Tactic, int]] = [  # arithmetic cannot show that something converges
     (logic.on_switches, 1),
     (logic.on_alternatives, 1),

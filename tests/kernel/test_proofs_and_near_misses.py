@@ -360,6 +360,9 @@ PHRASING = {
         *(eq((A + U * G * X).I, A.I + way * A.I * U * capacitance.I * X * A.I) for way in (-1, 1)),
         *(has("invertible", own) for own in (A, G, capacitance)),
     ),
+    "a witness by solving": needs(~t.ForAll(~eq(z * a, 1), z), ne(a, 0)),
+    "a witness in between": needs(~t.ForAll(~((a < z) & (z < b)), z), a < b, a <= b),
+    "some term": needs(~each(~(x[i] > 0)), total(x[i]) > 0, total(x[i]) >= 0),
     "curvature of a sum": slip(
         *(t.Convex(total(y[i] * logit - own * LOG(1 + EXP(logit)), upper=m), u, True) for own in (one, y[i]))
     ),
@@ -377,6 +380,8 @@ COUNTEREXAMPLES = {
     "integrals: a given converges": "f(z) = exp(-z) leaves 2/e beyond 1",
     "integrals: under a derivative": "the integral diverges at a = 1/2",
     "series: differentiated": "the series diverges at a = -2",
+    "phrasing: a witness by solving": "at a = 0 the product is 0 for every z",
+    "phrasing: a witness in between": "nothing lies strictly between a and b = a",
     "limits: oscillation": "sin z is 1 at every π/2 + 2πk",
 }
 
