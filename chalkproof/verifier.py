@@ -14,6 +14,7 @@ from .core.goal import Goal
 from .core.theorem import Theorem
 from .core.work import OutOfBudget, working
 from .elaborate import claims
+from .elaborate.chance import states_law
 from .elaborate.constants import sets_range
 from .elaborate.conventions import make_explicit, only_names
 from .elaborate.dependence import Reading, follow_ties
@@ -108,7 +109,8 @@ def attempt(
     claim: Expr, given: tuple[Expr, ...], is_false: Doubt = lambda *_: False, by: tuple[Citation, ...] = ()
 ) -> tuple[claims.Outcome | None, str, tuple[Expr, ...]]:
     """The prover's outcome, or why there is none; and the givens that it did not look at."""
-
+    if states_law(claim, *given, *(lemma.statement for own in by for lemma in (*own.lemmas, *own.needs))):
+        by = tuple(own for own in by if all(lemma.holds_beside_a_law for lemma in (*own.lemmas, *own.needs)))
     needed = [statement for statement in given if by or not only_names(statement, claim, given)]
     # A lemma that assumes no more than is given needs no replay, if it is used as it stands.
     plain = [own for own in by if own.is_plain and all({*lemma.premises} <= {*given} for lemma in own.lemmas)]

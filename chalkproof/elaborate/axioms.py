@@ -20,7 +20,7 @@ from ..notation.meaning import declared
 from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR
 from ..theories.axioms import METHODS, Axiom
-from .definedness import conditions
+from .definedness import conditions, supplied
 from .enclosure import enclose
 from .lemmas import Lemma
 from .terms import Translator
@@ -50,7 +50,7 @@ def instance(
     premises, statement = explicit(t.And((*kinds, *moments, *row.premises))), explicit(row.conclusion, assumed=True)
     needs = (own.usual for own in conditions(premises, True) if not any(map(scope.is_evident, own.sufficient)))
     hypotheses = [scope.statement(part) for part in (*needs, premises)]
-    gives = (own.exact for own in conditions(statement, True) if own.exact in own.sufficient)
+    gives = (own.exact for own in supplied(statement))
     conclusions = [scope.statement(own) for own in gives if not scope.is_evident(own)]
     conclusions.append(scope.statement(statement))
 

@@ -23,9 +23,9 @@ from ..core.terms import ZERO, Atom, Name, Poly, add, constant, fresh
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.laws import LAWS
-from ..notation.randomness import is_random
+from ..notation.randomness import has_chance, is_random
 from ..notation.scope import walk
-from ..notation.shapes import shape
+from ..notation.shapes import is_infinite, shape
 from .scope import Scope
 
 AnyScope = TypeVar("AnyScope", bound=Scope)
@@ -130,13 +130,17 @@ def statement(scope: Scope, expr: t.Stochastic) -> Formula:
 
 def is_granted(context: Context, condition: Expr) -> bool:
     """Whether the usual regularity covers it. Beside a law, which could refute it, that takes a tame body."""
-    match condition:
-        case t.ForAll(inner) | t.Implies(_, inner) | t.AlmostSurely(inner):
-            return is_granted(context, inner)
-        case t.Integrable(operand):
-            has_law = any(LAW.heads(atom) for own in context.hypotheses for poly in polys(own) for atom in poly.atoms)
-            return not has_law or all(map(_is_tame, walk(operand)))
-    return False
+    inner = condition
+    while isinstance(inner, t.ForAll | t.Implies | t.AlmostSurely):
+        inner = inner.body if isinstance(inner, t.ForAll) else inner.children[-1]
+    if not isinstance(inner, t.Integrable):
+        return False
+    has_law = any(LAW.heads(atom) for own in context.hypotheses for poly in polys(own) for atom in poly.atoms)
+    return not (has_law or states_law(condition)) or all(map(_is_tame, walk(inner.operand)))
+
+
+def states_law(*statements: Expr) -> bool:
+    return any(isinstance(node, t.Distributed) for own in statements if has_chance(own) for node in walk(own))
 
 
 def _is_tame(node: Expr) -> bool:
@@ -147,10 +151,12 @@ def _is_tame(node: Expr) -> bool:
             return True
         case t.Div(_, divisor):
             return not is_random(divisor)
+        case t.Reduce(kind="sum", lower=lower, upper=upper) if is_random(node):
+            return not any(is_random(end) or is_infinite(end) for end in (lower, upper))
     plain = (
         t.Symbol | t.Indexed | t.Entry | t.Add | t.Neg | t.Mul | t.Transpose | t.Trace | t.Norm | t.Named | t.Jointly
     )
-    return not is_random(node) or isinstance(node, plain | t.Expectation) or getattr(node, "kind", "") == "sum"
+    return not is_random(node) or isinstance(node, plain | t.Expectation)
 
 
 def _everywhere(scope: Scope, translate: Callable[[Scope], Poly]) -> tuple[Name, Poly]:

@@ -19,7 +19,7 @@ from ..notation.almost_sure import explicit
 from ..notation.expr import Expr, Unsupported
 from ..notation.scope import free_symbols, walk
 from . import chance
-from .definedness import Condition, conditions
+from .definedness import Condition, conditions, supplied
 from .scope import Proviso
 from .terms import Translator
 
@@ -86,8 +86,7 @@ def counting(*statements: Expr) -> tuple[Expr, ...]:
 def assume(facts: Context, statement: Expr, origin: int = -1) -> tuple[Context, bool]:
     """With a statement that is true, and so defined; and whether it holds outright, with no proviso."""
     scope, outright = Translator(facts), True
-    simple = (own for own in conditions(statement, True) if own.exact in own.sufficient)  # the others say little
-    needs = (own.exact for own in simple if not scope.is_evident(own.usual))
+    needs = (own.exact for own in supplied(statement) if not scope.is_evident(own.usual))
     for part in (*needs, statement):
         before, formula = scope.facts, scope.statement(part)
         if scope.provisos:

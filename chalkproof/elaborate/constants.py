@@ -9,7 +9,7 @@ from ..notation import tree as t
 from ..notation.constants import Comparison
 from ..notation.expr import Expr, Unsupported
 from ..notation.randomness import is_random
-from ..notation.scope import conjuncts, free_symbols, fresh, substitute, walk
+from ..notation.scope import base_of, conjuncts, free_symbols, fresh, substitute, walk
 from ..verdict import Status
 from .definedness import conditions
 from .equations import Judge, Statements, is_integer, linked, names_in, ties
@@ -70,7 +70,8 @@ def _refuse_ties(variables: tuple[t.Symbol, ...], sides: Expr, facts: Statements
     """With y = Xw given, y would pass for a constant, and w would range only over what keeps it so."""
     equations = [equation for fact in facts for equation in ties(fact)]
     for equation in linked(variables, equations, integers=False):
-        held = equation.names.intersection(names_in(sides)).difference(variables)
+        named = names_in(t.And(tuple(own for own, _ in equation.solved if base_of(own) is not None)))
+        held = equation.names.intersection(names_in(sides) | named).difference(variables)
         if tied := sorted(name.name for name in held if not is_integer(name) or any(map(is_integer, variables))):
             raise Unsupported(f"{equation} ties {tied[0]} to what varies, so it is no constant: use define")
     for symbol in free_symbols(sides):

@@ -14,6 +14,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from ..notation import tree as t
+from ..notation.almost_sure import has_many_null_sets
 from ..notation.expr import Expr
 from ..notation.laws import valid
 from ..notation.meaning import meaning
@@ -77,6 +78,12 @@ def conditions(expr: Expr, asserted: bool = False, table: Table = domain) -> tup
     converges = t.Property("convergent", expr)  # asked last, as it presupposes the others
     last = [Condition(converges, (converges,))] if table is domain and _may_diverge(expr) else []
     return tuple(dict.fromkeys((*_conditions(expr, asserted, table), *last)))
+
+
+def supplied(statement: Expr) -> list[Condition]:
+    """Those of its conditions that a true statement passes on. The others say little, or too much of each outcome."""
+    simple = (own for own in conditions(statement, True) if own.exact in own.sufficient)
+    return [own for own in simple if not has_many_null_sets(own.exact)]
 
 
 def whole(expr: Expr) -> Expr:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from ..notation import tree as t
 from ..notation.constants import Comparison
 from ..notation.expr import Expr
-from ..notation.scope import conjuncts, free_symbols
+from ..notation.scope import conjuncts, free_symbols, walk
 from ..notation.shapes import is_infinite, shape
+from .chance import states_law
 from .claims import counting
 from .dependence import Reading
 
@@ -26,6 +27,15 @@ class Lemma:
     @classmethod
     def of(cls, step: Reading, axioms: tuple[str, ...] = ()) -> Lemma:
         return cls((*counting(step.claim, *step.given), *step.given), step.claim, axioms)
+
+    @property
+    def statement(self) -> Expr:
+        return t.Implies(t.And(self.premises), self.conclusion)
+
+    @property
+    def holds_beside_a_law(self) -> bool:
+        """Not if the usual regularity was free to grant it any expectation, as a law could make that infinite."""
+        return t.Regularity() not in walk(self.statement) or states_law(*self.premises)
 
 
 def is_transitive(lemma: Lemma, links: tuple[Lemma, ...]) -> bool:

@@ -11,11 +11,12 @@ from dataclasses import replace
 from . import tree as t
 from .expr import Expr, Unsupported
 from .randomness import has_chance, is_random
+from .traversal import free_symbols, walk
 
 
 def explicit(statement: Expr, assumed: bool = False) -> Expr:
     """The statement with each "almost surely" written out. If it is `assumed`, it is to be used, and not shown."""
-    if not is_random(statement):
+    if not is_random(statement) and not has_many_null_sets(statement):
         return statement
     match statement:
         case t.And() | t.Or():
@@ -32,14 +33,32 @@ def explicit(statement: Expr, assumed: bool = False) -> Expr:
         case t.ForAll(body, variable, lower, upper):
             if any(is_random(end) for end in (lower, upper) if end is not None):
                 raise Unsupported(f"the range of {variable} is random: put almost_surely around the whole statement")
-            if assumed and lower is None and (variable.slots or not variable.integer):
+            if assumed and _is_uncountable(statement):
                 # X ≠ t holds almost surely for each t, if X is continuous, and for all t at no outcome.
                 raise Unsupported(
                     f"for each {variable}, {body} may fail on another set of probability 0: "
                     "put almost_surely around the whole statement"
                 )
             return replace(statement, body=explicit(body, assumed))
-    return t.AlmostSurely(statement)
+        case t.AlmostSurely():
+            raise Unsupported(f"{statement} has one set of probability 0 for each real value: write almost_surely once")
+    return t.AlmostSurely(statement) if is_random(statement) else statement
+
+
+def has_many_null_sets(statement: Expr) -> bool:
+    """Whether it says that something holds almost surely for each of uncountably many values."""
+    if not has_chance(statement):
+        return False
+    rules = (node for node in walk(statement) if isinstance(node, t.ForAll) and _is_uncountable(node))
+    return any(
+        isinstance(node, t.AlmostSurely) and rule.variable in free_symbols(node)
+        for rule in rules
+        for node in walk(rule.body)
+    )
+
+
+def _is_uncountable(rule: t.ForAll) -> bool:
+    return rule.lower is None and bool(rule.variable.slots or not rule.variable.integer)
 
 
 def as_shown(expr: Expr) -> Expr:

@@ -69,3 +69,8 @@ def test_the_constant_has_to_exist():
 def test_printing():
     assert str(same(w + a, w, [w, b])) == "w + a = w + const in w, b"
     assert latex(scaled(s * w, w, w)) == r"s w \propto w \text{ in } w"
+
+
+@pytest.mark.parametrize("term, variable", [(w**2, w), (x.T * x, x)])
+def test_naming_a_term_does_not_make_it_constant(term, variable):
+    assert verdict(equal_up_to_constant(term, 0, variable), Eq(c, term)).status == "undecided"
