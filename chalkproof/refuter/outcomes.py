@@ -215,6 +215,10 @@ def _number(expr: Expr, values: Values) -> Fraction:
             return -_number(operand, values)
         case t.Add(terms):
             return sum((_number(term, values) for term in terms), Fraction(0))
-        case t.Piecewise(((first, t.Relation(_, left, right)), (second, _))):
-            return _number(first if left == right else second, values)
+        case t.Mul(factors):
+            return prod((_number(factor, values) for factor in factors), start=Fraction(1))
+        case t.Piecewise(((first, test), (second, _))):
+            equations = test.statements if isinstance(test, t.Or) else (test,)
+            holds = any(len({_number(side, values) for side in own.children}) == 1 for own in equations)
+            return _number(first if holds else second, values)
     raise Unsupported(f"the counterexample has no value for {expr}")

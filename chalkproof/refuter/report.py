@@ -8,14 +8,14 @@ from typing import Any
 from flint import arb, fmpq
 
 from ..notation import tree as t
-from ..notation.expr import Expr
+from ..notation.expr import Expr, Unsupported
 from ..notation.joints import joints, weight
 from ..notation.scope import base_of
 from ..verdict import Counterexample
 from .joints import has_fixed_table, model, probabilities
 from .point import Cell
 from .trial import Outcome, Trial
-from .values import ZERO, Tail, Value, compare, dimensions, entries, infinite_sign, table
+from .values import FAILURES, ZERO, Tail, Value, compare, dimensions, entries, infinite_sign, table
 
 DIGITS = 6
 
@@ -81,9 +81,14 @@ def _cells_read(trial: Trial, outcome: Outcome) -> dict[Cell, Value] | None:
     for symbol in trial.scenario.symbols:
         if not symbol.slots and (cell := (point.machine.slot(symbol), ())) in point.values:
             shown.setdefault(cell, point.values[cell])
-    for cell, value in point.values.items():  # a table of outcomes has no gaps
-        if point.symbol(cell).part_of and point.symbol(cell).slots and Tail not in map(type, cell[1]):
-            shown.setdefault(cell, value)
+    if tabulated := {point.machine.slot(own) for own in trial.scenario.symbols if own.part_of and own.slots}:
+        log.clear()
+        try:  # a gap in a table of outcomes is filled at will, so it must have all that decides the givens
+            for statement in (*trial.scenario.problem.given, *trial.scenario.case.premises):
+                point.machine.peek(statement, {})
+        except (*FAILURES, Unsupported):
+            log.update(point.values)
+        shown |= {cell: own for cell, own in log.items() if cell[0] in tabulated and Tail not in map(type, cell[1])}
     return shown
 
 

@@ -46,6 +46,7 @@ class Layout:
     alike: Symbols  # and have one law
     conditions: Symbols
     ranges: tuple[tuple[Expr, Expr], ...]
+    singled: dict[t.Symbol, list[Expr]]  # the families of which only the members at these indices are independent
 
     @classmethod
     def of(cls, claim: Expr, given: tuple[Expr, ...], rows: bool) -> Layout:
@@ -80,6 +81,7 @@ class Layout:
             frozenset(_random(*(own.members for own in families if own.identical))),
             frozenset(fewest),
             tuple(ranges),
+            _singled([own for own in assumed if isinstance(own, t.Independent | t.IndependentFamily)], given),
         )
 
 
@@ -153,6 +155,10 @@ class Space:
                 digits.append(_table(indices[0], {k: outcome[at] for k, at in zip(self.members, owned, strict=True)}))
             elif symbol in clique:
                 digits += [outcome[at] for at in owned]
+            elif places := layout.singled.get(symbol):
+                is_named = t.Or(tuple(t.Relation("=", indices[0], own) for own in places))
+                others = (t.Piecewise(((t.ONE, is_named), (outcome[at], t.TRUE))) for at in owned)
+                digits += [t.ONE] * len(owned) if indices[0] in places else others
         if symbol in layout.alike & layout.split and self.members:
             indices = (_table(indices[0], dict.fromkeys(self.members, lift(self.members[0])), indices[0]), *indices[1:])
         indices = (*indices, *digits) or (t.ONE,)
@@ -255,6 +261,20 @@ class Space:
             for group in (first, second)
         )
         return self.everywhere(t.Relation("=", left, right), cell, point)
+
+
+def _singled(independences: Sequence[Expr], given: tuple[Expr, ...]) -> dict[t.Symbol, list[Expr]]:
+    """The other members may then depend on anything, as x[t + 1] does on noise that is independent of x[t]."""
+    found: dict[t.Symbol, list[Expr]] = {}
+    barred: set[t.Symbol] = set()
+    for statement in independences:
+        for member in (own for group in statement.children for own in group.children):
+            is_plain = isinstance(statement, t.Independent) and statement in given
+            if is_plain and isinstance(member, t.Indexed) and not any(map(has_chance, member.indices)):
+                found.setdefault(member.base, []).append(member.indices[0])
+            else:
+                barred.update(_random(member))
+    return {symbol: places for symbol, places in found.items() if symbol not in barred}
 
 
 def _random(*exprs: Expr) -> tuple[t.Symbol, ...]:

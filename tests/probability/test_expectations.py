@@ -13,6 +13,7 @@ both_possible = [P(X > 0) > 0, P(Y > 0) > 0]
 in_range = [between(i, 1, m), between(j, 1, m)]
 K = random_variable("K", integer=True)
 cases = Sum(Mean(X * indicator(Eq(K, j))), other)
+recurrence = [Eq(x[i + 1], a * x[i] + X), independent(x[i], X), Eq(Var(X), s)]
 
 TRUE = {
     "linearity": (Eq(Mean(a * X + b * Y + c), a * Mean(X) + b * Mean(Y) + c),),
@@ -68,6 +69,7 @@ TRUE = {
         between(K, 1, m),
         for_all(P(Eq(K, j)) > 0, other),
     ),
+    "an autoregression": (Eq(Var(x[i + 1]), a**2 * Var(x[i]) + s), *recurrence),
     "a regression": (Eq(Mean(Y, given=X), a * X), Eq(Y, a * X + Z), independent(X, Z), Eq(Mean(Z), 0)),
     "Bayes' rule": (Eq(P(X > 0, given=Y > 0), P(Y > 0, given=X > 0) * P(X > 0) / P(Y > 0)), *both_possible),
     "Jensen for log": (Mean(log(U)) <= log(Mean(U)), integrable(log(U))),
@@ -87,6 +89,7 @@ TRUE = {
 FALSE = {
     "a square of a mean": (Eq(Mean(X**2), Mean(X) ** 2),),
     "a reciprocal": (Eq(Mean(1 / U), 1 / Mean(U)),),
+    "an unsquared factor": (Eq(Var(x[i + 1]), a * Var(x[i]) + s), *recurrence),
     "a constant": (Eq(X, Mean(X)),),
     "a transposed map": (Eq(Var(B * u), B.T * Var(u) * B),),
     "equal variances for white noise": (Eq(Var(u), s**2 * Identity(n)), for_all(Eq(Var(u[i]), s**2), (i, 1, n))),
@@ -216,6 +219,12 @@ def test_a_counterexample_is_a_table_that_meets_the_givens():
 
     assert sum(p) == 1 and mean(a * b for a, b in zip(xs, ys, strict=True)) == mean(xs) * mean(ys)
     assert len(set(xs)) > 1 < len(set(ys))
+
+
+def test_a_counterexample_shows_why_a_premise_among_the_givens_fails():
+    table = dict(verify(implies(Y <= 0, X <= 0), [implies(X > 0, Y > 0)]).counterexample.values)
+    (xs,) = (row.rows[0] for name, row in table.items() if str(name) == "X(ω)")
+    assert min(own.value for own in xs) <= 0 < max(own.value for own in xs)
 
 
 @pytest.mark.parametrize(
