@@ -11,8 +11,9 @@ from functools import cache, lru_cache
 
 from ..notation import tree as t
 from ..notation.expr import Expr
+from ..notation.functions import SQRT
 from ..notation.scope import base_of, free_symbols, fresh, substitute, walk
-from ..notation.shapes import SCALAR, linear, shape
+from ..notation.shapes import SCALAR, is_infinite, linear, shape
 from ..verdict import Status
 from .constants import with_ranges
 from .equations import (
@@ -73,6 +74,7 @@ def _elaborated(expr: Expr, context: Context) -> Expr:
             case t.Derivative(body, variable):
                 return _moved(t.Derivative(visit(body), variable), context)
             case t.Binder():
+                _refuse_cases(node, context)
                 inside = context.inside(node)
                 binder = map_binder(node, lambda part: _elaborated(part, inside), visit)
                 if isinstance(binder, t.Elementwise):
@@ -108,6 +110,7 @@ def _moved(node: Operator, context: Context) -> Expr:
         equations = [own for own in equations if not _is_constraint(own, node, context)]
         usable = [own for own in equations if not _names_a_point(own, node)]
         found = solutions(base, usable)
+        _refuse_scaling(node, found, equations)
         if moved := [own for own in found if own.name in names_in(node.body)]:
             if isinstance(node, t.Reduce | t.Stack | t.ForAll):  # b = y[i] - x[i] may speak of one i, or of each
                 raise unclear(moved[0].equation, moved[0].name.name, base)
@@ -134,6 +137,40 @@ def _refuse_hidden_tie(use: t.Named, context: Context) -> None:
             probe = t.Stack(own, parameter, argument, argument) if parameter.integer else t.Derivative(own, parameter)
             if _moved(probe, replace(context, remarks={})) != probe:
                 raise unclear(tied[0], use, parameter)
+
+
+def _refuse_cases(binder: t.Binder, context: Context) -> None:
+    """Beside x > 0 ⇒ y = 1, y is no constant in an integral over x."""
+    if isinstance(binder, t.Integral | t.Limit | t.At | t.Monotone) and not binder.variable.integer:
+        for equation in context.cases_on(binder.variable):
+            valued = (reference(left)[0] for left, _ in equation.solved)
+            names = {name for name in valued if name in equation.names and name != binder.variable}
+            names.update(*(own.names for own in linked(names, context.equations, integers=False)))
+            if tied := names & names_in(binder.body) - {binder.variable}:
+                raise unclear(equation.given, _listed(tied), binder.variable)
+
+
+def _refuse_scaling(node: Operator, found: list[Solution], equations: list[Equation]) -> None:
+    """As n → ∞ beside λ = np, λ may grow, or may stay while p shrinks."""
+    if not (isinstance(node, t.Limit) and is_infinite(node.point)):
+        return
+    variable = node.variable
+    tied = _reals({name for own in equations for name in own.names} & names_in(node.body)) - {variable}
+    for own in (own for own in found if tied and isinstance(own.left, t.Symbol)):
+        if any(_reals(names_in(term)) - {variable} and _grows_with(term, variable) for term in linear(own.value)):
+            raise unclear(own.equation, _listed(tied), variable)
+
+
+def _grows_with(term: Expr, variable: t.Symbol) -> bool:
+    """Whether it is a multiple of a positive power of the variable."""
+    match term:
+        case t.Mul(factors):
+            return any(_grows_with(factor, variable) for factor in factors)
+        case t.Div(above, below):
+            return variable not in free_symbols(below) and _grows_with(above, variable)
+        case t.Pow(base, t.Number(power)):
+            return power > 0 and _grows_with(base, variable)
+    return term in (variable, SQRT(variable))
 
 
 def _seen_from(binder: t.Binder, context: Context) -> Context:

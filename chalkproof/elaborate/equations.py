@@ -12,7 +12,7 @@ from ..notation.functions import Function
 from ..notation.meaning import declared, meaning
 from ..notation.randomness import is_random
 from ..notation.scope import conjuncts, free_symbols, substitute, walk
-from ..notation.shapes import size
+from ..notation.shapes import linear, size
 from ..verdict import Status
 
 Name = t.Symbol | Function
@@ -127,17 +127,35 @@ def ties(given: Expr) -> tuple[Equation, ...]:
     return tuple(own for own in found if all(names_in(value) or _is_level_set(left) for left, value in own.solved))
 
 
+def _pinched(facts: Statements) -> Iterator[Equation]:
+    """Those that two opposite bounds make, as z ≥ w and z ≤ w do."""
+    spelled = (meaning(own) if isinstance(own, t.Between) else own for own in facts)
+    parts = (part for own in spelled if own is not None for part in conjuncts(own))
+    bounds = [own for own in parts if isinstance(own, t.Relation) and own.op in ("<=", ">=")]
+    gaps = [own.left - own.right if own.op == ">=" else own.right - own.left for own in bounds]
+    seen: dict[frozenset[object], Expr] = {}
+    for bound, gap in zip(bounds, gaps, strict=True):
+        if (opposite := seen.get(frozenset(linear(-gap).items()))) is not None:
+            both = t.And((opposite, bound))
+            yield from (replace(own, written=both, certain=False) for own in ties(replace(bound, op="=")))
+        seen[frozenset(linear(gap).items())] = bound
+
+
 def _is_level_set(left: Expr) -> bool:
     """F(x, y) = 0 ties y to x."""
     return isinstance(left, t.Apply) and sum(not own.integer for own in free_symbols(left)) > 1
 
 
 def linked(names: Iterable[Name], equations: Iterable[Equation], integers: bool) -> list[Equation]:
-    """The equations that a chain of them leads to from these names. Sizes and indices count only with `integers`."""
+    """The equations that a chain of them leads to from these names.
+
+    Sizes and indices count only with `integers`, or where an equation gives them a value.
+    """
     reached, rest = set(names), list(equations)
     found: list[Equation] = []
     while near := [own for own in rest if own.names & reached]:
         reached |= {name for own in near for name in own.names if integers or not is_integer(name)}
+        reached |= {name for own in near for left, _ in own.solved if (name := reference(left)[0]) in own.names}
         found, rest = found + near, [own for own in rest if own not in near]
     return found
 
@@ -164,8 +182,15 @@ class Context:
     def given(self, *statements: Expr) -> Context:
         parts = [part for statement in statements for part in conjuncts(statement)]
         plain = (part for part in parts if not ties(part) and not has_calculus(part))
-        equations = (*self.equations, *(own for part in parts for own in ties(part)))
-        return replace(self, equations=tuple(dict.fromkeys(equations)), facts=(*self.facts, *plain))
+        facts = (*self.facts, *plain)
+        equations = (*self.equations, *(own for part in parts for own in ties(part)), *_pinched(facts))
+        return replace(self, equations=tuple(dict.fromkeys(equations)), facts=facts)
+
+    def cases_on(self, variable: t.Symbol) -> list[Equation]:
+        """The equations that hold for some values of the variable only, as y = 1 does in x > 0 ⇒ y = 1."""
+        stated = (*self.equations, *(replace(own, given=fact) for fact in self.facts for own in _equations(fact)))
+        tests = ((own, own.given if isinstance(own.given, t.Or) else t.And(own.conditions)) for own in stated)
+        return [own for own, test in tests if variable in free_symbols(test)]
 
     def inside(self, binder: t.Binder) -> Context:
         """An integral, a limit or a substitution moves the x of y = x². A sum or a quantifier hides it."""

@@ -19,6 +19,8 @@ SIGNS = {"=": NIL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIV
 
 
 def translate(scope: Scope, expr: Expr) -> Formula:
+    if isinstance(expr, t.Optimum):
+        scope.term(expr.point)  # for its provisos, as the body may never look at the point
     if (written_out := meaning(expr)) is not None:
         return translate(scope, written_out)
     match expr:

@@ -124,3 +124,25 @@ def test_a_minimiser_moves_with_the_data_of_its_problem(last):
 )
 def test_optimisers_quantifiers_and_definitions_hide_no_tie(last, given, claim):
     assert last(f"d.assume({given})", f"d.show({claim})") == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("given", "claim", "status"),
+    [
+        ("Eq(a, n * b)", "Eq(Limit(b + 1 / n, n, oo), b)", "undecided"),
+        ("Eq(a, sqrt(n) * b / 2), Eq(z, 1 - b)", "Eq(Limit(z + 1 / n, n, oo), z)", "undecided"),
+        ("Eq(a, b * n**2)", "Eq(Limit(a / n**2, n, oo), b)", "undecided"),
+        ("Eq(b, a / n)", "Eq(Limit(n * b, n, oo), a)", "proved"),
+        ("Eq(a, n * b)", "Eq(Limit(z / n, n, oo), 0)", "proved"),
+        ("Eq(z, w * x)", "Eq(Limit(z, w, 1), x)", "proved"),
+        ("Eq(k, 2 * x), Eq(z, k)", "Eq(diff(z, x), 0)", "refuted"),
+        ("z >= w * x, w * x - z >= 0", "Eq(diff(z, w), 0)", "undecided"),
+        ("Contains(z, Interval(w, w))", "Eq(diff(z, w), 0)", "undecided"),
+        ("z >= w, z <= w + 1", "Eq(diff(z, w), 0)", "proved"),
+        ("implies(x > 0, Eq(z, 1)), Eq(a, z + 1)", "Eq(Integral(a, (x, -1, 1)), 2 * a)", "undecided"),
+        ("(x > 0) & Eq(z, 1) | (x <= 0) & Eq(z, 0)", "Eq(Integral(z, (x, -1, 1)), 2 * z)", "undecided"),
+        ("implies(w > 0, Eq(z, 1))", "Eq(Integral(z, (x, -1, 1)), 2 * z)", "proved"),
+    ],
+)
+def test_a_tie_that_is_no_plain_definition(last, given, claim, status):
+    assert last(f"d.assume({given})", f"d.show({claim})") == status

@@ -176,3 +176,9 @@ def test_an_optimum_is_defined_even_where_the_body_ignores_it(body):
 def test_a_defined_term_is_on_the_whole_line():
     assert proves(t.Between(SQRT(a), -oo, oo), a >= 0)
     assert not proves(t.Between(D(ABS(a), a), -oo, oo))
+
+
+def test_a_slope_that_is_an_optimum_exists_even_where_the_body_ignores_it():
+    claim = t.Optimum(b, z, D(ABS(a), a))
+    assert proves(claim, a > 0)
+    assert not proves(claim)
