@@ -19,7 +19,7 @@ from ..core import algebra, binders, rewrite
 from ..core.context import Context
 from ..core.formulas import Every, Formula, Literal, every, polys
 from ..core.masks import POSITIVE
-from ..core.terms import ZERO, Atom, Name, Poly, add, constant, fresh
+from ..core.terms import ZERO, Atom, Name, Poly, add, constant, exposed, fresh
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.laws import LAWS
@@ -135,27 +135,30 @@ def is_granted(context: Context, condition: Expr) -> bool:
         inner = inner.body if isinstance(inner, t.ForAll) else inner.children[-1]
     if not isinstance(inner, t.Integrable):
         return False
-    has_law = any(LAW.heads(atom) for own in context.hypotheses for poly in polys(own) for atom in poly.atoms)
-    return not (has_law or states_law(condition)) or all(map(_is_tame, walk(inner.operand)))
+    stated = [atom for own in context.hypotheses for poly in polys(own) for atom in exposed(poly)]
+    has_law = states_law(condition) or any(map(LAW.heads, stated))
+    known = {atom.head.source for atom in stated if atom.kind == "fn"}
+    return not has_law or all(_is_tame(node, known) for node in walk(inner.operand))
 
 
 def states_law(*statements: Expr) -> bool:
     return any(isinstance(node, t.Distributed) for own in statements if has_chance(own) for node in walk(own))
 
 
-def _is_tame(node: Expr) -> bool:
+def _is_tame(node: Expr, known: set[object]) -> bool:
+    """An unknown function is not, once something is `known` of its values."""
     match node:
         case t.Apply(function) if function.is_unknown and function.domain is None:
-            return True
+            return function not in known or not is_random(node)
+        case t.Indexed(_, indices):
+            return not any(map(is_random, indices))
         case t.Pow(_, t.Number(power)) if power >= 0:
             return True
         case t.Div(_, divisor):
             return not is_random(divisor)
         case t.Reduce(kind="sum", lower=lower, upper=upper) if is_random(node):
             return not any(is_random(end) or is_infinite(end) for end in (lower, upper))
-    plain = (
-        t.Symbol | t.Indexed | t.Entry | t.Add | t.Neg | t.Mul | t.Transpose | t.Trace | t.Norm | t.Named | t.Jointly
-    )
+    plain = t.Symbol | t.Entry | t.Add | t.Neg | t.Mul | t.Transpose | t.Trace | t.Norm | t.Named | t.Jointly
     return not is_random(node) or isinstance(node, plain | t.Expectation)
 
 

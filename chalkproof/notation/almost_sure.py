@@ -51,10 +51,13 @@ def has_many_null_sets(statement: Expr) -> bool:
         return False
     rules = (node for node in walk(statement) if isinstance(node, t.ForAll) and _is_uncountable(node))
     return any(
-        isinstance(node, t.AlmostSurely) and rule.variable in free_symbols(node)
-        for rule in rules
-        for node in walk(rule.body)
+        _has_null_set(node) and rule.variable in free_symbols(node) for rule in rules for node in walk(rule.body)
     )
+
+
+def _has_null_set(node: Expr) -> bool:
+    """A law keeps its variable almost surely in the support, which for the normal law leaves nothing out."""
+    return isinstance(node, t.AlmostSurely) or isinstance(node, t.Distributed) and node.law.name != "Normal"
 
 
 def _is_uncountable(rule: t.ForAll) -> bool:
