@@ -11,7 +11,7 @@ from ..notation.expr import Expr, lazy
 from ..notation.functions import Function
 from ..notation.meaning import declared, meaning
 from ..notation.randomness import is_random
-from ..notation.scope import conjuncts, free_symbols, substitute, walk
+from ..notation.scope import base_of, conjuncts, free_symbols, substitute, walk
 from ..notation.shapes import linear, size
 from ..verdict import Status
 
@@ -93,6 +93,10 @@ def _equations(statement: Expr, true: bool = True) -> Iterator[Equation]:
     match statement:
         case t.Relation(op) if op == ("=" if true else "!="):
             yield Equation(relation := replace(statement, op="="), relation, certain=not is_random(statement))
+        case t.Relation():  # to bound ∂y/∂x is to say that y may move with x
+            for slope in (own for own in walk(statement) if isinstance(own, t.Derivative)):
+                if base_of(slope.variable) not in names_in(slope.body):
+                    yield Equation(t.Relation("=", slope, t.ZERO), statement, certain=False)
         case t.Distributed(operand, law):  # it ties the variable to the parameters, in no way that can be followed
             tie = t.Relation("=", t.Norm(operand), t.Add((t.ZERO, *map(t.Norm, law.parameters))))
             yield Equation(tie, statement, certain=False)
