@@ -34,6 +34,8 @@ def by_releasing(facts: Facts, goal: Formula) -> Moves:
     if facts.released is None:
         return
     stated = [poly for clause in facts.clauses for poly in polys(clause.fact) if len(poly.terms) > 1]
+    equations = (own.fact.poly for own in facts.clauses if isinstance(own.fact, Literal) and own.fact.signs == NIL)
+    stated += [poly for poly in equations if any(atom.kind == "sum" for atom in poly.atoms)]
     own, others = ([atom for atom in descend(*group) if atom.kind == "held"] for group in (polys(goal), stated))
     held = [atom for atom in (*own, *others) if atom.head not in facts.released]
     outermost = {atom.head for atom in held} - {atom.head for atom in descend(*(atom.args[0] for atom in held))}

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 
 from ..core import logic, matrices
 from ..core.formulas import Literal
 from ..core.goal import Goal
 from ..core.matrices import Matrix
-from ..core.terms import ZERO, Atom, Name, Poly, fresh
+from ..core.terms import ZERO, Atom, Name, Poly, fresh, term
 from ..core.theorem import Theorem
 from ..core.work import Refused
 from ..elaborate.terms import Translator
@@ -24,15 +24,15 @@ from . import definite, known, rules
 from .clauses import Clause
 from .embedding import embeddings, opened
 from .facts import Facts
-from .moves import Moves
-from .relations import Span, stated_equations
+from .moves import Moves, bulk
+from .relations import Span, invertible_in, stated_equations
 
 
 def by_clearing(facts: Facts, goal: Literal) -> Moves:
-    """Multiply a known equation by the matrices whose inverses stand at its ends."""
+    """Multiply a known equation by the matrices whose inverses stand at its ends, or the other way round."""
     for clause in _between_arrays(facts, goal.poly):
         cleared = clause
-        while simpler := next(_with_fewer_inverses(facts, cleared), None):
+        while simpler := next(chain(_with_fewer_inverses(facts, cleared), _with_fewer_factors(facts, cleared)), None):
             cleared = simpler
         if cleared is not clause and Span(facts).simplify(cleared.literal.poly)[0]:
             yield rules.implication, logic.generalise(cleared.theorem, cleared.names)
@@ -133,6 +133,21 @@ def _with_fewer_inverses(facts: Facts, clause: Clause) -> Iterator[Clause]:
             image = _multiplied(facts, clause, name, ((row, column), body))
             if image.literal.poly and len(_inverses(facts, image.literal.poly)) < len(inverses):
                 yield image
+
+
+def _with_fewer_factors(facts: Facts, clause: Clause) -> Iterator[Clause]:
+    """Without an invertible matrix that every term has at one end."""
+    poly = clause.literal.poly
+    common = frozenset.intersection(*(term(dict(monomial)).free for monomial in poly.terms))
+    for atom, name in product(invertible_in(facts, ZERO), clause.names):
+        if name.size == atom.bound[0].size and atom.free <= common:
+            row, column = matrices.axes(name.extent)
+            entry = matrices.inverse(facts, matrices.of(atom), row.value, column.value)
+            for axes in ((row, column), (column, row)):
+                left = (image := _multiplied(facts, clause, name, (axes, entry))).literal.poly
+                is_shorter = 0 < sum(map(bulk, left.terms)) < sum(map(bulk, poly.terms))
+                if is_shorter and len(_inverses(facts, left)) <= len(_inverses(facts, poly)):
+                    yield image
 
 
 def _values(facts: Facts, inverse: Atom) -> Iterator[tuple[Clause, Poly]]:

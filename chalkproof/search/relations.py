@@ -113,7 +113,7 @@ def by_relations(facts: Facts, goal: Literal) -> Moves:
 
 def by_inserting_identities(facts: Facts, goal: Literal) -> Moves:
     span = Span(facts)
-    span.invertible = _invertible(facts, goal.poly)
+    span.invertible = invertible_in(facts, goal.poly)
     rest, taken = span.simplify(goal.poly, ENLARGING, limit=300)
     if not rest:
         yield rules.combination, taken
@@ -121,7 +121,7 @@ def by_inserting_identities(facts: Facts, goal: Literal) -> Moves:
 
 def by_multiplying(facts: Facts, goal: Literal) -> Moves:
     """G = 0 because MG = 0, for an invertible M."""
-    for atom in _invertible(facts, goal.poly):
+    for atom in invertible_in(facts, goal.poly):
         size = atom.bound[0].extent
         for name, matrix in product(_fixed_indices(facts, goal.poly, size), _orientations(atom)):
             row, link = matrices.axes(size)
@@ -257,7 +257,7 @@ def _powers_merged(facts: Facts, target: Opened) -> Iterator[Known]:
                         yield (instance * known.anything(facts, found.cofactor)).total(found.indices)
 
 
-def _invertible(facts: Facts, poly: Poly) -> list[Atom]:
+def invertible_in(facts: Facts, poly: Poly) -> list[Atom]:
     """One atom for each invertible matrix: those whose inverses the polynomial has, and then the others."""
     determinants = [atom for clause in facts.clauses if not clause.names for atom in clause.atoms if atom.kind == "det"]
     inverses = [atom for atom in descend(poly) if atom.kind == "inv"]

@@ -345,6 +345,14 @@ PHRASING = {
         *(t.Implies(eq(A.I * total(points[i] - u, upper=m), 0), eq(u, total(points[i], upper=m) / c)) for c in (m, n)),
         regular[A],
     ),
+    "a bracket in a premise": needs(
+        t.Implies(eq(total(p[i] * (A * points[i] - A * u)), 0), eq(u, total(p[i] * points[i]) / total(p[i]))),
+        regular[A],
+    ),
+    "cancelling on both sides": needs(t.Implies(eq(A * C * B, 0), eq(C, 0)), regular[A], t.TRUE, regular[B]),
+    "a bracket in a sum that vanishes": slip(
+        *(t.Implies(eq(total(p[i] * (x[i] - a)), 0), eq(a, total(p[i] * x[i]) / own)) for own in (total(p[i]), n))
+    ),
     "clearing on both sides": slip(*(t.Implies(eq(A.I * B * A.I, A.I), eq(A, own)) for own in (B, B.T)), regular[A]),
     "a symmetric member": needs(
         eq(D(u.T * S[l].I * u, S[l]), -S[l].I * u * u.T * S[l].I), members, has("invertible", S[l]), chosen
