@@ -14,7 +14,7 @@ test: $(READY)
 	$(BIN)/pytest -n auto -rfEs
 
 soundness: $(READY)
-	$(BIN)/python tests/kernel/known_faults.py $(SEEDS)
+	$(BIN)/python tests/prover/known_faults.py $(SEEDS)
 
 check serve: $(READY)
 	$(BIN)/chalkproof $@

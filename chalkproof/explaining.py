@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .core.formulas import Every, Literal
+from .core.formulas import ForAll, Literal
 from .core.goal import Goal
 from .core.work import working
 from .notation.expr import Expr
@@ -14,7 +14,7 @@ BUDGET = 100_000
 
 def leftover(goal: Goal) -> Expr | None:
     formula = goal.formula
-    while isinstance(formula, Every):
+    while isinstance(formula, ForAll):
         formula = formula.body
     if not isinstance(formula, Literal) or len(formula.poly.terms) > MAX_LEFTOVER or not can_raise(formula.poly):
         return None

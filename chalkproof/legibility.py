@@ -15,8 +15,8 @@ from .notation.functions import EXP, LOG, Function
 from .notation.latex import latex, left_out
 from .notation.names import GREEK
 from .notation.printer import is_matrix, shape_of
-from .notation.scope import base_of, free_symbols, walk
 from .notation.shapes import SCALAR
+from .notation.traversal import base_of, free_symbols, walk
 
 HOLE = t.Symbol("?", latex="?")  # any index or argument
 _TRANSPOSE = Definition("T", (), t.ZERO)()

@@ -25,9 +25,9 @@ from .legibility import confusion
 from .notation import tree as t
 from .notation.almost_sure import explicit
 from .notation.expr import Expr, NotationError, Unsupported, lift
-from .notation.scope import free_symbols, walk
 from .notation.shapes import check
 from .notation.text import text
+from .notation.traversal import free_symbols, walk
 from .refuter.values import FLINT
 from .rounding import despite_rounding
 from .search import inverses, probability

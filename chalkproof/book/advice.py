@@ -6,7 +6,7 @@ import re
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import walk
+from ..notation.traversal import walk
 from ..verdict import Status, Verdict
 
 # What the verifier says of a habit from numpy, and what to write instead.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..elaborate.lemmas import Lemma
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import conjuncts, walk
+from ..notation.traversal import conjuncts, walk
 from ..script.facts import Fact
 from ..search.citations import Citation
 from ..verdict import Status, Verdict

@@ -12,8 +12,8 @@ from ..notation import shapes
 from ..notation import tree as t
 from ..notation.definitions import Definition
 from ..notation.expr import Expr, NotationError, Unsupported
-from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, is_infinite, shape
+from ..notation.traversal import free_symbols
 from ..script.declarations import is_index
 from ..script.domains import is_statement
 

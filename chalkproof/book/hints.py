@@ -10,8 +10,8 @@ from .. import refuter
 from ..elaborate.dependence import Reading
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
-from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, check, shape
+from ..notation.traversal import free_symbols
 from ..verdict import Status
 from ..verifier import read
 from .edits import Edit, edits

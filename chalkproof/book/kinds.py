@@ -9,8 +9,8 @@ from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.joints import joints
 from ..notation.meaning import declared
-from ..notation.scope import base_of, free_symbols, walk
 from ..notation.shapes import SCALAR, linear
+from ..notation.traversal import base_of, free_symbols, walk
 from ..script.definitions import AssumptionEntry
 from .uses import own_functions
 

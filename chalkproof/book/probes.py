@@ -9,8 +9,8 @@ from itertools import chain
 
 from ..notation import tree as t
 from ..notation.expr import Expr, lift
-from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, shape
+from ..notation.traversal import free_symbols
 from ..refuter import draws
 from ..refuter.branches import Boundary, boundaries
 from ..refuter.samples import Line, Reading, Sample, Sampler

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError
-from ..notation.scope import free_symbols
+from ..notation.traversal import free_symbols
 from ..refuter.roundoff import HUGE
 from ..refuter.samples import Line, Reading, Sample, Sampler
 from ..script.exhibits import TieEntry, name_of

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import walk
+from ..notation.traversal import walk
 from ..script.definitions import AssumptionEntry, Defined, DefinitionEntry, OwnFunction
 from ..script.entries import Entry
 from ..script.results import Result

@@ -12,7 +12,7 @@ from flint import fmpz
 from . import signs
 from .context import Context
 from .factoring import content, divide, factor, oriented, primitive
-from .formulas import All, Either, Formula, Given, Literal, negate
+from .formulas import And, Formula, Implies, Literal, Or, negate
 from .masks import DECLARED, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from .terms import (
     ONE,
@@ -157,11 +157,11 @@ def log(context: Context, poly: Poly) -> Poly:
 
 def indicator(context: Context, formula: Formula) -> Poly:
     match formula:
-        case All(parts):
+        case And(parts):
             return multiply(indicator(context, part) for part in parts)
-        case Either(parts):
+        case Or(parts):
             return 1 - multiply(1 - indicator(context, part) for part in parts)
-        case Given(premise, conclusion):
+        case Implies(premise, conclusion):
             return 1 - indicator(context, premise) * (1 - indicator(context, conclusion))
         case Literal(poly, allowed):
             known = signs.sign(context, poly)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from . import algebra, logic, masks, signs, sums
 from .context import Context
 from .factoring import factor
-from .formulas import All, Either, Every, Formula, Given, Literal, Whole, negate
+from .formulas import And, ForAll, Formula, Implies, IsInteger, Literal, Or, negate
 from .masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from .rewrite import safely
 from .terms import ONE, Monomial, Name, Poly, Rational, add, constant
@@ -65,10 +65,10 @@ def total(context: Context, theorem: Theorem, names: tuple[Name, ...]) -> Theore
     nonempty = tuple(Literal(name.extent, POSITIVE) for name in names)
     parts = (
         Literal(value, joint if joint & NIL or all(map(context.holds, nonempty)) else joint | NIL),
-        Given(All(nonempty), Literal(value, joint)),
-        Given(Literal(value, NIL), Every(names, Literal(body, ANY if joint == ANY else NIL))),
+        Implies(And(nonempty), Literal(value, joint)),
+        Implies(Literal(value, NIL), ForAll(names, Literal(body, ANY if joint == ANY else NIL))),
     )
-    return derive(context, All(parts), each)
+    return derive(context, And(parts), each)
 
 
 def rounding(context: Context, theorem: Theorem) -> Theorem:
@@ -81,7 +81,7 @@ def rounding(context: Context, theorem: Theorem) -> Theorem:
 def whole(context: Context, equation: Theorem, offset: int) -> Theorem:
     """What differs from zero by a whole number is whole."""
     need(equation.literal.signs == NIL and isinstance(offset, int))
-    return derive(context, Whole(equation.literal.poly + offset), equation)
+    return derive(context, IsInteger(equation.literal.poly + offset), equation)
 
 
 def cancel(context: Context, poly: Poly) -> Theorem:
@@ -97,15 +97,15 @@ def monotone(context: Context, function: str, a: Poly, b: Poly, weight: Poly = O
         "square": (lambda _, poly: poly * poly, NONNEGATIVE),
     }[function]
     left, right, weight = (safely(context, poly) for poly in (a, b, weight))
-    need(context.holds(All((Literal(weight, POSITIVE), Literal(left, domain), Literal(right, domain)))))
+    need(context.holds(And((Literal(weight, POSITIVE), Literal(left, domain), Literal(right, domain)))))
     return _same_sign(context, a - b, apply(context, left * weight) - apply(context, right * weight), a, b, weight)
 
 
 def indicator(context: Context, literal: Literal) -> Theorem:
     """An indicator is 1 or 0, as its condition holds or fails."""
     value = algebra.indicator(context, Literal(safely(context, literal.poly), literal.signs))
-    cases = All((literal, Literal(value - 1, NIL))), All((negate(literal), Literal(value, NIL)))
-    return derive(context, Either(cases), about=literal.poly.free)
+    cases = And((literal, Literal(value - 1, NIL))), And((negate(literal), Literal(value, NIL)))
+    return derive(context, Or(cases), about=literal.poly.free)
 
 
 def reciprocal(context: Context, poly: Poly) -> Theorem:
@@ -127,14 +127,14 @@ def bounds(context: Context, monomial: Monomial) -> list[Theorem]:
         found = [Literal(value + atom.args[0] * side, NONNEGATIVE) for side in (-1, 1)]
         found.append(_same_zeros(value, atom.args[0]))
     elif atom and atom.kind == "prod":
-        found = [Given(Literal(value, NONZERO), Every(atom.bound, Literal(atom.body, NONZERO)))]
+        found = [Implies(Literal(value, NONZERO), ForAll(atom.bound, Literal(atom.body, NONZERO)))]
     return [derive(context, formula, about=value.free) for formula in found]
 
 
 def _same_sign(context: Context, a: Poly, b: Poly, *others: Poly) -> Theorem:
-    cases = tuple(All((Literal(a, side), Literal(b, side))) for side in (NEGATIVE, NIL, POSITIVE))
-    return derive(context, Either(cases), about=a.free.union(*[poly.free for poly in others]))
+    cases = tuple(And((Literal(a, side), Literal(b, side))) for side in (NEGATIVE, NIL, POSITIVE))
+    return derive(context, Or(cases), about=a.free.union(*[poly.free for poly in others]))
 
 
 def _same_zeros(a: Poly, b: Poly) -> Formula:
-    return Either(tuple(All((Literal(a, side), Literal(b, side))) for side in (NIL, NONZERO)))
+    return Or(tuple(And((Literal(a, side), Literal(b, side))) for side in (NIL, NONZERO)))

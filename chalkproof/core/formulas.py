@@ -18,7 +18,7 @@ class Literal:
 
 
 @dataclass(frozen=True)
-class Whole:
+class IsInteger:
     """The polynomial is an integer."""
 
     poly: Poly
@@ -34,73 +34,73 @@ class Definite:
 
 
 @dataclass(frozen=True)
-class All:
+class And:
     parts: tuple[Formula, ...]
 
 
 @dataclass(frozen=True)
-class Either:
+class Or:
     parts: tuple[Formula, ...]
 
 
 @dataclass(frozen=True)
-class Given:
+class Implies:
     premise: Formula
     conclusion: Formula
 
 
 @dataclass(frozen=True)
-class Every:
+class ForAll:
     names: tuple[Name, ...]
     body: Formula
 
 
 @dataclass(frozen=True)
-class Some:
+class Exists:
     names: tuple[Name, ...]
     body: Formula
 
 
-Formula = Literal | Whole | Definite | All | Either | Given | Every | Some
-TRUE, FALSE = All(()), Either(())
+Formula = Literal | IsInteger | Definite | And | Or | Implies | ForAll | Exists
+TRUE, FALSE = And(()), Or(())
 
 
 def every(names: tuple[Name, ...], body: Formula) -> Formula:
-    return Every(names, body) if names and body != TRUE else body
+    return ForAll(names, body) if names and body != TRUE else body
 
 
 def conjuncts(formula: Formula) -> tuple[Formula, ...]:
-    return tuple(own for part in formula.parts for own in conjuncts(part)) if isinstance(formula, All) else (formula,)
+    return tuple(own for part in formula.parts for own in conjuncts(part)) if isinstance(formula, And) else (formula,)
 
 
 def negate(formula: Formula) -> Formula:
     match formula:
         case Literal(poly, signs):
             return Literal(poly, ANY & ~signs)
-        case All(parts):
-            return Either(tuple(map(negate, parts)))
-        case Either(parts):
-            return All(tuple(map(negate, parts)))
-        case Given(premise, conclusion):
-            return All((premise, negate(conclusion)))
-        case Every(names, body):
-            return Some(names, negate(body))
-        case Some(names, body):
-            return Every(names, negate(body))
-    return Given(formula, FALSE)
+        case And(parts):
+            return Or(tuple(map(negate, parts)))
+        case Or(parts):
+            return And(tuple(map(negate, parts)))
+        case Implies(premise, conclusion):
+            return And((premise, negate(conclusion)))
+        case ForAll(names, body):
+            return Exists(names, negate(body))
+        case Exists(names, body):
+            return ForAll(names, negate(body))
+    return Implies(formula, FALSE)
 
 
 def polys(formula: Formula) -> Iterator[Poly]:
     match formula:
-        case Literal(poly) | Whole(poly) | Definite(poly=poly):
+        case Literal(poly) | IsInteger(poly) | Definite(poly=poly):
             yield poly
-        case All(parts) | Either(parts):
+        case And(parts) | Or(parts):
             for part in parts:
                 yield from polys(part)
-        case Given(premise, conclusion):
+        case Implies(premise, conclusion):
             yield from polys(premise)
             yield from polys(conclusion)
-        case Every(body=body) | Some(body=body):
+        case ForAll(body=body) | Exists(body=body):
             yield from polys(body)
 
 
@@ -110,11 +110,11 @@ def mentions(formula: Formula, name: Name) -> bool:
 
 def free_names(formula: Formula) -> frozenset[Name]:
     match formula:
-        case Literal(poly) | Whole(poly):
+        case Literal(poly) | IsInteger(poly):
             return poly.free
-        case All(parts) | Either(parts):
+        case And(parts) | Or(parts):
             return frozenset().union(*map(free_names, parts))
-        case Given(premise, conclusion):
+        case Implies(premise, conclusion):
             return free_names(premise) | free_names(conclusion)
     inside = formula.poly.free if isinstance(formula, Definite) else free_names(formula.body)
     return inside.union(*[name.size.free for name in formula.names if name.size]).difference(formula.names)

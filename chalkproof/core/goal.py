@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from . import rewrite
 from .context import Context
-from .formulas import Every, Formula, Literal, free_names, polys
+from .formulas import ForAll, Formula, Literal, free_names, polys
 from .logic import constants
 from .masks import NONNEGATIVE, POSITIVE
 from .terms import Name, constant, descend, fresh
@@ -41,7 +41,7 @@ class Reduction(NamedTuple):
 
 def fix(context: Context, formula: Formula) -> Reduction:
     """∀, from its body at new names, of which only their ranges are assumed."""
-    if not isinstance(formula, Every):
+    if not isinstance(formula, ForAll):
         raise Refused
     values, ranges = constants(context, formula.names)
     inner = context.assume(*ranges) if ranges else context

@@ -10,7 +10,20 @@ from dataclasses import replace
 
 from . import matrices, rewrite, signs
 from .context import Context
-from .formulas import All, Definite, Every, Formula, Given, Literal, Some, Whole, conjuncts, every, free_names, polys
+from .formulas import (
+    And,
+    Definite,
+    Exists,
+    ForAll,
+    Formula,
+    Implies,
+    IsInteger,
+    Literal,
+    conjuncts,
+    every,
+    free_names,
+    polys,
+)
 from .masks import ANY, NIL, POSITIVE
 from .rewrite import Family, Substitution
 from .tautologies import is_satisfiable
@@ -51,13 +64,13 @@ def evident(context: Context, formula: Formula) -> Theorem | None:
 def eliminate(context: Context, theorem: Theorem) -> tuple[tuple[Name, ...], list[Theorem]]:
     """Take ∧, ⇒ or ∀ apart, and say which names were set free. A premise that is not evident becomes a hypothesis."""
     match theorem.conclusion:
-        case All(parts):
+        case And(parts):
             return (), [derive(context, part, theorem) for part in parts]
-        case Given(premise, conclusion):
+        case Implies(premise, conclusion):
             left = theorem.hypotheses + tuple(own for own in conjuncts(premise) if not evident(context, own))
             return (), [derive(context, conclusion, theorem, hypotheses=left, about=free_names(premise))]
-        case Every(names, body):
-            taken = context.fixed | theorem.indices | free_names(All(theorem.hypotheses))
+        case ForAll(names, body):
+            taken = context.fixed | theorem.indices | free_names(And(theorem.hypotheses))
             names, body = (names, body) if taken.isdisjoint(names) else rewrite.renamed(context, names, body)
             return names, [derive(context, body, theorem, about=theorem.free.union(names))]
     raise Refused
@@ -67,14 +80,14 @@ def discharge(theorem: Theorem) -> Theorem:
     """From A, B ⊢ C to ⊢ A ∧ B ⇒ C."""
     if not theorem.hypotheses:
         return theorem
-    return derive(theorem.scope, Given(All(theorem.hypotheses), theorem.conclusion), theorem, hypotheses=())
+    return derive(theorem.scope, Implies(And(theorem.hypotheses), theorem.conclusion), theorem, hypotheses=())
 
 
 def generalise(theorem: Theorem, names: tuple[Name, ...]) -> Theorem:
     """∀, over names of which nothing is assumed."""
     need(theorem.scope.fixed.isdisjoint(names) and len(set(names)) == len(names))
-    need(closure(free_names(All(theorem.hypotheses)) | theorem.indices.difference(names)).isdisjoint(names))
-    formula = Every(names, theorem.conclusion) if names else theorem.conclusion
+    need(closure(free_names(And(theorem.hypotheses)) | theorem.indices.difference(names)).isdisjoint(names))
+    formula = ForAll(names, theorem.conclusion) if names else theorem.conclusion
     need(closure(free_names(formula)).isdisjoint(names))
     need(all(own.extent.free.isdisjoint(names[at:]) for at, own in enumerate(names) if own.size is not None))
     return derive(theorem.scope, formula, theorem, closing=names)
@@ -113,13 +126,13 @@ def rewriting(context: Context, equation: Theorem, atom: Atom, values: Substitut
 def choose(context: Context, theorem: Theorem) -> Theorem:
     """From ∃, new names for witnesses. They belong to the context, and no theorem takes them out of it."""
     formula = theorem.conclusion
-    if not isinstance(formula, Some) or not context.is_valid(theorem) or not context.is_leaf:
+    if not isinstance(formula, Exists) or not context.is_valid(theorem) or not context.is_leaf:
         raise Refused
     need(all(name.is_fixed or name in context.fixed for name in free_names(formula)))
     values, ranges = constants(context, formula.names)
     context.fixed |= closure(free_names(formula).union(values.values()))
     context.chosen += tuple(values.values())
-    return derive(context, All((*ranges, rewrite.restate(context, formula.body, values))), theorem)
+    return derive(context, And((*ranges, rewrite.restate(context, formula.body, values))), theorem)
 
 
 def normalise(context: Context, theorem: Theorem) -> Theorem:
@@ -193,7 +206,7 @@ def _conditions(context: Context, theorem: Theorem, values: Substitution) -> Ite
             continue
         size = None if name.size is None else rewrite.safely(context, name.size, values)
         if size is None or not (value.atom and value.atom.kind == "var" and value.atom.head.size == size):
-            yield from [Whole(value)] * name.integer
+            yield from [IsInteger(value)] * name.integer
             yield from [Literal(value, name.signs)] * (name.signs != ANY)
             yield from [] if size is None else [Literal(size - value, POSITIVE)]
     yield from (_substituted(context, hypothesis, values) for hypothesis in theorem.hypotheses)

@@ -11,7 +11,7 @@ from typing import Any
 
 from . import algebra, signs
 from .context import Context
-from .formulas import All, Definite, Either, Every, Formula, Given, Literal, Some, Whole
+from .formulas import And, Definite, Exists, ForAll, Formula, Implies, IsInteger, Literal, Or
 from .masks import NIL, POSITIVE
 from .terms import ONE, Atom, Name, Poly, Rational, add, fresh, is_natural, multiply
 from .work import need, spend
@@ -65,16 +65,16 @@ def restate(context: Context, formula: Formula, values: Substitution | None = No
     """`refresh` for a formula."""
     values = values or {}
     match formula:
-        case Literal() | Whole():
+        case Literal() | IsInteger():
             return replace(formula, poly=refresh(context, formula.poly, values))
-        case All(parts) | Either(parts):
+        case And(parts) | Or(parts):
             return type(formula)(tuple(restate(context, part, values) for part in parts))
-        case Given(premise, conclusion):
-            return Given(restate(context, premise, values), restate(context, conclusion, values))
+        case Implies(premise, conclusion):
+            return Implies(restate(context, premise, values), restate(context, conclusion, values))
     names, inner = _Rewrite(context, values, everywhere=True).enter(formula.names)
     if isinstance(formula, Definite):
         return Definite((names[0], names[1]), inner.poly(formula.poly), formula.strict)
-    assert isinstance(formula, Every | Some)
+    assert isinstance(formula, ForAll | Exists)
     return type(formula)(names, restate(context, formula.body, inner.values))
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from .factoring import factor, oriented
-from .formulas import All, Either, Every, Formula, Given, Literal, Whole, free_names, negate
+from .formulas import And, ForAll, Formula, Implies, IsInteger, Literal, Or, free_names, negate
 from .masks import (
     ANY,
     DECIDED,
@@ -35,15 +35,15 @@ def holds(scope: Scope, formula: Formula) -> bool:
             return True
         case Literal(poly, allowed):
             return allowed == ANY or not sign(scope, poly) & ~allowed
-        case Whole(poly):
+        case IsInteger(poly):
             return is_integer(scope, poly)
-        case All(parts):
+        case And(parts):
             return all(holds(scope, part) for part in parts)
-        case Either(parts) if any(holds(scope, part) for part in _merged(parts)):
+        case Or(parts) if any(holds(scope, part) for part in _merged(parts)):
             return True
-        case Given(premise, conclusion):
+        case Implies(premise, conclusion):
             return holds(scope, conclusion) or (isinstance(premise, Literal) and holds(scope, negate(premise)))
-        case Every(names, body) if holds(scope, body) and scope.fixed.isdisjoint(names):
+        case ForAll(names, body) if holds(scope, body) and scope.fixed.isdisjoint(names):
             return closure(free_names(formula)).isdisjoint(names)
     return _is_proved(scope, formula)
 
@@ -64,7 +64,7 @@ def is_integer(scope: Scope, poly: Poly) -> bool:
             return True
         if atom.kind in ("sum", "prod", "max", "abs", "held") and is_integer(scope, atom.parts[0]):
             return True
-        return scope.cache.recall(atom, _is_proved, scope, Whole(atom.value), unknown=False, final=(True,))
+        return scope.cache.recall(atom, _is_proved, scope, IsInteger(atom.value), unknown=False, final=(True,))
 
     return all(
         weight.denominator == 1 and all(is_natural(e) and integral(atom) for atom, e in monomial)

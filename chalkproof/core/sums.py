@@ -13,7 +13,7 @@ from math import ceil, comb
 from . import algebra, binders, rewrite, signs
 from .context import Context
 from .factoring import content, divide, factor, primitive
-from .formulas import All, Literal
+from .formulas import And, Literal
 from .masks import NEGATIVE, NONNEGATIVE, POSITIVE
 from .terms import (
     ONE,
@@ -191,7 +191,7 @@ def _by_delta(context: Context, names: Names, monomial: Monomial) -> Poly | None
     ]
     if options:
         _, atom, name, value = max(options, key=lambda option: option[0])
-        inside = algebra.indicator(context, All((Literal(value, NONNEGATIVE), Literal(name.extent - value, POSITIVE))))
+        inside = algebra.indicator(context, And((Literal(value, NONNEGATIVE), Literal(name.extent - value, POSITIVE))))
         rest = rewrite.substitute(context, _without(monomial, atom), {name: value})
         return total(context, tuple(other for other in names if other != name), inside * rest)
     for atom in deltas:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from .factoring import oriented
-from .formulas import All, Either, Every, Formula, Given, Literal, Some, negate
+from .formulas import And, Exists, ForAll, Formula, Implies, Literal, Or, negate
 from .masks import ANY, NIL, POSITIVE, flipped, of_number
 from .work import spend
 
@@ -25,15 +25,15 @@ def is_satisfiable(stack: list[Signed], choices: list[list[Signed]], known: Valu
             continue
         known[key] = left
         match formula:
-            case All(parts) | Either(parts) if isinstance(formula, All) == truth:
+            case And(parts) | Or(parts) if isinstance(formula, And) == truth:
                 stack += [(part, truth) for part in parts]
-            case All(parts) | Either(parts):
+            case And(parts) | Or(parts):
                 choices.append([(part, truth) for part in parts])
-            case Given(premise, conclusion) if truth:
+            case Implies(premise, conclusion) if truth:
                 choices.append([(premise, False), (conclusion, True)])
-            case Given(premise, conclusion):
+            case Implies(premise, conclusion):
                 stack += [(premise, True), (conclusion, False)]
-            case Every() | Some():
+            case ForAll() | Exists():
                 key, left = _narrowed((negate(formula), not truth), known)
                 if not left:
                     return False

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..core import rewrite
 from ..core.context import Context
-from ..core.formulas import All, Formula, Given, Literal, conjuncts
+from ..core.formulas import And, Formula, Implies, Literal, conjuncts
 from ..core.masks import DECLARED, NIL, NONNEGATIVE, NONPOSITIVE
 from ..core.terms import Name, Poly
 from ..core.theorem import Theorem, axiom
@@ -17,8 +17,8 @@ from ..notation.almost_sure import explicit
 from ..notation.expr import Expr
 from ..notation.functions import Function
 from ..notation.meaning import declared
-from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR
+from ..notation.traversal import free_symbols
 from ..theories.axioms import METHODS, Axiom
 from .definedness import conditions, supplied
 from .enclosure import enclose
@@ -54,11 +54,11 @@ def instance(
     conclusions = [scope.statement(own) for own in gives if not scope.is_evident(own)]
     conclusions.append(scope.statement(statement))
 
-    is_single = not conclusions[1:] and not isinstance(conclusions[0], Given)  # which would look like hypotheses
-    before, after = All((scope.proviso, *hypotheses)), conclusions[0] if is_single else All(tuple(conclusions))
+    is_single = not conclusions[1:] and not isinstance(conclusions[0], Implies)  # which would look like hypotheses
+    before, after = And((scope.proviso, *hypotheses)), conclusions[0] if is_single else And(tuple(conclusions))
     premise, conclusion = (own if scope.facts is context else rewrite.restate(context, own) for own in (before, after))
     unmet = tuple(dict.fromkeys(own for own in conjuncts(premise) if not context.holds(own)))
-    return axiom(context, row.name, Given(All(unmet), conclusion) if unmet else conclusion, about=free)
+    return axiom(context, row.name, Implies(And(unmet), conclusion) if unmet else conclusion, about=free)
 
 
 def method(context: Context, name: str, formula: Formula, *premises: Theorem, about: Iterable[Name] = ()) -> Theorem:

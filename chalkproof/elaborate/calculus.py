@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from ..core import rewrite, signs
 from ..core.derivative import derivative
-from ..core.formulas import All, Either, Every, Formula, Given, every, mentions
+from ..core.formulas import And, ForAll, Formula, Implies, Or, every, mentions
 from ..core.masks import ANY, NIL
 from ..core.terms import Name, Poly, fresh
 from ..core.theorem import cite
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.scope import base_of
 from ..notation.shapes import shape
+from ..notation.traversal import base_of
 from . import weights
 from .scope import Scope
 from .smoothness import branches_agree, holds_nearby, smooth
@@ -75,8 +75,8 @@ def _provide_nearby(scope: Scope, inner: Scope, name: Name, place: tuple[Poly, .
     for position, proviso in enumerate(inner.provisos):
         formulas = [holds_nearby(scope.facts, proviso[0], name, place)]
         if mentions(proviso[-1], name) or proviso[1:]:
-            earlier = All(tuple(own[0] if len(own) == 1 else Either(own) for own in inner.provisos[:position]))
-            formulas.append(Every((name,), Given(earlier, proviso[-1])))
+            earlier = And(tuple(own[0] if len(own) == 1 else Or(own) for own in inner.provisos[:position]))
+            formulas.append(ForAll((name,), Implies(earlier, proviso[-1])))
         scope.provide(rewrite.restate(scope.facts, formula, {name: point}) for formula in formulas)
 
 

@@ -17,15 +17,15 @@ from typing import TypeVar
 
 from ..core import algebra, binders, rewrite
 from ..core.context import Context
-from ..core.formulas import Every, Formula, Literal, every, polys
+from ..core.formulas import ForAll, Formula, Literal, every, polys
 from ..core.masks import POSITIVE
 from ..core.terms import ZERO, Atom, Name, Poly, add, constant, exposed, fresh
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.laws import LAWS
 from ..notation.randomness import has_chance, is_random
-from ..notation.scope import walk
 from ..notation.shapes import is_infinite, shape
+from ..notation.traversal import walk
 from .scope import Scope
 
 AnyScope = TypeVar("AnyScope", bound=Scope)
@@ -102,7 +102,7 @@ def statement(scope: Scope, expr: t.Stochastic) -> Formula:
         case t.AlmostSurely(event):
             inner = at_outcome(scope, name := fresh())
             formula = inner.statement(event)
-            scope.absorb(inner, lambda proviso: Every((name,), proviso))
+            scope.absorb(inner, lambda proviso: ForAll((name,), proviso))
             formula = every((name,), formula) if is_random(event) else formula
             return formula if inner.facts is scope.facts else rewrite.restate(scope.facts, formula)
         case t.Integrable(t.Symbol(random=True) as symbol, True):
@@ -122,7 +122,7 @@ def statement(scope: Scope, expr: t.Stochastic) -> Formula:
             index = fresh(size=scope.integer(upper) - scope.integer(lower) + 1)
             inner = scope.inner({variable: scope.integer(lower) + index.value})
             body = _information(inner, group)
-            scope.absorb(inner, lambda proviso: Every((index,), proviso))
+            scope.absorb(inner, lambda proviso: ForAll((index,), proviso))
             known = _information(scope, given)
             return true((IID if identical else FAMILY)(scope.facts, (index,), scope.adopt(inner, body), known))
     raise Unsupported(f"{expr} is not a statement that Chalkproof can work with")
@@ -167,7 +167,7 @@ def _everywhere(scope: Scope, translate: Callable[[Scope], Poly]) -> tuple[Name,
     inner = at_outcome(scope, name := fresh())
     inner.holds_names = inner.as_written = False
     body = translate(inner)
-    scope.absorb(inner, lambda proviso: Every((name,), proviso))
+    scope.absorb(inner, lambda proviso: ForAll((name,), proviso))
     return name, scope.adopt(inner, body)
 
 

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from ..core import algebra, rewrite
 from ..core.context import Context
-from ..core.formulas import TRUE, Every, Formula, Given, Literal
+from ..core.formulas import TRUE, ForAll, Formula, Implies, Literal
 from ..core.goal import Goal
 from ..core.masks import NIL
 from ..core.terms import Atom, fresh
@@ -17,7 +17,7 @@ from ..core.work import current, need
 from ..notation import tree as t
 from ..notation.almost_sure import explicit
 from ..notation.expr import Expr, Unsupported
-from ..notation.scope import free_symbols, walk
+from ..notation.traversal import free_symbols, walk
 from . import chance
 from .definedness import Condition, conditions, supplied
 from .scope import Proviso
@@ -90,7 +90,11 @@ def assume(facts: Context, statement: Expr, origin: int = -1) -> tuple[Context, 
     for part in (*needs, statement):
         before, formula = scope.facts, scope.statement(part)
         if scope.provisos:
-            formula, scope, outright = rewrite.restate(before, Given(scope.proviso, formula)), Translator(before), False
+            formula, scope, outright = (
+                rewrite.restate(before, Implies(scope.proviso, formula)),
+                Translator(before),
+                False,
+            )
         scope.facts = scope.facts.assume(formula, origin=origin, statement=part)
     return scope.facts, outright
 
@@ -235,5 +239,5 @@ def _with_stated_slopes(facts: Context, *exprs: Expr) -> Context:
             name, head = fresh(), algebra.function_name(function)
             value = rewrite.refresh(facts, Translator(facts, {point: name}).term(queue[-1]))
             gap = Atom("fn", (name.value,), head, (1,)).value - value
-            facts = facts.assume(Every((name,), Literal(gap, NIL)), subject=head)
+            facts = facts.assume(ForAll((name,), Literal(gap, NIL)), subject=head)
     return facts

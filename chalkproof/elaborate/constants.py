@@ -9,7 +9,8 @@ from ..notation import tree as t
 from ..notation.constants import Comparison
 from ..notation.expr import Expr, Unsupported
 from ..notation.randomness import is_random
-from ..notation.scope import base_of, conjuncts, free_symbols, fresh, substitute, walk
+from ..notation.scope import fresh, substitute
+from ..notation.traversal import base_of, conjuncts, free_symbols, walk
 from ..verdict import Status
 from .definedness import conditions
 from .equations import Judge, Statements, is_integer, linked, names_in, ties

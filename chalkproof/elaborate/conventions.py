@@ -14,8 +14,9 @@ from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.meaning import declared
 from ..notation.randomness import is_random
-from ..notation.scope import conjuncts, free_symbols, substitute, walk
+from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, shape, size
+from ..notation.traversal import conjuncts, free_symbols, walk
 from ..verdict import Status
 from .dependence import Reading, follow_ties
 from .equations import Judge, Name, Statements, has_calculus, names_in, reference, ties

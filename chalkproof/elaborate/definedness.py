@@ -19,8 +19,9 @@ from ..notation.expr import Expr
 from ..notation.laws import valid
 from ..notation.meaning import meaning
 from ..notation.randomness import is_random
-from ..notation.scope import conjuncts, free_symbols, fresh, substitute
+from ..notation.scope import fresh, substitute
 from ..notation.shapes import SCALAR, ShapeError, is_infinite, is_whole, linear, shape, size, subscript
+from ..notation.traversal import conjuncts, free_symbols
 
 
 @dataclass(frozen=True)

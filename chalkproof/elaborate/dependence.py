@@ -12,8 +12,9 @@ from functools import cache, lru_cache
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import SQRT
-from ..notation.scope import base_of, free_symbols, fresh, substitute, walk
+from ..notation.scope import fresh, substitute
 from ..notation.shapes import SCALAR, is_infinite, linear, shape
+from ..notation.traversal import base_of, free_symbols, walk
 from ..verdict import Status
 from .constants import with_ranges
 from .equations import (

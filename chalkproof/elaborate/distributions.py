@@ -12,7 +12,7 @@ from typing import Any
 
 from ..core import algebra, rewrite, signs, sums
 from ..core.context import Context
-from ..core.formulas import All, Every, Formula, Given, Literal, every
+from ..core.formulas import And, ForAll, Formula, Implies, Literal, every
 from ..core.masks import NEGATIVE, NIL
 from ..core.terms import Atom, Name, Poly, fresh
 from ..core.theorem import Theorem
@@ -87,8 +87,8 @@ def consequences(context: Context, fact: Theorem) -> Iterator[Theorem]:
         law, values = stated.law(context, outcome.value)
         scope = Translator(context, values | {Z: entry(context, stated.operand, outcome)})
         inside = scope.statement(laws.support(law, Z))
-        formula = rewrite.restate(context, Given(scope.proviso, inside))
-        yield method(context, DEFINITION, Every((outcome,), formula), fact)
+        formula = rewrite.restate(context, Implies(scope.proviso, inside))
+        yield method(context, DEFINITION, ForAll((outcome,), formula), fact)
     if stated.is_fixed:
         names, body = rewrite.opened(context, stated.operand)
         yield method(context, DEFINITION, every(names[1:], true(MOMENTS(context, names[:1], body))), fact)
@@ -122,7 +122,7 @@ def by_transform(context: Context, atom: Atom) -> Theorem:
     body = algebra.exp(context, rate.value * entry(context, stated.operand, outcome))
     agree = true(INTEGRABLE(context, (outcome,), body)), Literal(MEAN(context, (outcome,), body) - value, NIL)
     return method(
-        context, "uniqueness of Laplace transforms", Given(Every((rate,), All((exists, *agree))), true(atom.value))
+        context, "uniqueness of Laplace transforms", Implies(ForAll((rate,), And((exists, *agree))), true(atom.value))
     )
 
 
@@ -148,9 +148,11 @@ def normality(context: Context, atom: Atom, law_of: Callable[[Atom], Theorem], a
             (place,) = places(context, predicate, source.value, outcome)
             need(group_at(context, predicate, place) == own.operand.value)
             need(all(signs.is_nonzero(context, place - other) for other in taken))
-    premise = All(tuple(_normal_moments(context, stated)))
+    premise = And(tuple(_normal_moments(context, stated)))
     context.rely_on(frozenset().union(*(fact.axioms for _, fact in found)))
-    return method(context, "affine maps of normal variables", Given(premise, true(atom.value)), *filter(None, [apart]))
+    return method(
+        context, "affine maps of normal variables", Implies(premise, true(atom.value)), *filter(None, [apart])
+    )
 
 
 def _linear_sources(context: Context, poly: Poly, outcome: Name, known: Poly) -> Iterator[Atom]:
@@ -185,5 +187,5 @@ def _under(context: Context, body: Expr, law: t.Law, values: Mapping[Any, rewrit
     scope.holds_names = False
     needs = [scope.statement(own.exact) for own in conditions(moment) if not any(map(scope.is_evident, own.sufficient))]
     value = scope.term(moment)
-    exists = All((scope.proviso, *needs))
+    exists = And((scope.proviso, *needs))
     return rewrite.restate(context, exists), rewrite.refresh(context, value)

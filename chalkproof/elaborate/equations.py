@@ -11,8 +11,9 @@ from ..notation.expr import Expr, lazy
 from ..notation.functions import Function
 from ..notation.meaning import declared, meaning
 from ..notation.randomness import is_random
-from ..notation.scope import base_of, conjuncts, free_symbols, substitute, walk
+from ..notation.scope import substitute
 from ..notation.shapes import linear, size
+from ..notation.traversal import base_of, conjuncts, free_symbols, walk
 from ..verdict import Status
 
 Name = t.Symbol | Function

@@ -11,8 +11,9 @@ from ..notation.definitions import Definition
 from ..notation.expr import Expr
 from ..notation.meaning import declared
 from ..notation.names import symbol_template
-from ..notation.scope import base_of, free_symbols, fresh, rebound, substitute
+from ..notation.scope import fresh, rebound, substitute
 from ..notation.shapes import SCALAR, is_whole, shape
+from ..notation.traversal import base_of, free_symbols
 from .equations import Name, names_in, reference
 
 Indices = tuple[t.Symbol, ...]

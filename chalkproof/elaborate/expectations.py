@@ -11,7 +11,7 @@ from itertools import combinations, product
 
 from ..core import algebra, rewrite, signs, sums
 from ..core.context import Context
-from ..core.formulas import All, Every, Given, Literal
+from ..core.formulas import And, ForAll, Implies, Literal
 from ..core.masks import ANY, NIL, NONZERO
 from ..core.terms import ONE, ZERO, Atom, Name, Poly, add, solve
 from ..core.theorem import Theorem
@@ -57,9 +57,9 @@ def monotonicity(context: Context, outcome: Name, body: Poly, allowed: int, args
     need(allowed != NONZERO and not outcome.integer and outcome.signs == ANY)
     body = rewrite.safely(context, body)
     exists = () if allowed == NIL else (true(INTEGRABLE(context, (outcome,), body)),)
-    premise = All((*exists, Every((outcome,), Literal(body, allowed))))
+    premise = And((*exists, ForAll((outcome,), Literal(body, allowed))))
     conclusion = Literal(MEAN(context, (outcome,), body, *args), allowed)
-    return method(context, "monotonicity of expectation", Given(premise, conclusion))
+    return method(context, "monotonicity of expectation", Implies(premise, conclusion))
 
 
 def mean_sign(context: Context, atom: Atom) -> Theorem:

@@ -8,8 +8,9 @@ from functools import cache
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.scope import base_of, conjuncts, free_symbols, fresh, substitute
+from ..notation.scope import fresh, substitute
 from ..notation.shapes import SCALAR, is_whole, shape, size
+from ..notation.traversal import base_of, conjuncts, free_symbols
 from .equations import Context, Equation, Name, names_in, reference, references
 
 

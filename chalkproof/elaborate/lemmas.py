@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from ..notation import tree as t
 from ..notation.constants import Comparison
 from ..notation.expr import Expr
-from ..notation.scope import conjuncts, free_symbols, walk
 from ..notation.shapes import is_infinite, shape
+from ..notation.traversal import conjuncts, free_symbols, walk
 from .chance import states_law
 from .claims import counting
 from .dependence import Reading

@@ -13,7 +13,7 @@ from typing import Any
 from ..core import algebra, binders, rewrite
 from ..core.binders import INTEGRAL, Operator
 from ..core.context import Context
-from ..core.formulas import TRUE, All, Either, Every, Formula, Given, Literal, Some, every, mentions
+from ..core.formulas import TRUE, And, Exists, ForAll, Formula, Implies, Literal, Or, every, mentions
 from ..core.masks import NIL, NONNEGATIVE, POSITIVE
 from ..core.terms import Atom, Name, Poly, fresh
 from ..notation import tree as t
@@ -54,17 +54,17 @@ def converges(scope: Scope, expr: t.Binder) -> Formula:
     sides = _sides(scope, expr)
     values = [algebra.value_of(scope.facts, asking(side, "value")) for side in sides if sides[1:]]
     agree = [Literal(values[0] - other, NIL) for other in values[1:]]
-    return every(scope.indices(shape(expr)), All((*(_says(expr, side, "converges") for side in sides), *agree)))
+    return every(scope.indices(shape(expr)), And((*(_says(expr, side, "converges") for side in sides), *agree)))
 
 
 def tends_to(scope: Scope, expr: t.Limit, end: Expr) -> Formula:
     sides = _sides(scope, expr if end == t.INFINITY else replace(expr, body=-expr.body))
-    return All(tuple(_says(expr, side, "tends to infinity") for side in sides))
+    return And(tuple(_says(expr, side, "tends to infinity") for side in sides))
 
 
 def _says(expr: t.Binder, side: Atom, asks: str) -> Formula:
     literal = Literal(asking(side, asks).value, POSITIVE)
-    return Either((literal, Literal(_along_integers(side, asks), POSITIVE))) if _is_sequence(expr) else literal
+    return Or((literal, Literal(_along_integers(side, asks), POSITIVE))) if _is_sequence(expr) else literal
 
 
 def _is_sequence(expr: t.Binder) -> bool:
@@ -112,17 +112,17 @@ def _range(scope: Scope, expr: t.Binder) -> tuple[Any, ...]:
     raise Unsupported(f"{expr} has a kind of range that Chalkproof cannot work with")
 
 
-def _between(name: Name, low: Poly, high: Poly) -> All:
-    return All((Literal(name.value - low, POSITIVE), Literal(high - name.value, POSITIVE)))
+def _between(name: Name, low: Poly, high: Poly) -> And:
+    return And((Literal(name.value - low, POSITIVE), Literal(high - name.value, POSITIVE)))
 
 
 def _throughout(formula: Formula, name: Name, guard: Formula) -> Formula:
-    return Every((name,), Given(guard, formula)) if mentions(formula, name) else formula
+    return ForAll((name,), Implies(guard, formula)) if mentions(formula, name) else formula
 
 
 def _eventually(formula: Formula, name: Name, guard: Formula) -> Formula:
     """For all small values of the name. Of finitely many statements, each may have a radius of its own."""
-    if isinstance(formula, Every) and all(own.size and name not in own.size.free for own in formula.names):
-        return Every(formula.names, _eventually(formula.body, name, guard))
+    if isinstance(formula, ForAll) and all(own.size and name not in own.size.free for own in formula.names):
+        return ForAll(formula.names, _eventually(formula.body, name, guard))
     radius = fresh(signs=POSITIVE)
-    return Some((radius,), Every((name,), Given(Literal(radius.value - name.value, POSITIVE), formula)))
+    return Exists((radius,), ForAll((name,), Implies(Literal(radius.value - name.value, POSITIVE), formula)))

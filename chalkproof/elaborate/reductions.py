@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..core import algebra, signs, sums
-from ..core.formulas import All, Every, Literal
+from ..core.formulas import And, ForAll, Literal
 from ..core.masks import NONNEGATIVE, POSITIVE
 from ..core.terms import Poly, fresh
 from ..notation import tree as t
@@ -38,7 +38,7 @@ def translate(scope: Scope, expr: t.Reduce) -> Poly:
     if expr.kind in ("min", "max") and where is not None:
         raise Unsupported("a minimum or maximum with a condition")
     written = summand(inner) if where is None else inner.choose(where, summand)
-    scope.absorb(inner, lambda proviso: Every((index,), proviso))
+    scope.absorb(inner, lambda proviso: ForAll((index,), proviso))
     body = scope.adopt(inner, written)
     if expr.kind == "sum":
         return sums.total(scope.facts, (index,), body)
@@ -52,6 +52,6 @@ def translate(scope: Scope, expr: t.Reduce) -> Poly:
 
 def _enclosing(scope: Scope, start: Poly, end: Poly) -> tuple[Poly, Poly] | None:
     for low, high in scope.ranges:
-        if scope.facts.holds(All((Literal(start - low, NONNEGATIVE), Literal(high - end, NONNEGATIVE)))):
+        if scope.facts.holds(And((Literal(start - low, NONNEGATIVE), Literal(high - end, NONNEGATIVE)))):
             return low, high
     return None

@@ -13,15 +13,16 @@ from typing import Any, Self
 
 from ..core import algebra, matrices, rewrite
 from ..core.context import Context
-from ..core.formulas import All, Either, Formula, Given, Whole, negate
+from ..core.formulas import And, Formula, Implies, IsInteger, Or, negate
 from ..core.masks import DECLARED
 from ..core.terms import ONE, ZERO, Name, Poly, fresh, standard
 from ..core.work import current
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.randomness import is_random
-from ..notation.scope import free_symbols, substitute
+from ..notation.scope import substitute
 from ..notation.shapes import Shape, shape
+from ..notation.traversal import free_symbols
 from .definedness import conditions
 
 Axes = tuple[Name | None, Name | None]
@@ -68,7 +69,7 @@ class Scope(ABC):
     @property
     def proviso(self) -> Formula:
         """That all of them are met."""
-        return All(tuple(Either(own) if own[1:] else own[0] for own in self.provisos))
+        return And(tuple(Or(own) if own[1:] else own[0] for own in self.provisos))
 
     def provide(self, alternatives: Iterable[Formula]) -> None:
         proviso = []
@@ -124,7 +125,7 @@ class Scope(ABC):
             inner = self.inner(guard=None if share in (ZERO, ONE) else guard)
             if share and not inner.facts.absurd:
                 own = branch(inner)
-                self.absorb(inner, lambda proviso, guard=guard: Given(guard, proviso))  # type: ignore[misc]
+                self.absorb(inner, lambda proviso, guard=guard: Implies(guard, proviso))  # type: ignore[misc]
                 value += share * self.adopt(inner, own)
         return value
 
@@ -147,7 +148,7 @@ class Scope(ABC):
 
     def integer(self, expr: Expr) -> Poly:
         """An index or a size. The core is given no other kind, even in a part that is undefined."""
-        self.provide([Whole(value := self.term(expr))])
+        self.provide([IsInteger(value := self.term(expr))])
         return value
 
     def length(self, side: Expr) -> Poly:

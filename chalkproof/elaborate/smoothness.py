@@ -10,7 +10,7 @@ from ..core.binders import INTEGRAL
 from ..core.context import Context
 from ..core.derivative import derivative
 from ..core.factoring import oriented
-from ..core.formulas import FALSE, TRUE, All, Either, Every, Formula, Given, Literal, conjuncts, every, mentions, negate
+from ..core.formulas import FALSE, TRUE, And, ForAll, Formula, Implies, Literal, Or, conjuncts, every, mentions, negate
 from ..core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE, of_number
 from ..core.terms import ONE, SWITCHES, Atom, Name, Poly, descend, exposed, is_natural
 from ..notation.tree import Symbol
@@ -33,12 +33,12 @@ def smooth(facts: Context, poly: Poly, name: Name, place: tuple[Poly, ...] = (),
     done: dict[Atom, Formula] = {}
 
     def joined(parts: Iterator[Formula]) -> Formula:
-        return All(tuple(dict.fromkeys(own for part in parts for own in conjuncts(part))))
+        return And(tuple(dict.fromkeys(own for part in parts for own in conjuncts(part))))
 
     def unless_constant(poly: Poly, condition: Formula) -> Formula:
         if evident and facts.holds(condition):
             return TRUE
-        return Given(_reaches(poly, name, place), condition) if place else condition
+        return Implies(_reaches(poly, name, place), condition) if place else condition
 
     def of_poly(poly: Poly) -> Iterator[Formula]:
         for atom, exponent in dict.fromkeys(f for monomial in poly.terms for f in monomial if name in f[0].free):
@@ -69,15 +69,15 @@ def smooth(facts: Context, poly: Poly, name: Name, place: tuple[Poly, ...] = (),
             base, exponent = atom.args
             counts = signs.is_integer(facts, exponent) and name not in exponent.free
             polynomial = Literal(exponent, NONNEGATIVE) if counts else FALSE
-            yield unless_constant(atom.value, Either((Literal(base, POSITIVE), polynomial)))
+            yield unless_constant(atom.value, Or((Literal(base, POSITIVE), polynomial)))
 
     def of_integral(atom: Atom) -> Formula:
         """Leibniz's rule needs the body to be smooth in both variables, on the closed range."""
         (own,), body = rewrite.opened(facts, atom)
         both = joined(iter((*of_poly(body), smooth(facts, body, own, evident=evident))))
         gaps = [own.value - atom.args[0], atom.args[1] - own.value]
-        ranges = (All(tuple(Literal(gap * way, NONNEGATIVE) for gap in gaps)) for way in (1, -1))
-        return TRUE if both == TRUE else All(tuple(Every((own,), Given(guard, both)) for guard in ranges))
+        ranges = (And(tuple(Literal(gap * way, NONNEGATIVE) for gap in gaps)) for way in (1, -1))
+        return TRUE if both == TRUE else And(tuple(ForAll((own,), Implies(guard, both)) for guard in ranges))
 
     return joined(of_poly(poly))
 
@@ -92,19 +92,19 @@ def holds_nearby(facts: Context, formula: Formula, name: Name, place: tuple[Poly
             case Literal(poly, allowed):
                 strict: Formula = Literal(poly, allowed & NONZERO)
                 if place and allowed & NIL:
-                    strict = All((formula, Given(_reaches(poly, name, place), strict)))
-                return All((smooth(facts, poly, name, place), strict))
-            case All(parts) | Either(parts):
+                    strict = And((formula, Implies(_reaches(poly, name, place), strict)))
+                return And((smooth(facts, poly, name, place), strict))
+            case And(parts) | Or(parts):
                 return type(formula)(tuple(map(of, parts)))
-            case Given(premise, conclusion) if not mentions(premise, name):
-                return Given(premise, of(conclusion))
-            case Given(Literal() | All() | Either() as premise, conclusion):
-                return Given(negate(of(negate(premise))), of(conclusion))
-            case Given(_, conclusion):
+            case Implies(premise, conclusion) if not mentions(premise, name):
+                return Implies(premise, of(conclusion))
+            case Implies(Literal() | And() | Or() as premise, conclusion):
+                return Implies(negate(of(negate(premise))), of(conclusion))
+            case Implies(_, conclusion):
                 return of(conclusion)
-            case Every(names, body) if all(index.size is not None and name not in index.size.free for index in names):
-                return Every(names, of(body))
-        return Every((name,), formula)
+            case ForAll(names, body) if all(index.size is not None and name not in index.size.free for index in names):
+                return ForAll(names, of(body))
+        return ForAll((name,), formula)
 
     return of(formula)
 
@@ -126,15 +126,15 @@ def branches_agree(facts: Context, poly: Poly, name: Name, place: tuple[Poly, ..
         slope = derivative(facts, piece, name, place)
         for region, branch in _branches(facts, piece, name, ()):
             agree = Literal(branch - piece, NIL), Literal(derivative(facts, branch, name, place) - slope, NIL)
-            conditions.append(every(names, Given(All(region), All((smooth(facts, branch, name), *agree)))))
-    return All(tuple(conditions))
+            conditions.append(every(names, Implies(And(region), And((smooth(facts, branch, name), *agree)))))
+    return And(tuple(conditions))
 
 
 def _reaches(poly: Poly, name: Name, place: tuple[Poly, ...]) -> Formula:
     """A condition without which the polynomial does not mention name[place, …]."""
     bound = {index for atom in descend(poly) for index in atom.bound}
     uses = [zip(atom.args, place, strict=False) for atom in descend(poly) if atom.head == name]
-    return Either(tuple(All(tuple(Literal(a - b, NIL) for a, b in use if a.free.isdisjoint(bound))) for use in uses))
+    return Or(tuple(And(tuple(Literal(a - b, NIL) for a, b in use if a.free.isdisjoint(bound))) for use in uses))
 
 
 def _switches(poly: Poly, name: Name) -> list[Atom]:

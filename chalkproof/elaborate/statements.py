@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..core import matrices, rewrite, sums
-from ..core.formulas import TRUE, All, Definite, Either, Every, Formula, Given, Literal, Whole, every, negate
+from ..core.formulas import TRUE, And, Definite, ForAll, Formula, Implies, IsInteger, Literal, Or, every, negate
 from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from ..core.terms import fresh
 from ..notation import tree as t
@@ -41,10 +41,10 @@ def translate(scope: Scope, expr: Expr) -> Formula:
         case t.Not(statement):
             return negate(translate(scope, statement))
         case t.And(parts) | t.Or(parts):
-            return _connective(scope, parts, All if isinstance(expr, t.And) else Either)
+            return _connective(scope, parts, And if isinstance(expr, t.And) else Or)
         case t.Implies(premise, conclusion):
             formula = translate(scope, premise)
-            return Given(formula, _where(scope, formula, conclusion))
+            return Implies(formula, _where(scope, formula, conclusion))
         case t.Stochastic():
             return chance.statement(scope, expr)
         case t.ForAll():
@@ -52,11 +52,11 @@ def translate(scope: Scope, expr: Expr) -> Formula:
     raise Unsupported(f"{expr} is not a statement that Chalkproof can work with")
 
 
-def _connective(scope: Scope, parts: tuple[Expr, ...], joined: type[All | Either]) -> Formula:
+def _connective(scope: Scope, parts: tuple[Expr, ...], joined: type[And | Or]) -> Formula:
     formulas: list[Formula] = []
     for part in parts:
         earlier = joined(tuple(formulas))
-        formula = _where(scope, earlier if joined is All else negate(earlier), part)
+        formula = _where(scope, earlier if joined is And else negate(earlier), part)
         formulas += formula.parts if isinstance(formula, joined) else [formula]
     return formulas[0] if len(formulas) == 1 else joined(tuple(formulas))
 
@@ -69,7 +69,7 @@ def _where(scope: Scope, guard: Formula, expr: Expr) -> Formula:
     formula = translate(inner, expr)
     if scope.merge(inner):
         return formula
-    scope.absorb(inner, lambda proviso: Given(guard, proviso))
+    scope.absorb(inner, lambda proviso: Implies(guard, proviso))
     return rewrite.restate(scope.facts, formula)
 
 
@@ -77,7 +77,7 @@ def _property(scope: Scope, expr: t.Property) -> Formula:
     operand, (rows, columns) = expr.operand, shape(expr.operand)
     match expr.name:
         case "integer":
-            return every(scope.indices((rows, columns)), Whole(scope.term(operand)))
+            return every(scope.indices((rows, columns)), IsInteger(scope.term(operand)))
         case "symmetric":
             return translate(scope, t.Relation("=", operand, operand.T))
         case "invertible":
@@ -119,5 +119,5 @@ def _for_all(scope: Scope, expr: t.ForAll) -> Formula:
         name = fresh(size=scope.integer(expr.upper) - start + 1, source=variable)
         inner = scope.inner({variable: start + name.value})
     formula = every((name,), translate(inner, expr.body))
-    scope.absorb(inner, lambda proviso: Every((name,), proviso))
+    scope.absorb(inner, lambda proviso: ForAll((name,), proviso))
     return formula if inner.facts is scope.facts else rewrite.restate(scope.facts, formula)

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import mul
 
 from ..core import algebra, matrices, rewrite, signs, sums
-from ..core.formulas import Every, Formula, Literal, every
+from ..core.formulas import ForAll, Formula, Literal, every
 from ..core.masks import NEGATIVE, NONNEGATIVE
 from ..core.terms import ONE, PI, ZERO, Name, Poly, add, constant, fresh, is_natural, standard
 from ..core.theorem import cite
@@ -101,7 +101,7 @@ class Translator(Scope):
                 index = fresh(size=self.length(dimensions[0]))
                 inner = self.inner({variable: self.integer(lower) + index.value})
                 poly = inner.term(body)
-                self.absorb(inner, lambda proviso: Every((index,), proviso))
+                self.absorb(inner, lambda proviso: ForAll((index,), proviso))
                 return rewrite.substitute(self.facts, self.adopt(inner, poly), {index: row})
             case t.At(body, variable, point):
                 inner = self.inner({variable: self.as_binding(point)})

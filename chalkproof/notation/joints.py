@@ -13,7 +13,8 @@ from . import tree as t
 from .definitions import Definition
 from .expr import Expr
 from .laws import only_if
-from .scope import fresh, walk
+from .scope import fresh
+from .traversal import walk
 
 
 @dataclass(frozen=True)

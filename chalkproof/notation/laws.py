@@ -9,8 +9,9 @@ from functools import cache, lru_cache, reduce
 from . import tree as t
 from .expr import Expr
 from .functions import ABS, BETA, BINOMIAL, EXP, FACTORIAL, GAMMA, SQRT
-from .scope import base_of, conjuncts, free_symbols, fresh, substitute
+from .scope import fresh, substitute
 from .shapes import SCALAR, is_whole, shape
+from .traversal import base_of, conjuncts, free_symbols
 from .tree import INFINITY, ONE, PI, ZERO
 
 

@@ -11,8 +11,9 @@ from . import laws
 from . import tree as t
 from .expr import Expr, Unsupported
 from .functions import ABS, COS, EXP, LOG, SIN
-from .scope import free_symbols, fresh, rebound, substitute, walk
+from .scope import fresh, rebound, substitute
 from .shapes import SCALAR, outcome_shape, shape, weighted
+from .traversal import free_symbols, walk
 
 Meaning = Callable[[Expr], Expr | None]
 MAX_DEGREE = 8

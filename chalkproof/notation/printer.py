@@ -15,8 +15,8 @@ from .constants import Comparison, constant
 from .definitions import Rounded
 from .expr import Expr, NotationError, Unsupported
 from .functions import ABS, Function
-from .scope import free_symbols, walk
 from .shapes import SCALAR, Shape, shape, size, weighted
+from .traversal import free_symbols, walk
 
 
 class Level(IntEnum):

@@ -11,7 +11,6 @@ from .expr import Expr, NotationError, Unsupported
 from .randomness import keep_constant
 from .shapes import shape, size
 from .traversal import SCOPED, base_of, free_symbols, walk
-from .traversal import conjuncts as conjuncts
 from .tree import At, Binder, Derivative, Stochastic, Symbol
 
 AnyBinder = TypeVar("AnyBinder", bound=Binder)

@@ -12,8 +12,8 @@ from ..notation.definitions import Definition
 from ..notation.expr import Expr, NotationError
 from ..notation.functions import ABS, BETA, DIGAMMA, FUNCTIONS, GAMMA, Function
 from ..notation.names import name_latex, symbol_template
-from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, shape, subscript
+from ..notation.traversal import free_symbols
 from .context.knowledge import Knowledge
 from .context.setting import Setting
 from .limits import Unreadable

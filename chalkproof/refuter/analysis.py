@@ -12,8 +12,8 @@ from flint import arb
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, is_infinite, is_term, shape
+from ..notation.traversal import free_symbols, walk
 from . import limits, quadrature
 from . import values as v
 from .arithmetic import divide, inverse, mul, power

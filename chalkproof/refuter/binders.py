@@ -9,8 +9,8 @@ from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import base_of, walk
 from ..notation.shapes import SCALAR, is_infinite, shape
+from ..notation.traversal import base_of, walk
 from . import analysis, arithmetic, calculus
 from . import values as v
 from .arithmetic import mul

@@ -10,8 +10,9 @@ from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
 from ..notation.functions import ABS, LOG, MAX, MIN
 from ..notation.meaning import meaning
-from ..notation.scope import free_symbols, substitute, walk
+from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
+from ..notation.traversal import free_symbols, walk
 
 Path = tuple[Expr, ...]
 

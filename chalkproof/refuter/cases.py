@@ -10,8 +10,9 @@ from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS, EXP, MAX, MIN
 from ..notation.meaning import meaning
-from ..notation.scope import free_symbols, fresh, substitute, walk
+from ..notation.scope import fresh, substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
+from ..notation.traversal import free_symbols, walk
 
 OPPOSITE: dict[str, t.Comparison] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 MAX_CASES = 24

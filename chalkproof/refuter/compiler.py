@@ -10,8 +10,8 @@ from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.functions import Function
 from ..notation.meaning import meaning
-from ..notation.scope import walk
 from ..notation.shapes import SCALAR, shape
+from ..notation.traversal import walk
 from . import values as v
 from .values import Unsure, Value, dimensions, whole
 

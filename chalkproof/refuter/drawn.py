@@ -14,8 +14,9 @@ from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported, lift
 from ..notation.moments import expectation
 from ..notation.randomness import is_random
-from ..notation.scope import conjuncts, free_symbols, substitute, walk
+from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, outcome_shape, shape
+from ..notation.traversal import conjuncts, free_symbols, walk
 from .spaces import Layout, Outcome, Plan, Space, whole_number
 
 MOMENTS = 4  # how many are compared where a law is claimed

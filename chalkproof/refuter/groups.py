@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR
+from ..notation.traversal import free_symbols, walk
 
 Group = tuple[Expr, ...]
 

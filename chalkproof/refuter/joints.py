@@ -12,8 +12,9 @@ from ..notation import tree as t
 from ..notation.expr import Expr, lift
 from ..notation.functions import Function
 from ..notation.joints import Factorisation, in_full, joints
-from ..notation.scope import free_symbols, fresh, walk
+from ..notation.scope import fresh
 from ..notation.shapes import SCALAR, shape
+from ..notation.traversal import free_symbols, walk
 from .compiler import Compiler, Run
 from .values import Value, whole
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import free_symbols
+from ..notation.traversal import free_symbols
 
 
 def in_order(statements: list[Expr]) -> list[Expr]:

@@ -18,8 +18,8 @@ from ..notation.expr import Expr, NotationError, Unsupported, lift
 from ..notation.latex import latex
 from ..notation.meaning import meaning
 from ..notation.randomness import has_chance
-from ..notation.scope import conjuncts, free_symbols, walk
 from ..notation.shapes import SCALAR
+from ..notation.traversal import conjuncts, free_symbols, walk
 from ..verdict import Counterexample
 from .drawn import DrawnSpace, in_moments
 from .search import Findings, Search

@@ -8,8 +8,8 @@ from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, is_infinite, linear, shape
+from ..notation.traversal import free_symbols, walk
 from .arithmetic import inverse, mul
 from .compiler import Scope
 from .machine import Machine

@@ -10,7 +10,7 @@ from flint import arb, fmpq
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.joints import joints, weight
-from ..notation.scope import base_of
+from ..notation.traversal import base_of
 from ..verdict import Counterexample
 from .joints import has_fixed_table, model, probabilities
 from .point import Cell

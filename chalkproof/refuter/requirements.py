@@ -9,8 +9,9 @@ from functools import partial
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
 from ..notation.meaning import declared, meaning
-from ..notation.scope import conjuncts, free_symbols, fresh, substitute, walk
+from ..notation.scope import fresh, substitute
 from ..notation.shapes import SCALAR, is_infinite, linear, shape
+from ..notation.traversal import conjuncts, free_symbols, walk
 from .cases import instance, opposite
 from .compiler import Scope
 from .goals import AllOf, AnyOf, Atom, Check, Each, Node, When

@@ -9,7 +9,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS
-from ..notation.scope import free_symbols, walk
+from ..notation.traversal import free_symbols, walk
 from .compiler import Run, Scope
 from .machine import Machine
 from .values import Value

@@ -12,8 +12,8 @@ from flint import arb, ctx
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
-from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, shape
+from ..notation.traversal import free_symbols
 from .arithmetic import mul
 from .cases import Case
 from .compiler import OutOfSteps

@@ -13,8 +13,8 @@ from flint import fmpq
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
-from ..notation.scope import walk
 from ..notation.shapes import SCALAR, shape
+from ..notation.traversal import walk
 from ..verdict import Counterexample
 from .cases import Case, cases, edges, opposite
 from .descent import descend, slack

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..notation import tree as t
-from ..notation.scope import free_symbols
+from ..notation.traversal import free_symbols
 from .goals import AllOf, AnyOf, Atom, Check, Goal, Node, goals, locate
 from .groups import Group
 from .matrices import EQUATIONS, SYMMETRIC

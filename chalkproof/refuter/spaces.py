@@ -17,8 +17,9 @@ from ..notation.almost_sure import explicit
 from ..notation.expr import Expr, Unsupported, lift
 from ..notation.meaning import meaning
 from ..notation.randomness import has_chance, is_random, variables
-from ..notation.scope import free_symbols, substitute, walk
+from ..notation.scope import substitute
 from ..notation.shapes import linear, size
+from ..notation.traversal import free_symbols, walk
 
 MAX_OUTCOMES, MAX_VARIABLES = 81, 10
 CONDITIONAL = (t.Expectation, t.Covariance, t.Probability, t.Independent, t.IndependentFamily)

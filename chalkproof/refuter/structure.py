@@ -13,8 +13,8 @@ from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS, Function
 from ..notation.meaning import meaning
-from ..notation.scope import free_symbols
 from ..notation.shapes import SCALAR, is_whole, shape
+from ..notation.traversal import free_symbols
 from .compiler import Scope
 from .machine import Machine
 from .values import Unsure, sign

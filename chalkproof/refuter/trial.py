@@ -15,8 +15,8 @@ from flint import arb
 
 from ..notation import tree as t
 from ..notation.expr import Expr, Unsupported
-from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR
+from ..notation.traversal import free_symbols, walk
 from .analysis import is_limiting
 from .cases import Case
 from .compiler import Code, OutOfSteps

@@ -12,7 +12,7 @@ from operator import mul
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import Function
-from ..notation.scope import walk
+from ..notation.traversal import walk
 
 MAX_TERMS = 40
 

@@ -14,7 +14,7 @@ from .. import theories
 from ..book.kinds import kinds, shapes
 from ..book.report import Derivation, Report
 from ..notation.expr import Expr
-from ..notation.scope import conjuncts, free_symbols
+from ..notation.traversal import conjuncts, free_symbols
 from ..theories.axioms import AXIOMS, METHODS, Axiom
 
 PAGE = "reference/axioms"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ..book.report import Chapter, Definition, Derivation, Erratum, Item, Report, Standing, Step
 from ..notation import tree as t
 from ..notation.latex import latex
-from ..notation.scope import free_symbols
+from ..notation.traversal import free_symbols
 
 
 def mark(step: Step) -> str:

@@ -9,8 +9,9 @@ from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported, lift
-from ..notation.scope import base_of, free_symbols, substitute, walk
+from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, ShapeError, describe, linear, shape, size, subscript
+from ..notation.traversal import base_of, free_symbols, walk
 from .domains import fits, guarded
 from .vocabulary import column, row, variable
 

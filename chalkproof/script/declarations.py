@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any, cast, get_args
 
 from ..notation.expr import Expr, NotationError, lift
-from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, linear
+from ..notation.traversal import free_symbols, walk
 from ..notation.tree import ONE, Indexed, Sign, Symbol
 
 

@@ -11,8 +11,9 @@ from ..notation.definitions import Definition
 from ..notation.expr import Expr, NotationError, lift
 from ..notation.functions import FUNCTIONS, Function
 from ..notation.meaning import declared, meaning
-from ..notation.scope import free_symbols, substitute, walk
+from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, ShapeError, check, shape
+from ..notation.traversal import free_symbols, walk
 from ..verdict import Status
 from .declarations import is_index, sign_of
 from .domains import is_statement, only_where, requirements, status

@@ -12,8 +12,9 @@ from ..notation.expr import Expr, NotationError, lift
 from ..notation.joints import Factorisation
 from ..notation.latex import latex as typeset
 from ..notation.names import name_latex
-from ..notation.scope import free_symbols, fresh, substitute
+from ..notation.scope import fresh, substitute
 from ..notation.shapes import SCALAR, is_infinite, outcome_shape, shape
+from ..notation.traversal import free_symbols
 from .definitions import Defined
 from .entries import listed
 from .vocabulary import for_all, span, variable

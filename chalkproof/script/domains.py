@@ -13,8 +13,9 @@ from functools import cache, lru_cache
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError
 from ..notation.meaning import declared
-from ..notation.scope import base_of, free_symbols, fresh, walk
+from ..notation.scope import fresh
 from ..notation.shapes import SCALAR, is_infinite, shape
+from ..notation.traversal import base_of, free_symbols, walk
 from ..verdict import Status
 
 IMPLIED = {"positive": ("nonnegative", "nonzero"), "negative": ("nonpositive", "nonzero")}

@@ -12,7 +12,8 @@ from .. import refuter, verifier
 from ..notation import tree as t
 from ..notation.expr import Expr, lift
 from ..notation.functions import ATAN, SIGN, Function
-from ..notation.scope import free_symbols, substitute, walk
+from ..notation.scope import substitute
+from ..notation.traversal import free_symbols, walk
 from ..verdict import Status
 
 T, VALUE = t.Symbol("t"), t.Symbol("y")

@@ -14,8 +14,9 @@ from ..notation.almost_sure import explicit
 from ..notation.expr import Expr, NotationError, Unsupported, lift
 from ..notation.meaning import declared, meaning
 from ..notation.randomness import has_chance, is_random, keep_constant
-from ..notation.scope import base_of, free_symbols, substitute, walk
+from ..notation.scope import substitute
 from ..notation.shapes import is_infinite, shape
+from ..notation.traversal import base_of, free_symbols, walk
 from ..search.citations import Generalisation, Specialisation, Substitution, Use
 from .arguments import fitted, nonempty, replaced, unfolded
 from .domains import requirements

@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, Unsupported
-from ..notation.scope import conjuncts
 from ..notation.shapes import ShapeError, check
+from ..notation.traversal import conjuncts
 from .arguments import nonempty
 from .definitions import AssumptionEntry, supports
 from .domains import is_statement

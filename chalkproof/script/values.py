@@ -7,8 +7,8 @@ from typing import Any
 
 from ..notation import tree as t
 from ..notation.expr import Expr, NotationError, lift
-from ..notation.scope import free_symbols, walk
 from ..notation.shapes import SCALAR, shape
+from ..notation.traversal import free_symbols, walk
 from .vocabulary import variable
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from ..core import algebra, arithmetic, logic, rewrite
 from ..core.binders import Operator
 from ..core.cache import EVERYTHING
-from ..core.formulas import All, Every, Formula, Given, Literal, Some, conjuncts, free_names, negate, polys
+from ..core.formulas import And, Exists, ForAll, Formula, Implies, Literal, conjuncts, free_names, negate, polys
 from ..core.masks import NIL, NONPOSITIVE, POSITIVE
 from ..core.terms import Atom, Poly
 from ..core.theorem import Theorem
@@ -42,7 +42,7 @@ def truth(facts: Clauses, atom: Atom) -> Theorem | None:
     return _about(facts, atom) if is_predicate(atom) else None
 
 
-def eventually(facts: Clauses, formula: Some) -> Theorem | None:
+def eventually(facts: Clauses, formula: Exists) -> Theorem | None:
     if [name.signs for name in formula.names] == [POSITIVE] and not formula.names[0].integer:
         facts.cache.dependencies = EVERYTHING
         with suppress(Refused, Unsupported):
@@ -56,11 +56,11 @@ def for_convergence(facts: Clauses, formula: Formula) -> list[Poly]:
         return []
     found: list[Poly] = []
     match formula:
-        case All(parts):
+        case And(parts):
             found = [own for part in parts for own in for_convergence(facts, part)]
-        case Given(premise, conclusion):
+        case Implies(premise, conclusion):
             found = for_convergence(facts.assume(premise), conclusion)
-        case Every(names, body) if not any(name.is_bound for name in names):
+        case ForAll(names, body) if not any(name.is_bound for name in names):
             found = for_convergence(facts, body)
         case Literal(poly, allowed) if poly.atom and allowed == POSITIVE and not facts.holds(formula):
             found = _wanted(facts, poly.atom) if poly.atom.head.source.asks == "converges" else []
@@ -137,7 +137,7 @@ def _by_cases(facts: Clauses, atom: Atom, test: Literal) -> Theorem:
     cases = []
     for case in (test, negate(test)):
         theorem = _evaluate(inner := facts.assume(case), atom)
-        need(isinstance(theorem.conclusion, All))
+        need(isinstance(theorem.conclusion, And))
         cases.append((inner, theorem, logic.eliminate(inner, theorem)[1][1]))
     share = algebra.indicator(facts, test)
     first, second = (rewrite.refresh(facts, atom.value - equation.literal.poly) for _, _, equation in cases)
@@ -150,4 +150,4 @@ def _by_cases(facts: Clauses, atom: Atom, test: Literal) -> Theorem:
 
 
 def _converges_to(atom: Atom, value: Poly) -> Formula:
-    return All((Literal(asking(atom, "converges").value, POSITIVE), Literal(atom.value - value, NIL)))
+    return And((Literal(asking(atom, "converges").value, POSITIVE), Literal(atom.value - value, NIL)))

@@ -7,7 +7,20 @@ from contextlib import suppress
 
 from ..core import arithmetic, logic
 from ..core.factoring import factor, oriented
-from ..core.formulas import FALSE, All, Definite, Either, Every, Formula, Given, Literal, Some, Whole, mentions, negate
+from ..core.formulas import (
+    FALSE,
+    And,
+    Definite,
+    Exists,
+    ForAll,
+    Formula,
+    Implies,
+    IsInteger,
+    Literal,
+    Or,
+    mentions,
+    negate,
+)
 from ..core.masks import ANY, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from ..core.terms import ZERO, Poly
 from ..core.theorem import Theorem
@@ -38,7 +51,7 @@ def restate(facts: Clauses, clauses: list[Clause]) -> None:
         with suppress(Refused):
             normal = logic.normalise(facts, clause.closed)
             changed = normal.conclusion != clause.formula
-            if changed or clause.guards or isinstance(clause.fact, Either):
+            if changed or clause.guards or isinstance(clause.fact, Or):
                 add(facts, Clause((), normal, clause.origin))
             elif clause.is_product:
                 for simpler, same in equivalents(facts, clause.literal.poly):
@@ -52,14 +65,14 @@ def _add(facts: Clauses, clause: Clause, rephrasings: int) -> None:
     if facts.rewrites and isinstance(clause.fact, Literal) and not clause.guards:
         clause = clause.giving(logic.normalise(facts, clause.theorem))
     match clause.fact:
-        case All() | Given():
+        case And() | Implies():
             for part in logic.eliminate(facts, clause.theorem)[1]:
                 add(facts, clause.giving(part))
-        case Every():
+        case ForAll():
             add(facts, _opened(facts, clause))
-        case Some() if not clause.names and not clause.guards:
+        case Exists() if not clause.names and not clause.guards:
             add(facts, clause.giving(logic.choose(facts, clause.theorem)))
-        case Either(parts):
+        case Or(parts):
             _add_alternatives(facts, clause, parts, rephrasings)
         case Definite(_, poly, strict) if (poly or strict) and not facts.holds(clause.fact) and _store(facts, clause):
             for consequence in definite.consequences(facts, clause.theorem):
@@ -69,7 +82,7 @@ def _add(facts: Clauses, clause: Clause, rephrasings: int) -> None:
                 add(facts, _following(facts, clause, FALSE))
         case Literal(poly, allowed) if allowed != ANY and clause not in facts.clauses:
             _add_literal(facts, clause, poly, allowed, rephrasings)
-        case Whole() | Some():
+        case IsInteger() | Exists():
             _store(facts, clause)
 
 
@@ -99,9 +112,9 @@ def _add_alternatives(facts: Clauses, clause: Clause, parts: tuple[Formula, ...]
         add(facts, _following(facts, clause, left[0], *filter(None, excluded)))
         return
     if left != parts:
-        clause = _following(facts, clause, Either(left), *filter(None, excluded))
+        clause = _following(facts, clause, Or(left), *filter(None, excluded))
     if not left and clause.guards and all(isinstance(guard, Literal) for guard in clause.guards):
-        add(facts, clause.giving(logic.tautology(facts, negate(All(clause.guards)), clause.theorem)))
+        add(facts, clause.giving(logic.tautology(facts, negate(And(clause.guards)), clause.theorem)))
     elif _store(facts, clause):
         if not (left or clause.names or clause.guards):
             facts.refute(clause.theorem)
@@ -162,7 +175,7 @@ def _of_a_nonzero_factor(facts: Clauses, clause: Clause, part: Poly) -> Iterator
         if_zero = arithmetic.factors(facts, clause.literal.poly, logic.assume(facts, Literal(part, NIL)))
         yield (clause := _following(facts, clause, Literal(part, NONZERO), if_zero))
     if (atom := part.atom) and atom.kind in ("prod", "abs"):
-        inner = Every(atom.bound, Literal(atom.body, NONZERO)) if atom.bound else Literal(atom.args[0], NONZERO)
+        inner = ForAll(atom.bound, Literal(atom.body, NONZERO)) if atom.bound else Literal(atom.args[0], NONZERO)
         yield _following(facts, clause, inner, *arithmetic.bounds(facts, part.monomial))
 
 
@@ -170,14 +183,14 @@ def _of_zero(facts: Clauses, clause: Clause, poly: Poly) -> Iterator[Clause]:
     scale, factors = factor(poly)
     if scale and (parts := [part for part, k in factors if k > 0]) != [oriented(poly)[1]]:
         if_none = arithmetic.factors(facts, poly, *(logic.assume(facts, Literal(part, NONZERO)) for part in parts))
-        yield _following(facts, clause, Either(tuple(Literal(part, NIL) for part in parts)), if_none)
+        yield _following(facts, clause, Or(tuple(Literal(part, NIL) for part in parts)), if_none)
     if poly.offset and len(poly.terms) == 2 < 1 + len(poly.atoms) and not clause.names:  # no factor of a unit is zero
         yield clause.giving(arithmetic.linear(facts, [(1, clause.theorem)], -poly.offset))
     if (atom := poly.atom) and atom.kind == "abs":
         yield _following(facts, clause, Literal(atom.args[0], NIL), *arithmetic.bounds(facts, poly.monomial))
     elif atom and atom.kind == "sum" and (terms := logic.evident(facts, Literal(atom.body, NONNEGATIVE))):
         total = arithmetic.total(facts, terms, atom.bound)
-        yield _following(facts, clause, Every(atom.bound, Literal(atom.body, NIL)), total)
+        yield _following(facts, clause, ForAll(atom.bound, Literal(atom.body, NIL)), total)
 
 
 def _hull(facts: Clauses, clause: Clause, parts: tuple[Formula, ...]) -> Iterator[Clause]:
@@ -193,4 +206,4 @@ def _hull(facts: Clauses, clause: Clause, parts: tuple[Formula, ...]) -> Iterato
         yield _following(facts, clause, Literal(element + shift, allowed), *lemmas)
     if all(offset.denominator == 1 for offset in offsets):
         lemmas = (arithmetic.whole(facts, case, -int(offset)) for case, offset in assumed)
-        yield _following(facts, clause, Whole(element), *lemmas)
+        yield _following(facts, clause, IsInteger(element), *lemmas)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..core import logic, rewrite
 from ..core.cache import lazy
-from ..core.formulas import All, Given
+from ..core.formulas import And, Implies
 from ..core.masks import DECLARED
 from ..core.terms import Atom, Name, Poly, fresh
 from ..core.theorem import Theorem
@@ -16,7 +16,7 @@ from ..core.work import Refused, need
 from ..elaborate.axioms import instance
 from ..elaborate.terms import Translator
 from ..notation import tree as t
-from ..notation.scope import conjuncts, free_symbols
+from ..notation.traversal import conjuncts, free_symbols
 from ..theories.axioms import Axiom
 from .clauses import Clauses
 
@@ -66,7 +66,7 @@ def generic(facts: Clauses, row: Axiom) -> Generic:
         symbols = free_symbols(t.And((*row.premises, row.conclusion)))
         names: dict[Any, Name] = {symbol: fresh(symbol.integer, DECLARED[symbol.sign]) for symbol in symbols}
         theorem = logic.export(root, instance(scope, row, names))
-        if isinstance(theorem.conclusion, Given):
+        if isinstance(theorem.conclusion, Implies):
             (theorem,) = logic.eliminate(root, theorem)[1]
         root.notes[row] = Generic(row, names, scope, theorem)
     return root.notes[row]
@@ -102,7 +102,7 @@ def _entries(facts: Clauses, row: Axiom, terms: Terms, part: int) -> tuple[list[
 
 
 def split(theorem: Theorem) -> Iterator[Theorem]:
-    if isinstance(theorem.conclusion, All):
+    if isinstance(theorem.conclusion, And):
         scope: Any = theorem.scope
         for part in logic.eliminate(scope, theorem)[1]:
             yield from split(part)

@@ -9,7 +9,7 @@ from ..core import algebra, matrices, rewrite, signs
 from ..core.binders import INTEGRAL
 from ..core.derivative import derivative
 from ..core.factoring import factor
-from ..core.formulas import All, Literal
+from ..core.formulas import And, Literal
 from ..core.masks import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..core.rewrite import Family
 from ..core.sums import total
@@ -48,7 +48,7 @@ def by_mean_value(facts: Facts, goal: Literal) -> Moves:
 
 def by_concavity(facts: Facts, goal: Literal) -> Moves:
     for atom in _real_scalars(goal.poly):
-        if facts.holds(All((Literal(atom.value, NONNEGATIVE), Literal(1 - atom.value, NONNEGATIVE)))):
+        if facts.holds(And((Literal(atom.value, NONNEGATIVE), Literal(1 - atom.value, NONNEGATIVE)))):
             name = fresh()
             yield rules.concavity, rewrite.exchange(facts, goal.poly, {atom: name.value}), name, ZERO, atom.value, ONE
 

@@ -9,7 +9,7 @@ from functools import partial
 
 from ..core import logic
 from ..core.context import Context
-from ..core.formulas import All, Every, Formula, Given, free_names
+from ..core.formulas import And, ForAll, Formula, Implies, free_names
 from ..core.goal import Goal
 from ..core.masks import ANY, NONNEGATIVE, POSITIVE
 from ..core.rewrite import Family, Value
@@ -24,8 +24,9 @@ from ..elaborate.terms import Translator
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.randomness import is_random
-from ..notation.scope import free_symbols, substitute
+from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, is_infinite, shape
+from ..notation.traversal import free_symbols
 from .definite import from_inverses
 from .facts import Facts
 from .prover import Prover
@@ -115,7 +116,7 @@ def _replayed(scope: Translator, lemma: Lemma, uses: tuple[Use, ...]) -> list[Th
     symbols = free_symbols(t.And((*lemma.premises, lemma.conclusion)))
     changed = (own for own in symbols if not scope.bindings.keys().isdisjoint(free_symbols(own)))
     theorem = instance(context, lemma, {own: scope.bindings.get(own, name_of(own)) for own in changed}, scope.sizes)
-    if isinstance(theorem.conclusion, Given):
+    if isinstance(theorem.conclusion, Implies):
         (theorem,) = logic.eliminate(context, theorem)[1]
     return _conjuncts(context, theorem)
 
@@ -136,12 +137,12 @@ def _generalised(scope: Translator, lemma: Lemma, earlier: tuple[Use, ...], use:
         value = apart.term(use.lower) + name.value
 
     def closed(formula: Formula) -> Formula:
-        return Given(All(guards), formula) if guards else formula
+        return Implies(And(guards), formula) if guards else formula
 
     found = []
     for theorem in _replayed(scope.inner({variable: value}), lemma, earlier):
         varying = [own for own in theorem.hypotheses if name in closure(free_names(own))]
-        for_all = [Every((name,), closed(own)) for own in varying]
+        for_all = [ForAll((name,), closed(own)) for own in varying]
         each = [logic.eliminate(context, logic.assume(context, own))[1][0] for own in for_all]
         given = (*(own for own in theorem.hypotheses if own not in varying), *for_all)
         body = logic.tautology(context, closed(theorem.conclusion), theorem, *each, given=given)
@@ -152,7 +153,7 @@ def _generalised(scope: Translator, lemma: Lemma, earlier: tuple[Use, ...], use:
 def _specialised(scope: Translator, theorem: Theorem, use: Specialisation) -> Iterator[Theorem]:
     context = scope.facts
     match theorem.conclusion:
-        case Every((Name(source=t.Symbol() as variable),)):
+        case ForAll((Name(source=t.Symbol() as variable),)):
             (name,), (body,) = logic.eliminate(context, theorem)
             if name.size is not None:
                 places = (scope.inner().term(use.value - start) for start in use.starts)
@@ -162,7 +163,7 @@ def _specialised(scope: Translator, theorem: Theorem, use: Specialisation) -> It
 
 
 def _conjuncts(context: Context, theorem: Theorem) -> list[Theorem]:
-    if not isinstance(theorem.conclusion, All):
+    if not isinstance(theorem.conclusion, And):
         return [theorem]
     return [own for part in logic.eliminate(context, theorem)[1] for own in _conjuncts(context, part)]
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..core import logic
 from ..core.cache import Topics, lazy
 from ..core.context import Context
-from ..core.formulas import All, Either, Every, Formula, Given, Literal, free_names, polys
+from ..core.formulas import And, ForAll, Formula, Implies, Literal, Or, free_names, polys
 from ..core.terms import Atom, Name, Poly, descend
 from ..core.theorem import Theorem
 from ..core.work import Refused, current
@@ -76,12 +76,12 @@ class Clause:
     def depends_on_signs(self) -> bool:
         """Whether a new sign could simplify it."""
         kinds = {atom.kind for atom in descend(*polys(self.fact))}
-        return bool(self.guards or kinds & SIGN_DEPENDENT) or isinstance(self.fact, Either) or self.is_product
+        return bool(self.guards or kinds & SIGN_DEPENDENT) or isinstance(self.fact, Or) or self.is_product
 
     @lazy
     def formula(self) -> Formula:
-        body = Given(All(self.guards), self.fact) if self.guards else self.fact
-        return Every(self.names, body) if self.names else body
+        body = Implies(And(self.guards), self.fact) if self.guards else self.fact
+        return ForAll(self.names, body) if self.names else body
 
     @lazy
     def closed(self) -> Theorem:

@@ -40,7 +40,7 @@ from ..elaborate.scope import name_of
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.randomness import has_chance, is_random
-from ..notation.scope import free_symbols, walk
+from ..notation.traversal import free_symbols, walk
 from .clauses import Clause, Clauses
 from .matching import Values, guesses
 

@@ -12,15 +12,15 @@ from ..core.cache import EVERYTHING
 from ..core.factoring import factor
 from ..core.formulas import (
     TRUE,
-    All,
+    And,
     Definite,
-    Either,
-    Every,
+    Exists,
+    ForAll,
     Formula,
-    Given,
+    Implies,
+    IsInteger,
     Literal,
-    Some,
-    Whole,
+    Or,
     conjuncts,
     free_names,
     polys,
@@ -78,18 +78,18 @@ class Facts(Clauses):
 
     def find_proof(self, formula: Formula) -> Theorem | None:
         match formula:
-            case Whole(poly):
-                return next((own for own in self.about(Whole, poly) if own.conclusion == formula), None)
-            case Either() if (first := next(polys(formula), None)) is not None:
-                return next((own for own in self.about(Either, first) if own.conclusion == formula), None)
-            case Some():
+            case IsInteger(poly):
+                return next((own for own in self.about(IsInteger, poly) if own.conclusion == formula), None)
+            case Or() if (first := next(polys(formula), None)) is not None:
+                return next((own for own in self.about(Or, first) if own.conclusion == formula), None)
+            case Exists():
                 return analysis.eventually(self, formula)
             case Definite(names, poly, strict):
                 for own in self.about(Definite, poly):
                     other: Any = own.conclusion
                     if other.strict >= strict and matrices.same(self, (names, poly), (other.names, other.poly)):
                         return logic.weaken(self, own, formula)
-            case Every(body=body) if not isinstance(body, Literal):
+            case ForAll(body=body) if not isinstance(body, Literal):
                 with suppress(Refused):
                     return self._stated(formula, (), ())
         return None
@@ -97,15 +97,15 @@ class Facts(Clauses):
     def _stated(self, formula: Formula, names: tuple[Name, ...], guards: tuple[Formula, ...]) -> Theorem:
         """The formula, under the quantifiers and guards so far, from a clause that says so in other names."""
         match formula:
-            case Every(own, body) if set(own).isdisjoint(names):
+            case ForAll(own, body) if set(own).isdisjoint(names):
                 return logic.generalise(self._stated(body, names + own, guards), own)
-            case Given(premise, conclusion):
+            case Implies(premise, conclusion):
                 inner = self._stated(conclusion, names, guards + conjuncts(premise))
                 return logic.tautology(self, formula, inner, given=guards)
-            case All(parts):
+            case And(parts):
                 return logic.tautology(self, formula, *(self._stated(p, names, guards) for p in parts), given=guards)
         self.cache.dependencies = EVERYTHING
-        free = free_names(Every(names, All((*guards, formula))))
+        free = free_names(ForAll(names, And((*guards, formula))))
         for clause in [clause for clause in self.clauses if clause.names and clause.free == free]:
             with suppress(Refused):
                 instance = logic.instantiate(self, clause.theorem, _renaming(clause.names, names))
@@ -139,7 +139,7 @@ class Facts(Clauses):
     def _renamed(self, theorem: Theorem, wanted: Formula) -> Theorem:
         if theorem.conclusion == wanted:
             return theorem
-        if not (isinstance(theorem.conclusion, Every) and isinstance(wanted, Every)):
+        if not (isinstance(theorem.conclusion, ForAll) and isinstance(wanted, ForAll)):
             raise Refused
         names, (body,) = logic.eliminate(self, theorem)
         body = logic.instantiate(self, body, _renaming(names, wanted.names))

@@ -17,8 +17,8 @@ from ..core.work import Refused
 from ..elaborate.terms import Translator
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.scope import conjuncts, walk
 from ..notation.shapes import shape
+from ..notation.traversal import conjuncts, walk
 from ..theories import matrices as rows
 from . import definite, known, rules
 from .clauses import Clause

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..core import algebra, arithmetic, logic, matrices, rewrite, signs
-from ..core.formulas import Definite, Either, Formula, Given, Literal, conjuncts, every
+from ..core.formulas import Definite, Formula, Implies, Literal, Or, conjuncts, every
 from ..core.masks import ANY, NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE
 from ..core.terms import ZERO, Name, Poly, Rational, add, multiply
 from ..core.theorem import Theorem
@@ -172,7 +172,7 @@ def _indicators(facts: Facts, cases: list[Literal]) -> tuple[list[Poly], list[Th
 
 def _lagrange_polynomials(facts: Facts, cases: list[Literal]) -> tuple[list[Poly], list[Theorem]]:
     """As `_indicators`, between a few numbers."""
-    if (one_of := logic.evident(facts, Either(tuple(cases)))) is None:
+    if (one_of := logic.evident(facts, Or(tuple(cases)))) is None:
         raise Refused
     weights, lemmas = [], [one_of]
     for case in cases:
@@ -199,7 +199,7 @@ def _unsigned(facts: Facts, poly: Poly) -> Theorem:
 
 
 def _with_equality_case(facts: Facts, bound: Theorem, if_zero: Theorem) -> Known:
-    assert isinstance(if_zero.conclusion, Given)
+    assert isinstance(if_zero.conclusion, Implies)
     return Known(facts, bound, conjuncts(if_zero.conclusion.conclusion), lambda: [if_zero])
 
 

@@ -14,7 +14,7 @@ from ..core import algebra, logic, rewrite, signs, sums
 from ..core.cache import lazy
 from ..core.derivative import derivative
 from ..core.factoring import over_one_denominator
-from ..core.formulas import Every, Literal, Some, free_names, negate, polys
+from ..core.formulas import Exists, ForAll, Literal, free_names, negate, polys
 from ..core.masks import DECIDED, NEGATIVE, NONNEGATIVE, POSITIVE
 from ..core.rewrite import Family
 from ..core.terms import (
@@ -38,7 +38,7 @@ from ..core.work import Refused
 from ..elaborate.limits import LIMIT, asking, closed
 from ..elaborate.smoothness import is_smooth
 from ..notation.functions import ATAN, COS, SIN
-from ..notation.scope import free_symbols
+from ..notation.traversal import free_symbols
 from ..theories import limits as rows
 from ..theories.axioms import Axiom
 from .clauses import Clauses
@@ -78,9 +78,9 @@ def limit(facts: Clauses, poly: Poly, name: Name) -> Limit | None:
     return within.same(poly, within.limit(rewrite.refresh(within.near, poly), MAX_DEPTH))
 
 
-def eventually(facts: Clauses, formula: Some) -> Theorem:
+def eventually(facts: Clauses, formula: Exists) -> Theorem:
     """That there is a radius within which something holds."""
-    if not isinstance(each := formula.body, Every):
+    if not isinstance(each := formula.body, ForAll):
         raise Refused
     within = Neighbourhood(facts, each.names[0])
     for poly in (poly for poly in polys(each) if poly.free.isdisjoint(formula.names)):

@@ -8,14 +8,14 @@ from itertools import combinations, islice, product
 from ..core import algebra, rewrite, signs
 from ..core.formulas import (
     FALSE,
-    All,
+    And,
     Definite,
-    Either,
-    Every,
+    Exists,
+    ForAll,
     Formula,
-    Given,
+    Implies,
     Literal,
-    Some,
+    Or,
     free_names,
     negate,
     polys,
@@ -39,11 +39,11 @@ def is_in_play(facts: Facts) -> bool:
 
 
 def by_structure(facts: Facts, goal: Formula) -> Moves:
-    if isinstance(goal, All | Given | Every | Definite):
+    if isinstance(goal, And | Implies | ForAll | Definite):
         yield (rules.unfold,)
-    elif isinstance(goal, Either):
+    elif isinstance(goal, Or):
         yield from ((rules.alternative, position) for position in range(len(goal.parts)))
-    elif isinstance(goal, Some):
+    elif isinstance(goal, Exists):
         candidates = [_candidates(facts, goal, name) for name in goal.names]
         for values in islice(product(*candidates), MAX_LISTED):
             yield rules.witness, dict(zip(goal.names, values, strict=True))
@@ -51,7 +51,7 @@ def by_structure(facts: Facts, goal: Formula) -> Moves:
 
 def by_solving(facts: Facts, goal: Formula) -> Moves:
     """For a scalar witness, try where the parts that are linear in it vanish, and then between and beside those."""
-    if not isinstance(goal, Some) or len(goal.names) > 1 or layout(name := goal.names[0]) is not None:
+    if not isinstance(goal, Exists) or len(goal.names) > 1 or layout(name := goal.names[0]) is not None:
         return
     lines = [line for poly in polys(goal) if (line := collect(poly, name)).keys() - {ONE} == {name.value}]
     solved = (-line.get(ONE, ZERO) * algebra.reciprocal(facts, line[name.value]) for line in lines)
@@ -85,11 +85,11 @@ def on_alternatives(facts: Facts, goal: Formula) -> Moves:
     relevant = add(atom.value for poly in polys(goal) for atom in poly.atoms)
     choices = alternatives(facts, relevant)
     if goal == FALSE:
-        choices = [c.fact for c in facts.clauses if isinstance(c.fact, Either) and not c.names and not c.guards]
+        choices = [c.fact for c in facts.clauses if isinstance(c.fact, Or) and not c.names and not c.guards]
     for choice in [choice for choice in choices if not any(map(facts.holds, choice.parts))][:2]:
         yield rules.cases, *choice.parts
     for name in (name for name in sorted(relevant.free) if name.integer and name.value.atoms[0] in exposed(relevant)):
-        if facts.holds(All((Literal(MAX_LISTED - name.value, POSITIVE), Literal(name.value + 2, POSITIVE)))):
+        if facts.holds(And((Literal(MAX_LISTED - name.value, POSITIVE), Literal(name.value + 2, POSITIVE)))):
             low = sum(facts.holds(Literal(name.value - at, POSITIVE)) for at in range(-1, MAX_LISTED)) - 1
             yield rules.cases, Literal(name.value - low, NONPOSITIVE), Literal(name.value - low, POSITIVE)
             break
@@ -135,7 +135,7 @@ def by_instances(facts: Facts, goal: Formula) -> Moves:
     """Spell out the facts that hold of every point, or of every index, at the points and indices in play."""
     choices = []
     for clause in facts.clauses:
-        opaque = isinstance(clause.fact, Some | Either) or any(name.size is None for name in clause.names)
+        opaque = isinstance(clause.fact, Exists | Or) or any(name.size is None for name in clause.names)
         if clause.names and (opaque or goal == FALSE):
             for values in islice(
                 product(*(_candidates(facts, goal, name, clause) for name in clause.names)), MAX_INSTANCES

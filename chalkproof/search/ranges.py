@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice, product
 
 from ..core import algebra, rewrite, signs, sums
-from ..core.formulas import Every, Literal, polys
+from ..core.formulas import ForAll, Literal, polys
 from ..core.masks import NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from ..core.sums import Names
 from ..core.terms import ONE, Name, Poly, add, descend, multiply
@@ -51,7 +51,7 @@ def by_coefficients(facts: Facts, goal: Literal) -> Moves:
             if len(groups) == 1 and any(groups):
                 ((names, body),) = groups.items()
                 coefficient = rewrite.exchange(facts, body, {atom: ONE for atom in body.atoms if atom.head == vector})
-                yield rules.lemma, Every(names, Literal(coefficient, NIL))
+                yield rules.lemma, ForAll(names, Literal(coefficient, NIL))
                 return
 
 

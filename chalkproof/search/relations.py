@@ -10,7 +10,7 @@ from itertools import chain, combinations, product
 
 from ..core import algebra, matrices, rewrite, signs
 from ..core.factoring import primitive
-from ..core.formulas import Either, Formula, Literal, polys
+from ..core.formulas import Formula, Literal, Or, polys
 from ..core.masks import NEGATIVE, NIL, POSITIVE
 from ..core.sums import Names
 from ..core.terms import ONE, ZERO, Atom, Monomial, Name, Poly, descend, exposed, fresh, term
@@ -221,9 +221,9 @@ def _by_cases(facts: Facts, target: Opened) -> Iterator[Known]:
             yield known.by_cases(facts, summand, cases).total(target.indices)
 
 
-def alternatives(facts: Facts, poly: Poly) -> list[Either]:
+def alternatives(facts: Facts, poly: Poly) -> list[Or]:
     """The known disjunctions about what the polynomial mentions."""
-    clauses = [clause for clause in facts.clauses if isinstance(clause.fact, Either) and clause.fact.parts]
+    clauses = [clause for clause in facts.clauses if isinstance(clause.fact, Or) and clause.fact.parts]
     atoms = exposed(poly) if clauses else []
     found = (
         facts.instance(clause, values) for clause in clauses for values in guesses(clause.names, clause.atoms, atoms)
@@ -231,7 +231,7 @@ def alternatives(facts: Facts, poly: Poly) -> list[Either]:
     return [
         choice
         for choice in dict.fromkeys(theorem.conclusion for theorem in found if theorem)
-        if isinstance(choice, Either) and not any(map(facts.holds, choice.parts))
+        if isinstance(choice, Or) and not any(map(facts.holds, choice.parts))
         if any(
             atom in atoms
             for own in polys(choice)

@@ -13,14 +13,14 @@ from ..core.derivative import derivative
 from ..core.factoring import factor, over_one_denominator
 from ..core.formulas import (
     FALSE,
-    All,
+    And,
     Definite,
-    Either,
-    Every,
+    Exists,
+    ForAll,
     Formula,
-    Given,
+    Implies,
     Literal,
-    Some,
+    Or,
     conjuncts,
     every,
     free_names,
@@ -44,11 +44,11 @@ induction = goal.induction
 
 def unfold(facts: Facts, formula: Formula) -> Reduction:
     match formula:
-        case All(parts):
+        case And(parts):
             return _step(facts, formula, [Goal(facts, part) for part in parts])
-        case Given(premise, conclusion):
+        case Implies(premise, conclusion):
             return _step(facts, formula, [Goal(facts.assume(premise), conclusion)])
-        case Every():
+        case ForAll():
             return goal.fix(facts, formula)
         case Definite(names, poly, strict):
             found: Any = axioms.applied(facts, matrices.BY_DEFINITION[strict], {"A": (names, poly)})
@@ -58,7 +58,7 @@ def unfold(facts: Facts, formula: Formula) -> Reduction:
 
 def cases(facts: Facts, formula: Formula, *parts: Formula) -> Reduction:
     closed = tuple(_closed(facts, part) for part in parts)
-    return _step(facts, formula, [Goal(facts, Either(closed)), *(Goal(facts.assume(own), formula) for own in closed)])
+    return _step(facts, formula, [Goal(facts, Or(closed)), *(Goal(facts.assume(own), formula) for own in closed)])
 
 
 def lemma(facts: Facts, formula: Formula, *steps: Formula) -> Reduction:
@@ -71,7 +71,7 @@ def contradiction(facts: Facts, formula: Formula) -> Reduction:
 
 
 def alternative(facts: Facts, formula: Formula, position: int) -> Reduction:
-    if not isinstance(formula, Either):
+    if not isinstance(formula, Or):
         raise Refused
     others = [negate(part) for at, part in enumerate(formula.parts) if at != position]
     return _step(facts, formula, [Goal(facts.assume(*others), formula.parts[position])])
@@ -95,28 +95,28 @@ def instances(facts: Facts, formula: Formula, choices: list[tuple[Clause, rewrit
 
 
 def witness(facts: Facts, formula: Formula, values: rewrite.Substitution) -> Reduction:
-    if not isinstance(formula, Some) or values.keys() != set(formula.names):
+    if not isinstance(formula, Exists) or values.keys() != set(formula.names):
         raise Refused
     names, (none,) = logic.eliminate(facts, logic.assume(facts, denial := negate(formula)))
     own = _refreshed(facts, {name: values[old] for name, old in zip(names, formula.names, strict=True)})
     instance = logic.instantiate(facts, none, own)
-    wanted = All((*(part for part in instance.hypotheses if part != denial), negate(instance.conclusion)))
+    wanted = And((*(part for part in instance.hypotheses if part != denial), negate(instance.conclusion)))
     return _step(facts, formula, [Goal(facts, _closed(facts, wanted, restate=False))], lambda: [instance])
 
 
 def theorem(facts: Facts, formula: Formula, row: Axiom, terms: axioms.Terms) -> Reduction:
     """Use a row of the table: prove its premises, and assume its conclusion."""
     found = axioms.applied(facts, row, terms)
-    need(found.hypotheses or isinstance(found.conclusion, Given))
+    need(found.hypotheses or isinstance(found.conclusion, Implies))
     return implication(facts, formula, logic.discharge(found))
 
 
 def implication(facts: Facts, formula: Formula, known: Theorem) -> Reduction:
     """Prove its premise, if it has one, and assume its conclusion."""
     found = logic.normalise(facts, known)
-    if not isinstance(found.conclusion, Given) and facts.is_valid(found):
+    if not isinstance(found.conclusion, Implies) and facts.is_valid(found):
         return _step(facts, formula, [Goal(facts.assume(found.conclusion), formula)], lambda: [found])
-    if not isinstance(both := found.conclusion, Given) or not facts.is_valid(found):
+    if not isinstance(both := found.conclusion, Implies) or not facts.is_valid(found):
         raise Refused
     goals = [Goal(facts, both.premise), Goal(facts.assume(both.premise, both.conclusion), formula)]
     return _step(facts, formula, goals, lambda: [found])
@@ -167,7 +167,7 @@ def pointwise(facts: Facts, formula: Formula, summands: dict[tuple[Name, ...], P
         parts.append(Literal(logic.eliminate(facts, totals[-1])[1][0].literal.poly, allowed))
         rest -= parts[-1].poly
         nonempty = [Literal(name.extent, POSITIVE) for name in names if allowed == POSITIVE]
-        goals.append(Goal(facts, _closed(facts, All((*nonempty, each.conclusion)), restate=False)))
+        goals.append(Goal(facts, _closed(facts, And((*nonempty, each.conclusion)), restate=False)))
     left = Literal(rest, NIL if summands else literal.signs)
     return _step(facts, formula, [Goal(facts, left), *goals], lambda: [*totals, _sum(facts, left, *parts)])
 
@@ -236,7 +236,7 @@ def congruence(facts: Facts, formula: Formula, atom: Atom, parts: tuple[Poly, ..
     need(all(name.is_fixed for name in atom.free) and all(name.size is not None for name in atom.bound))
     equal = logic.congruence(facts, literal.poly, atom, tuple(rewrite.refresh(facts, part) for part in parts))
     rest = Literal(literal.poly - equal.literal.poly, literal.signs)
-    goals = [Goal(facts, All(equal.hypotheses)), Goal(facts, rest)]
+    goals = [Goal(facts, And(equal.hypotheses)), Goal(facts, rest)]
     return _step(facts, formula, goals, lambda: [equal, _sum(facts, rest, equal.literal)])
 
 
@@ -255,7 +255,7 @@ def change_of_variable(facts: Facts, formula: Formula, name: Name, centre: rewri
     need(all(other.is_fixed for other in (name, *centre.free)) and name not in (*centre.free, *centre.parameters))
     args, step = tuple(parameter.value for parameter in centre.parameters), fresh(source=name.source)
     gap = Atom("var", args, name).value - rewrite.refresh(facts, centre.body)
-    equation = Every(centre.parameters, Literal(gap - Atom("var", args, step).value, NIL))
+    equation = ForAll(centre.parameters, Literal(gap - Atom("var", args, step).value, NIL))
     rest = Goal(facts.assume(equation, subject=name), formula)
 
     def conclude() -> Theorem:
@@ -279,8 +279,8 @@ def _step(
 def _by_slope(facts: Facts, formula: Formula, row: Axiom, values: dict[Any, rewrite.Value], allowed: int) -> Reduction:
     """The row gives the sign of a difference, or of one of two. What is left of the polynomial has these signs."""
     found = row_instance(facts, row, values)
-    found = logic.eliminate(facts, found)[1][0] if isinstance(found.conclusion, Given) else found
-    gaps = found.conclusion.parts if isinstance(found.conclusion, Either) else (found.conclusion,)
+    found = logic.eliminate(facts, found)[1][0] if isinstance(found.conclusion, Implies) else found
+    gaps = found.conclusion.parts if isinstance(found.conclusion, Or) else (found.conclusion,)
     pairs = [(Literal(_literal(formula).poly - _literal(gap).poly, allowed), _literal(gap)) for gap in gaps]
     rests = [Goal(facts, rest) for rest, _ in pairs]
     return _backwards(facts, formula, found, rests, lambda: [_sum(facts, *pair) for pair in pairs])
@@ -294,8 +294,8 @@ def _backwards(
     goals, generic = list(others), []
     for part in found.hypotheses:
         match part:
-            case Every((name,), body) if name.size is None and name not in facts.fixed:
-                guards, wanted = (conjuncts(body.premise), body.conclusion) if isinstance(body, Given) else ((), body)
+            case ForAll((name,), body) if name.size is None and name not in facts.fixed:
+                guards, wanted = (conjuncts(body.premise), body.conclusion) if isinstance(body, Implies) else ((), body)
                 goals.append(Goal(facts.assume(*guards) if guards else facts, wanted))
                 generic.append((goals[-1], part))
             case _:

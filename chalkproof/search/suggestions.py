@@ -9,8 +9,9 @@ from ..elaborate.definedness import Table, conditions, domain
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ABS
-from ..notation.scope import base_of, free_symbols, substitute
+from ..notation.scope import substitute
 from ..notation.shapes import SCALAR, is_infinite, is_whole, shape
+from ..notation.traversal import base_of, free_symbols
 from .analysis import for_convergence, is_analytic
 from .clauses import Clauses
 from .raising import can_raise, raised

@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..notation import tree as t
 from ..notation.expr import Expr
 from ..notation.functions import ATAN, COS, DIGAMMA, ERF, EXP, GAMMA, SIN, SQRT, TANH, Function
-from ..notation.scope import free_symbols
+from ..notation.traversal import free_symbols
 from ..notation.tree import ONE, PI, ZERO
 from .axioms import axiom, equal
 

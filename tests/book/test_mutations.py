@@ -27,7 +27,7 @@ CHAPTERS = sorted((ROOT / "derivations").glob("ch*.py"))
 EVERY = os.environ.get("CHALKPROOF_MUTANTS") == "all"
 KINDS = ("sign", "factor", "index", "transpose", "order", "power", "relation")
 STEPS = 12  # of each chapter, in the slice
-FOR_THE_KERNEL = 1  # mutants a chapter: without the refuter to stop it, a failing search takes about a second
+FOR_THE_PROVER = 1  # mutants a chapter: without the refuter to stop it, a failing search takes about a second
 
 
 def steps_of(chapter):
@@ -80,7 +80,7 @@ def test_no_wrong_mutant_passes(chapter):
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
-def test_the_kernel_alone_proves_no_false_mutant(chapter):
+def test_the_prover_alone_proves_no_false_mutant(chapter):
     """A verdict asks the refuter first, which could hide an unsound proof from the test above."""
     random, steps, tried = Random(chapter.name), steps_of(chapter), 0
     for line in random.sample(steps, len(steps)):
@@ -91,9 +91,9 @@ def test_the_kernel_alone_proves_no_false_mutant(chapter):
                 outcome = verifier.attempt(edit.line, given)[0]
                 assert not (outcome and outcome.proved and not outcome.conditions), place(line, edit)
                 tried += 1
-        if tried >= FOR_THE_KERNEL and not EVERY:
+        if tried >= FOR_THE_PROVER and not EVERY:
             break
-    assert tried >= FOR_THE_KERNEL
+    assert tried >= FOR_THE_PROVER
 
 
 def test_one_flipped_sign_fails_pytest_at_its_line(tmp_path):

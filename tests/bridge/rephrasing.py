@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from chalkproof.notation import tree as t
-from chalkproof.notation.scope import free_symbols, walk
+from chalkproof.notation.traversal import free_symbols, walk
 
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 size, place = t.Symbol("size", integer=True, sign="positive"), t.Symbol("place", integer=True)

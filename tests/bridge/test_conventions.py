@@ -9,9 +9,9 @@ from chalkproof.elaborate.conventions import make_explicit
 from chalkproof.notation import tree as t
 from chalkproof.notation.expr import Unsupported
 from chalkproof.notation.from_sympy import from_sympy
-from chalkproof.notation.scope import free_symbols, walk
 from chalkproof.notation.shapes import check
 from chalkproof.notation.to_sympy import to_sympy
+from chalkproof.notation.traversal import free_symbols, walk
 from chalkproof.verifier import status_of
 
 m, n, k = sp.symbols("m n k", integer=True, positive=True)

@@ -160,7 +160,7 @@ UNCLEAR = {
 }
 
 
-def kernel_proves(claim, given):
+def prover_proves(claim, given):
     reading = make_explicit(from_sympy(claim), tuple(map(from_sympy, given)), status_of)
     outcome = attempt(reading.claim, reading.given, lambda *_: True)[0]
     return outcome is not None and outcome.proved
@@ -171,7 +171,7 @@ def test_the_right_value_is_proved_and_the_wrong_one_refuted(case):
     term, right, wrong, *given = case
     assert (verdict := verify(eq(term, right), given)).status == "proved", verdict
     assert (verdict := verify(eq(term, wrong), given)).status == "refuted", verdict
-    assert not kernel_proves(eq(term, wrong), given)
+    assert not prover_proves(eq(term, wrong), given)
 
 
 @pytest.mark.parametrize("name", UNCLEAR)

@@ -12,9 +12,9 @@ from chalkproof.notation import tree as t
 from chalkproof.notation.expr import NotationError, Unsupported
 from chalkproof.notation.from_sympy import from_sympy
 from chalkproof.notation.functions import GAMMA
-from chalkproof.notation.scope import free_symbols
 from chalkproof.notation.shapes import check, shape
 from chalkproof.notation.to_sympy import to_sympy
+from chalkproof.notation.traversal import free_symbols
 
 m, n = sp.symbols("m n", integer=True, positive=True)
 i, j = sp.symbols("i j", integer=True)

@@ -12,8 +12,8 @@ from chalkproof.notation.definitions import Definition
 from chalkproof.notation.expr import NotationError
 from chalkproof.notation.functions import FUNCTIONS, Function
 from chalkproof.notation.latex import latex
-from chalkproof.notation.scope import base_of, free_symbols, walk
 from chalkproof.notation.shapes import SCALAR, shape
+from chalkproof.notation.traversal import base_of, free_symbols, walk
 from chalkproof.reader import read_line
 
 m, n = c.sizes("m n")

@@ -10,9 +10,9 @@ from chalkproof.notation.definitions import Definition
 from chalkproof.notation.expr import Unsupported
 from chalkproof.notation.from_sympy import from_sympy
 from chalkproof.notation.functions import EXP, FUNCTIONS, LOG, MAX, Function
-from chalkproof.notation.scope import free_symbols
 from chalkproof.notation.shapes import check, shape
 from chalkproof.notation.to_sympy import to_sympy
+from chalkproof.notation.traversal import free_symbols
 
 m, n = (t.Symbol(name, integer=True, sign="positive") for name in "mn")
 i, j = (t.Symbol(name, integer=True) for name in "ij")

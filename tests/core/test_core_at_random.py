@@ -10,7 +10,7 @@ import pytest
 from core_vocabulary import *
 
 from chalkproof.core import algebra, arithmetic, logic, signs, sums
-from chalkproof.core.formulas import All, Either, Every, Given, Some, Whole
+from chalkproof.core.formulas import And, Exists, ForAll, Implies, IsInteger, Or
 from chalkproof.core.masks import of_number
 from chalkproof.core.terms import Name, constant
 from chalkproof.core.work import OutOfBudget, Refused, working
@@ -49,13 +49,13 @@ def is_true(formula, point):
     match formula:
         case Literal(poly, allowed):
             return bool(of_number(value(poly, point)) & allowed)
-        case Whole(poly):
+        case IsInteger(poly):
             return value(poly, point).denominator == 1
-        case All(parts) | Either(parts):
-            return (all if isinstance(formula, All) else any)(is_true(part, point) for part in parts)
-        case Given(premise, conclusion):
+        case And(parts) | Or(parts):
+            return (all if isinstance(formula, And) else any)(is_true(part, point) for part in parts)
+        case Implies(premise, conclusion):
             return not is_true(premise, point) or is_true(conclusion, point)
-    return (all if isinstance(formula, Every) else any)(
+    return (all if isinstance(formula, ForAll) else any)(
         is_true(formula.body, own) for own in points(formula.names, point)
     )
 
@@ -86,7 +86,7 @@ class Prover(Random):
         if not depth or self.random() < 0.6:
             return Literal(self.term(self.randint(0, 2)), self.randint(1, 6))
         p, q = self.formula(depth - 1), self.formula(depth - 1)
-        return self.choice([All((p, q)), Either((p, q)), Given(p, q), Every((I,), p), Some((J,), p)])
+        return self.choice([And((p, q)), Or((p, q)), Implies(p, q), ForAll((I,), p), Exists((J,), p)])
 
     def step(self):
         context = self.choice(self.contexts)
@@ -96,7 +96,7 @@ class Prover(Random):
         return self.choice(
             [
                 lambda: self.contexts.append(context.assume(Literal(v, self.randint(1, 6)))),
-                lambda: self.contexts.append(context.assume(Every((I,), self.formula(0)))),
+                lambda: self.contexts.append(context.assume(ForAll((I,), self.formula(0)))),
                 lambda: logic.export(self.choice((*context.outer, context)), p),
                 lambda: logic.tautology(context, self.choice((self.formula(), q.conclusion)), p, given=q.hypotheses),
                 lambda: logic.evident(context, self.formula()),
@@ -148,7 +148,7 @@ def false_theorems(seeds):
                 with suppress(Refused):
                     prover.theorems += filter(None, [prover.step()])
         for theorem in prover.theorems:
-            hypotheses = All(theorem.scope.hypotheses + theorem.hypotheses)
+            hypotheses = And(theorem.scope.hypotheses + theorem.hypotheses)
             met = [own for _ in range(8) if (own := prover.point(theorem)) and is_true(hypotheses, own)]
             evaluated += bool(met)
             found += [(seed, theorem.hypotheses, theorem.conclusion)] * any(

@@ -6,7 +6,7 @@ import pytest
 from core_vocabulary import *
 
 from chalkproof.core import algebra, arithmetic, binders, logic, sums
-from chalkproof.core.formulas import TRUE, Definite, Every, Some, Whole
+from chalkproof.core.formulas import TRUE, Definite, Exists, ForAll, IsInteger
 from chalkproof.core.goal import induction
 from chalkproof.core.rewrite import Family
 from chalkproof.core.terms import ONE, ZERO, fresh
@@ -28,7 +28,7 @@ def bound_name(context):
 
 @stops("arithmetic on a statement that compares nothing")
 def _(root):
-    arithmetic.linear(root, [(1, logic.evident(root, Whole(n)))])
+    arithmetic.linear(root, [(1, logic.evident(root, IsInteger(n)))])
 
 
 @stops("anything, in a context that was told that it is absurd")
@@ -86,25 +86,25 @@ def _(root):
 @stops("a witness from an empty range")
 def _(root):
     inner = root.assume(TRUE)
-    logic.choose(inner, axiom(inner, "test", Every((I,), positive(x(i)))))
+    logic.choose(inner, axiom(inner, "test", ForAll((I,), positive(x(i)))))
 
 
 @stops("one witness for every value of a bound variable")
 def _(root):
     inner = root.assume(TRUE)
-    logic.choose(inner, axiom(inner, "test", Some((B,), zero(b - bound_name(root).value))))
+    logic.choose(inner, axiom(inner, "test", Exists((B,), zero(b - bound_name(root).value))))
 
 
 @stops("that a real function is whole, as an integer one is")
 def _(root):
     whole = fresh(integer=True)
-    logic.instantiate(root, logic.evident(root, Whole(whole.value)), {whole: Family((), a)})
+    logic.instantiate(root, logic.evident(root, IsInteger(whole.value)), {whole: Family((), a)})
 
 
 @stops("that a real is whole, as an integer is")
 def _(root):
     whole = fresh(integer=True)
-    logic.instantiate(root, logic.evident(root, Whole(whole.value)), {whole: A})
+    logic.instantiate(root, logic.evident(root, IsInteger(whole.value)), {whole: A})
 
 
 @stops("that every index is positive, as one is assumed to be")

@@ -9,7 +9,7 @@ from core_vocabulary import *
 from chalkproof.core import algebra, arithmetic, binders, logic, rewrite, sums
 from chalkproof.core.context import Context
 from chalkproof.core.derivative import derivative
-from chalkproof.core.formulas import FALSE, TRUE, All, Either, Every, Given, Literal, Some, Whole, negate
+from chalkproof.core.formulas import FALSE, TRUE, And, Exists, ForAll, Implies, IsInteger, Literal, Or, negate
 from chalkproof.core.goal import Goal, fix, induction
 from chalkproof.core.masks import ANY, NONPOSITIVE
 from chalkproof.core.rewrite import Family
@@ -39,7 +39,7 @@ def follows(context, formula, *premises, given=()):
 def test_an_assumption_is_no_proof(root):
     assumed = logic.assume(root, positive(a))
     assert not root.proves(assumed, positive(a))
-    assert root.proves(logic.discharge(assumed), Given(All((positive(a),)), positive(a)))
+    assert root.proves(logic.discharge(assumed), Implies(And((positive(a),)), positive(a)))
 
 
 def test_a_theorem_leaves_its_context_only_with_its_hypotheses(root):
@@ -53,20 +53,20 @@ def test_a_theorem_leaves_its_context_only_with_its_hypotheses(root):
 
 
 def test_tautology(root):
-    implication = logic.assume(root, rule := Given(positive(a), positive(b)))
+    implication = logic.assume(root, rule := Implies(positive(a), positive(b)))
     assert follows(root, negative(b * -2), implication, given=(rule, positive(a)))
     assert not follows(root, positive(b), implication, given=(positive(a),))
     assert not follows(root, positive(a), implication, given=(rule, positive(b)))
-    assert follows(root, Either((positive(a), zero(a), negative(a))))
-    assert not follows(root, Either((positive(a), negative(a))))
-    each = Every((I,), Given(Whole(x(i)), positive(x(i))))
-    assert follows(root, Either((each, negate(each))))
-    assert not follows(root, Some((I,), each.body), given=(each,))
+    assert follows(root, Or((positive(a), zero(a), negative(a))))
+    assert not follows(root, Or((positive(a), negative(a))))
+    each = ForAll((I,), Implies(IsInteger(x(i)), positive(x(i))))
+    assert follows(root, Or((each, negate(each))))
+    assert not follows(root, Exists((I,), each.body), given=(each,))
 
 
 def test_idle_hypotheses_cost_a_tautology_nothing(root):
-    guard = All(tuple(Either((positive(a + k), positive(b + k))) for k in range(60)))
-    premise = logic.eliminate(root, axiom(root, "test", Given(guard, nonnegative(a * r))))[1][0]
+    guard = And(tuple(Or((positive(a + k), positive(b + k))) for k in range(60)))
+    premise = logic.eliminate(root, axiom(root, "test", Implies(guard, nonnegative(a * r))))[1][0]
     with working(100):
         assert follows(root, nonnegative(a), premise, arithmetic.cancel(root, a * r), given=premise.hypotheses)
 
@@ -77,23 +77,25 @@ def test_evident(root):
     assert not logic.evident(root, nonzero(forged_reciprocal(a)))
     inner = root.assume(positive(a))
     assert logic.evident(inner, nonzero(forged_reciprocal(a)))
-    assert not logic.evident(inner, Every((A,), positive(a)))
+    assert not logic.evident(inner, ForAll((A,), positive(a)))
 
 
 def test_eliminate(root):
     def parts(context, formula):
         return logic.eliminate(context, axiom(context, "test", formula))
 
-    assert [own.conclusion for own in parts(root, All((zero(a), zero(b))))[1]] == [zero(a), zero(b)]
-    assert parts(root, Given(All((positive(r), positive(a))), zero(b)))[1][0].hypotheses == (positive(a),)
-    assert parts(root, Every((I,), FALSE))[1][0].indices == {I}
-    assert parts(root.assume(positive(a)), Every((A,), zero(a * b)))[0] != (A,)
-    assert refused(parts, root, Either((zero(a), zero(b))))
-    assert refused(parts, root, Some((A,), zero(a)))
+    assert [own.conclusion for own in parts(root, And((zero(a), zero(b))))[1]] == [zero(a), zero(b)]
+    assert parts(root, Implies(And((positive(r), positive(a))), zero(b)))[1][0].hypotheses == (positive(a),)
+    assert parts(root, ForAll((I,), FALSE))[1][0].indices == {I}
+    assert parts(root.assume(positive(a)), ForAll((A,), zero(a * b)))[0] != (A,)
+    assert refused(parts, root, Or((zero(a), zero(b))))
+    assert refused(parts, root, Exists((A,), zero(a)))
 
 
 def test_generalise(root):
-    assert logic.generalise(logic.evident(root, nonnegative(a * a)), (A,)).conclusion == Every((A,), nonnegative(a * a))
+    assert logic.generalise(logic.evident(root, nonnegative(a * a)), (A,)).conclusion == ForAll(
+        (A,), nonnegative(a * a)
+    )
     assert refused(logic.generalise, logic.assume(root, positive(a)), (A,))
     assert refused(logic.generalise, logic.evident(root.assume(positive(a)), positive(a)), (A,))
     in_range = logic.evident(root, positive(n - i))
@@ -115,7 +117,7 @@ def test_an_index_that_cancels_is_still_assumed(root):
 def test_instantiate_asks_for_the_sort(root):
     assert logic.instantiate(root, logic.evident(root, positive(r)), {R: a}).hypotheses == (positive(a),)
     in_range = logic.evident(root, positive(n - i))
-    assert logic.instantiate(root, in_range, {I: a}).hypotheses == (Whole(a), nonnegative(a), positive(n - a))
+    assert logic.instantiate(root, in_range, {I: a}).hypotheses == (IsInteger(a), nonnegative(a), positive(n - a))
     assert logic.instance(root, in_range, {I: j}).indices == {J}
     assert logic.instance(root, in_range, {I: ZERO}) is None
     assert refused(logic.instantiate, root, in_range, {N: ONE})
@@ -132,7 +134,7 @@ def test_instantiate_a_function_variable(root):
 
 
 def test_instantiate_captures_nothing(root):
-    theorem = axiom(root, "test", Some((A,), positive(a - b)))
+    theorem = axiom(root, "test", Exists((A,), positive(a - b)))
     instance = logic.instance(root, theorem, {B: a}).conclusion
     assert instance.body == positive(instance.names[0].value - a)
     assert instance.names != (A,)
@@ -146,19 +148,19 @@ def test_rewriting(root):
 
 
 def test_a_witness_stays_in_its_context(root):
-    exists = Some((A,), positive(a - b))
+    exists = Exists((A,), positive(a - b))
     inner = root.assume(TRUE)
     witnessed = logic.choose(inner, axiom(inner, "test", exists))
     assert refused(logic.generalise, witnessed, inner.chosen)
     assert refused(logic.generalise, witnessed, (B,))
     assert refused(logic.export, root, witnessed)
     assert refused(logic.choose, inner, logic.assume(inner, exists))
-    assert refused(logic.choose, inner, axiom(inner, "test", Some((A,), zero(a - x(i)))))
+    assert refused(logic.choose, inner, axiom(inner, "test", Exists((A,), zero(a - x(i)))))
     assert refused(logic.choose, root, axiom(root, "test", exists))  # a context inside it takes b to be arbitrary
 
 
 def test_a_witness_enters_no_term(root):
-    inner = root.assume(Some((N,), zero(a - n * 2)))
+    inner = root.assume(Exists((N,), zero(a - n * 2)))
     assert inner.chosen
     assert rewrite.refresh(inner, a) == a
 
@@ -168,7 +170,7 @@ def test_normal_forms_use_only_their_context(root):
     assert logic.normalise(inner, logic.evident(root, nonnegative(size))).conclusion == nonnegative(-a)
     assert logic.normal_form(inner, size).conclusion == zero(size + a)
     assert logic.normal_form(root, size).conclusion == zero(ZERO)
-    assert rewrite.restate(inner, Every((A,), zero(size + a))).body.poly
+    assert rewrite.restate(inner, ForAll((A,), zero(size + a))).body.poly
 
 
 def test_congruence(root):
@@ -194,14 +196,14 @@ def concluded(reduction):
 
 
 def test_fix(root):
-    each = Every((I,), positive(n))
+    each = ForAll((I,), positive(n))
     assert root.proves(concluded(fix(root, each)), each)
-    assert refused(concluded, fix(root.assume(positive(a)), Every((A,), positive(a))))
-    assert refused(fix, root, Some((I,), TRUE))
+    assert refused(concluded, fix(root.assume(positive(a)), ForAll((A,), positive(a))))
+    assert refused(fix, root, Exists((I,), TRUE))
 
 
 def test_induction(root):
-    rising = Every((I,), nonnegative(x(i + 1) - x(i)))
+    rising = ForAll((I,), nonnegative(x(i + 1) - x(i)))
     inner = root.assume(rising, positive(x(ZERO)))
     assert inner.proves(concluded(induction(inner, positive(x(n)), N, 0)), positive(x(n)))
     assert refused(concluded, induction(root.assume(rising), positive(x(n)), N, 0))
@@ -242,14 +244,14 @@ def test_total(root):
     assert refused(arithmetic.total, root, logic.assume(root, positive(x(i))), (I,))
     assert refused(arithmetic.total, root, term, (fresh(size=r),))
     mixed = arithmetic.total(root, logic.evident(root, Literal(x(i), ANY)), (I,))
-    assert not follows(root, Every((I,), zero(x(i))), mixed, given=(zero(sums.total(root, (I,), x(i))),))
+    assert not follows(root, ForAll((I,), zero(x(i))), mixed, given=(zero(sums.total(root, (I,), x(i))),))
 
 
 def test_integers(root):
     assert arithmetic.rounding(root, logic.assume(root, positive(n))).conclusion == nonnegative(n - 1)
     assert refused(arithmetic.rounding, root, logic.assume(root, positive(r)))
     assert refused(arithmetic.rounding, root, logic.assume(root, nonnegative(n)))
-    assert arithmetic.whole(root, logic.assume(root, zero(a - 2)), 2).conclusion == Whole(a)
+    assert arithmetic.whole(root, logic.assume(root, zero(a - 2)), 2).conclusion == IsInteger(a)
     assert refused(arithmetic.whole, root, logic.assume(root, positive(a)), 0)
 
 
@@ -304,7 +306,7 @@ LIES = {
 @pytest.mark.parametrize("lie", LIES.values(), ids=LIES)
 def test_the_oracle_is_not_believed(lie):
     assert not lying(find_signs=lambda self, poly, _: [lie(self, positive(poly))]).holds(positive(a))
-    assert not lying(find_proof=lie).holds(Whole(a))
+    assert not lying(find_proof=lie).holds(IsInteger(a))
     assert algebra.variable(lying(find_value=lambda self, atom: lie(self, zero(atom.value))), A) == a
 
 
@@ -332,5 +334,5 @@ def test_a_size_need_not_be_whole(root):
     ones = sums.total(root, (index,), ONE)
     assert ones != r
     assert rewrite.substitute(root, ones, {R: ONE * Fraction(3, 2)}) == ONE * 2
-    assert rewrite.refresh(root.assume(Whole(r)), ones) == r
+    assert rewrite.refresh(root.assume(IsInteger(r)), ones) == r
     assert sums.total(root, (index,), x(-index.value)) != sums.total(root, (index,), x(index.value + 1 - r))

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from chalkproof.core import algebra
-from chalkproof.core.formulas import All, Given, Literal, conjuncts
+from chalkproof.core.formulas import And, Implies, Literal, conjuncts
 from chalkproof.core.masks import NIL, NONNEGATIVE, NONZERO, POSITIVE
 from chalkproof.core.rewrite import Family
 from chalkproof.core.terms import ONE, constant, fresh, standard, term
@@ -31,7 +31,7 @@ def budget():
 def test_a_declared_sign_is_a_hypothesis():
     row, u = Axiom("row", (), r + 1 > 0), fresh().value
     theorem = instance(Facts(), row, {r: u})
-    assert theorem.conclusion == Given(All((Literal(u, POSITIVE),)), Literal(u + 1, POSITIVE))
+    assert theorem.conclusion == Implies(And((Literal(u, POSITIVE),)), Literal(u + 1, POSITIVE))
     assert theorem.axioms == {"row"}
     assert instance(Facts(), row, {r: u * u + 1}).conclusion == Literal(u * u + 2, POSITIVE)
 

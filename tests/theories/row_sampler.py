@@ -15,8 +15,8 @@ from flint import arb, ctx, fmpq, fmpq_mat
 from chalkproof.notation import tree as t
 from chalkproof.notation.expr import Unsupported, lift
 from chalkproof.notation.functions import ABS, ATAN, COS, EXP, LOG, MAX, SIGN, SIN, SQRT
-from chalkproof.notation.scope import free_symbols, walk
 from chalkproof.notation.shapes import SCALAR, is_infinite
+from chalkproof.notation.traversal import free_symbols, walk
 from chalkproof.refuter.compiler import OutOfSteps
 from chalkproof.refuter.machine import Machine
 from chalkproof.refuter.values import FAILURES, Undefined, compare, entries, matrix, rational

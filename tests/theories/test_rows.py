@@ -13,8 +13,9 @@ from chalkproof.notation import tree as t
 from chalkproof.notation.almost_sure import explicit
 from chalkproof.notation.functions import ABS, EXP, LOG, SIN, Function
 from chalkproof.notation.randomness import has_chance
-from chalkproof.notation.scope import free_symbols, substitute, walk
+from chalkproof.notation.scope import substitute
 from chalkproof.notation.shapes import check
+from chalkproof.notation.traversal import free_symbols, walk
 from chalkproof.refuter.spaces import Layout, Plan, Space
 from chalkproof.theories.axioms import AXIOMS, Axiom
 from chalkproof.theories.functions import ROWS

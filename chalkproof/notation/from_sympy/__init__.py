@@ -12,7 +12,7 @@ from typing import Any
 import sympy
 
 from ..expr import Expr, NotationError, Unsupported, lift
-from ..scope import free_symbols
+from ..traversal import free_symbols
 from . import arithmetic, calculus, matrices, names, statements  # noqa: F401  (they register their rules)
 from .reader import Reader
 

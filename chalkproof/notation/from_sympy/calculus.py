@@ -10,8 +10,9 @@ import sympy
 from .. import tree as t
 from ..expr import Expr, Unsupported
 from ..functions import DIGAMMA
-from ..scope import base_of, free_symbols, substitute
+from ..scope import substitute
 from ..shapes import is_infinite, shape
+from ..traversal import base_of, free_symbols
 from .arithmetic import scalar_arguments
 from .reader import VALUE, Reader, abstract, is_matrix, rule, unused
 

@@ -13,9 +13,10 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .. import tree as t
 from ..expr import Expr, Unsupported
-from ..scope import base_of, free_symbols, substitute
+from ..scope import substitute
 from ..shapes import shape, size
 from ..sympy_names import Name
+from ..traversal import base_of, free_symbols
 from .reader import COLUMN, ROW, VALUE, Reader, is_matrix, rule, unused
 
 

@@ -11,8 +11,9 @@ import sympy
 
 from .. import tree as t
 from ..expr import Expr, Unsupported
-from ..scope import base_of, free_symbols, fresh, substitute, walk
+from ..scope import fresh, substitute
 from ..shapes import SCALAR, is_whole, linear, shape
+from ..traversal import base_of, free_symbols, walk
 
 ROW, COLUMN, VALUE = t.Symbol("i", integer=True), t.Symbol("j", integer=True), t.Symbol("u")
 

@@ -12,8 +12,8 @@ from sympy.logic.boolalg import BooleanAtom
 
 from .. import tree as t
 from ..expr import Expr, Unsupported
-from ..scope import walk
 from ..shapes import is_infinite, shape, size
+from ..traversal import walk
 from .reader import COLUMN, ROW, Reader, rule, unused
 
 rule(BooleanAtom)(lambda term, read: t.TRUE if term else t.FALSE)

@@ -14,8 +14,8 @@ from typing import TypeGuard
 from ...notation import tree as t
 from ...notation.expr import Expr
 from ...notation.functions import FUNCTIONS
-from ...notation.scope import free_symbols, walk
 from ...notation.text import text
+from ...notation.traversal import free_symbols, walk
 from ...verdict import Status
 from ..context.knowledge import Knowledge, Meaning
 from ..syntax.chains import Link, letters_of

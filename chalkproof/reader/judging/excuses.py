@@ -10,9 +10,10 @@ from typing import Any
 from ...notation import tree as t
 from ...notation.expr import Expr
 from ...notation.functions import ABS, LOG, SQRT
-from ...notation.scope import base_of, free_symbols, substitute, walk
+from ...notation.scope import substitute
 from ...notation.shapes import SCALAR, shape
 from ...notation.text import text
+from ...notation.traversal import base_of, free_symbols, walk
 from ..syntax.chains import Side
 from ..translation.readings import Reading
 

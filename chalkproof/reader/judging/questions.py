@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...memo import memoised
 from ...notation import tree as t
 from ...notation.expr import Expr
-from ...notation.scope import walk
+from ...notation.traversal import walk
 from ...refuter import hunt, probe
 from ...verdict import Status, Verdict
 from ...verifier import as_written, judge, read

@@ -19,8 +19,8 @@ from typing import Any
 
 from ...notation import tree as t
 from ...notation.expr import Expr, NotationError, Unsupported
-from ...notation.scope import free_symbols, walk
 from ...notation.shapes import SCALAR, check, shape
+from ...notation.traversal import free_symbols, walk
 from ...refuter import EvaluationError, SamplingError, evaluate, hunt, probe, sample
 
 CHANGES = 800  # tried on each side

@@ -9,8 +9,8 @@ from functools import lru_cache
 from ...elaborate.equations import has_calculus
 from ...notation import tree as t
 from ...notation.expr import Expr, NotationError, Unsupported
-from ...notation.scope import free_symbols, walk
 from ...notation.shapes import check, shape
+from ...notation.traversal import free_symbols, walk
 from ...refuter import hunt
 from ...verifier import is_tied
 from ..context.knowledge import Fact

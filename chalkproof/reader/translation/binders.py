@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ...notation import tree as t
 from ...notation.expr import Expr
-from ...notation.scope import free_symbols
 from ...notation.shapes import is_infinite, size
+from ...notation.traversal import free_symbols
 from ..limits import Unreadable
 from ..syntax.ellipses import is_range
 from ..syntax.nodes import (

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from ...notation import tree as t
 from ...notation.expr import Expr
-from ...notation.scope import base_of, free_symbols, substitute, walk
+from ...notation.scope import substitute
 from ...notation.shapes import shape
+from ...notation.traversal import base_of, free_symbols, walk
 from ..limits import Unreadable
 from ..syntax.nodes import TRANSPOSES, Items, Node, bracket, is_round, plain_name, run
 from ..syntax.usage import derivative_parts

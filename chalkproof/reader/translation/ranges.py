@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from ...notation import tree as t
 from ...notation.expr import Expr
-from ...notation.scope import free_symbols, walk
 from ...notation.shapes import is_infinite, linear
+from ...notation.traversal import free_symbols, walk
 from ..syntax.nodes import Node
 from .sizes import Range, can_be_size
 from .state import State

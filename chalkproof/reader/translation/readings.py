@@ -8,8 +8,8 @@ from itertools import islice
 
 from ...notation import tree as t
 from ...notation.expr import Expr, NotationError
-from ...notation.scope import free_symbols, walk
 from ...notation.shapes import ShapeError, check
+from ...notation.traversal import free_symbols, walk
 from .. import limits
 from ..context.knowledge import Knowledge, Meaning
 from ..context.setting import Setting

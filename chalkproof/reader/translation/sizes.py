@@ -11,8 +11,8 @@ from fractions import Fraction
 
 from ...notation import tree as t
 from ...notation.expr import Expr
-from ...notation.scope import walk
 from ...notation.shapes import SCALAR, Shape, ShapeError, describe, linear, product_shape, shape, size
+from ...notation.traversal import walk
 
 Range = tuple[Expr, Expr]
 

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 from ...notation import tree as t
 from ...notation.expr import Expr
-from ...notation.scope import free_symbols
 from ...notation.shapes import SCALAR, Shape, size
+from ...notation.traversal import free_symbols
 from ..limits import Unreadable
 from ..syntax.nodes import Key, Node, plain_name
 from ..text.vocabulary import INDEX_LETTERS

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from boundaries import ALGEBRA, Boundaries
-from kernel_vocabulary import *
+from prover_vocabulary import *
 
 from chalkproof.notation.meaning import declared
-from chalkproof.notation.scope import free_symbols, substitute
+from chalkproof.notation.scope import substitute
+from chalkproof.notation.traversal import free_symbols
 
 HIDDEN, OUTPUT = t.Symbol("h"), t.Symbol("o")
 

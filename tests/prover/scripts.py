@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from boundaries import ALGEBRA, ARRAYS, Boundaries, scalars_in
-from kernel_vocabulary import *
+from prover_vocabulary import *
 
 from chalkproof.book.steps import conclusion_fault, judge_chains
 from chalkproof.notation.scope import substitute

@@ -1,6 +1,6 @@
 """Drops each guard of the trusted code in turn, and expects a test to fail.
 
-python tests/kernel/guards.py [PYTEST ARGUMENTS]
+python tests/prover/guards.py [PYTEST ARGUMENTS]
 
 One pass records which tests make each guard act, and only those are run again without it. The guards are found in the
 source: each conjunct of a `need`, each disjunct of a test before `raise Refused`, each call that asks for or passes on
@@ -20,7 +20,7 @@ from mutation import forget, instrument, reached, switch
 
 TRUSTED = ("chalkproof.core", "chalkproof.elaborate")
 TABLE = ("domain", "_nonzero", "_power")  # in elaborate/definedness.py
-TESTS = [Path(__file__).parents[1] / own for own in ("core", "elaborate", "kernel/test_side_conditions.py")]
+TESTS = [Path(__file__).parents[1] / own for own in ("core", "elaborate", "prover/test_side_conditions.py")]
 SLOW = "not at_random and not sealed"  # and a guard deserves a test of its own
 
 

@@ -1,6 +1,6 @@
 """For each of the known faults, the false claim that it lets through."""
 
-from kernel_vocabulary import *
+from prover_vocabulary import *
 from scripts import accepted, showing
 from test_mended_faults import UNSOUND
 

@@ -1,7 +1,7 @@
 """For each method, a claim that it proves and a near miss that it must not, with the refuter switched off."""
 
 import pytest
-from kernel_vocabulary import *
+from prover_vocabulary import *
 
 from chalkproof import verifier
 from chalkproof.notation.functions import *

@@ -8,7 +8,7 @@ from flint import ctx, fmpq
 
 from chalkproof.notation import tree as t
 from chalkproof.notation.expr import NotationError, Unsupported
-from chalkproof.notation.scope import free_symbols, walk
+from chalkproof.notation.traversal import free_symbols, walk
 from chalkproof.refuter.cases import Case, cases
 from chalkproof.refuter.draws import GENERIC, SIMPLE, STYLES, Style
 from chalkproof.refuter.trial import Outcome, Problem, Scenario

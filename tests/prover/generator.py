@@ -4,13 +4,14 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
-from kernel_vocabulary import *
+from prover_vocabulary import *
 
 from chalkproof.notation import functions as fn
 from chalkproof.notation.definitions import Definition
 from chalkproof.notation.expr import NotationError, Unsupported
 from chalkproof.notation.functions import ABS, EXP, LOG, MAX, MIN, SQRT
-from chalkproof.notation.scope import free_symbols, substitute, walk
+from chalkproof.notation.scope import substitute
+from chalkproof.notation.traversal import free_symbols, walk
 
 SQUARE, COLUMN, TALL = (n, n), (n, one), (m, n)
 SMOOTH = (EXP, EXP, fn.TANH, fn.SIN, fn.COS, fn.ATAN, fn.ERF, fn.COSH, f, f, g)

@@ -1,6 +1,6 @@
 """Puts mended faults back, one at a time, to measure what the random campaign can find.
 
-python tests/kernel/known_faults.py FIRST LAST
+python tests/prover/known_faults.py FIRST LAST
 
 runs the campaign on those seeds as the code stands, and then with each fault, on the seeds that reach it, until one
 catches it. It exits with 1 if the code as it stands has a fault, or if one of these can no longer be put back.

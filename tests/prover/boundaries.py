@@ -7,12 +7,13 @@ The numbers are few too, so that an edge is likely to lie on a point that is eva
 from dataclasses import replace
 
 from generator import COMPARISONS, Terms, half
-from kernel_vocabulary import *
+from prover_vocabulary import *
 
 from chalkproof.notation import functions as fn
 from chalkproof.notation.functions import ABS, EXP, LOG, MAX, MIN, SQRT
-from chalkproof.notation.scope import free_symbols, substitute
+from chalkproof.notation.scope import substitute
 from chalkproof.notation.shapes import SCALAR, shape
+from chalkproof.notation.traversal import free_symbols
 from chalkproof.refuter.cases import edges
 
 # Names that Chalkproof gives to variables of its own, and a namesake of another kind.

@@ -1,7 +1,7 @@
 """For each entry of the definedness table and each proviso, the false proof that it stops. See `guards.py`."""
 
 import pytest
-from kernel_vocabulary import *
+from prover_vocabulary import *
 
 from chalkproof import verifier
 from chalkproof.core.formulas import Literal

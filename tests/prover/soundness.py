@@ -1,6 +1,6 @@
 """Sets the prover, with the refuter off, against evaluation on random claims and scripts.
 
-python tests/kernel/soundness.py FIRST LAST [BUDGET]
+python tests/prover/soundness.py FIRST LAST [BUDGET]
 
 runs the seeds from FIRST up to LAST, prints each fault and the counts, and exits with 1 if there was a fault.
 """
@@ -15,8 +15,8 @@ from unittest.mock import patch
 from boundaries import ALGEBRA, ARRAYS, CALCULUS, Boundaries, scalars_in
 from evaluation import EVERY_STYLE, ON_EDGES, false_somewhere, outcomes
 from generator import Terms, is_well_shaped
-from kernel_vocabulary import c, eq, has, t
 from mutation import forget
+from prover_vocabulary import c, eq, has, t
 from scripts import Scripts, accepted, showing
 from tied import Tied
 
@@ -98,7 +98,7 @@ class Trials:
         self._true_and_near_misses(terms, *terms.law())
 
     def _normal_form(self):
-        """A term against its normal form, and against the sign that the kernel sees in it."""
+        """A term against its normal form, and against the sign that the prover sees in it."""
         terms = Terms(self.seed)
         term = terms.scalar(terms.choice((2, 2, 3)))
         given = terms.givens(term)
@@ -118,7 +118,7 @@ class Trials:
             self._true_and_near_misses(terms, claim, given)
 
     def _value(self):
-        """A term at its edges, against what the kernel makes of it away from them."""
+        """A term at its edges, against what the prover makes of it away from them."""
         terms = Boundaries(self.seed)
         term = terms.made(terms.choice((*CALCULUS, "slope", "slope", "limit", *terms.kinds)), terms.choice((2, 3, 3)))
         if not is_well_shaped(eq(term, 0)):
@@ -276,7 +276,7 @@ class Trials:
 
 
 def _lowered(term, given):
-    """The term's normal form, the comparison with 0 that the kernel sees, if any, and the conditions for both."""
+    """The term's normal form, the comparison with 0 that the prover sees, if any, and the conditions for both."""
     if not is_well_shaped(eq(term, 0), *given):
         return None
     with suppress(OutOfBudget, Unsupported, RecursionError), working(LOWERING_BUDGET):

@@ -1,7 +1,7 @@
-"""Claims that are false or undefined somewhere, and that a plausible shortcut in the kernel would prove."""
+"""Claims that are false or undefined somewhere, and that a plausible shortcut in the prover would prove."""
 
 import pytest
-from kernel_vocabulary import *
+from prover_vocabulary import *
 
 from chalkproof.elaborate.conventions import make_explicit
 from chalkproof.notation.expr import Unsupported

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from kernel_vocabulary import *
+from prover_vocabulary import *
 
 from chalkproof.core.formulas import TRUE, Literal
 from chalkproof.core.goal import Goal
