@@ -131,7 +131,8 @@ def shape(expr: Expr) -> Shape:
         case t.Grid(rows):
             if len({len(row) for row in rows}) != 1:
                 raise ShapeError("the rows of a matrix differ in length")
-            _scalars("an entry", *(entry for row in rows for entry in row))
+            if any(shape(entry) != SCALAR for row in rows for entry in row):
+                raise Unsupported("a matrix of blocks is out of reach: state the line for each block on its own")
             return t.Number(Fraction(len(rows))), t.Number(Fraction(len(rows[0])))
         case t.Derivative(body, variable):
             return _derivative_shape(body, variable)

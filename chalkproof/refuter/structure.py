@@ -11,7 +11,7 @@ from math import inf
 
 from ..notation import tree as t
 from ..notation.expr import Expr
-from ..notation.functions import ABS, Function
+from ..notation.functions import ABS, EXP, GAMMA, Function
 from ..notation.meaning import meaning
 from ..notation.shapes import SCALAR, is_whole, shape
 from ..notation.traversal import free_symbols
@@ -113,7 +113,9 @@ def signs(expr: Expr, varying: Mapping[t.Symbol, Signs], machine: Machine, scope
             if row.domain is None or always(row.domain(*arguments), varying, machine, scope):
                 if row is ABS:
                     return frozenset(map(abs, found[0]))
-                return of(row.meaning(*arguments)) if row.meaning else SIGNS[row.sign]
+                return (
+                    of(row.meaning(*arguments)) if row.meaning else POSITIVE if row in (EXP, GAMMA) else SIGNS[row.sign]
+                )
         case t.Piecewise(branches) if branches[-1][1] == t.TRUE:
             for _, condition in branches:
                 always(condition, varying, machine, scope)

@@ -55,8 +55,8 @@ FAULTS = {
         Fault(
             "a given slope may lie on a join",
             "assume",
-            "Given(scope.proviso, formula)",
-            "rewrite.All((scope.proviso, formula))",
+            "Implies(scope.proviso, formula)",
+            "rewrite.And((scope.proviso, formula))",
         ),
         Fault("the last case of a given may be the true one", "_any_decides", "condition.unless(*later)", "condition"),
     ],

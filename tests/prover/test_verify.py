@@ -10,6 +10,7 @@ import sympy as sp
 from sympy import Derivative, Eq, MatrixSymbol, Ne, Q, Sum, Trace, exp, log, sqrt
 
 from chalkproof import verify
+from chalkproof.notation import tree as t
 from chalkproof.verdict import Status
 
 a, b, c = sp.symbols("a b c", real=True)
@@ -205,3 +206,10 @@ def test_convergence_is_a_condition_unless_it_is_known_to_fail():
     assert verify(equation(unknown, unknown)).status == Status.CONDITIONAL
     assert verify(equation(harmonic, harmonic)).status == Status.INVALID
     assert verify(equation(harmonic * b, b * harmonic)).status == Status.UNDECIDED
+
+
+def test_a_block_matrix_is_out_of_reach_and_not_invalid():
+    block = t.Symbol("A", shape=(t.Symbol("n", integer=True, sign="positive"),) * 2)
+    verdict = verify(t.Trace(t.Grid(((block, block), (block, block)))) >= 0)
+    assert verdict.status == "undecided"
+    assert "blocks" in verdict.reason
