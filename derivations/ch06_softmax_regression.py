@@ -469,7 +469,7 @@ def centring(d):
 
 def one_block(function, varied, Theta, design, labels, strength, j, s):
     """The part of a gradient or a Hessian that belongs to classes j and s, as a function of θₛ."""
-    j, s, Theta = int(j) - 1, int(s) - 1, Theta.copy()
+    j, s = int(j) - 1, int(s) - 1
     Theta[:, s] = varied
     value = function(Theta, design, labels, strength)[:, j]
     return value if value.ndim == 1 else value[:, :, s]

@@ -8,6 +8,8 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import wraps
+from inspect import isfunction
 from itertools import pairwise
 from typing import Any
 
@@ -189,12 +191,20 @@ class TieCheck:
         return list(map(in_numpy, self.tie.arguments, reading.arguments))
 
     def _called(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
-        copies = [argument.copy() if isinstance(argument, np.ndarray) else argument for argument in arguments]
-        returned = self.tie.call(function, *copies) if self.tie.call else function(*copies)
-        for expr, before, after in zip(self.tie.arguments, arguments, copies, strict=True):
+        copies, handed_over = _copies(arguments), list[list[Any]]()
+
+        @wraps(function)
+        def watched(*args: Any, **keywords: Any) -> Any:
+            handed_over.append(_copies(copies))  # what `call=` writes before this is its own affair
+            return function(*args, **keywords)
+
+        call = self.tie.call
+        returned = call(watched if isfunction(function) else function, *copies) if call else function(*copies)
+        originals = handed_over[0] if handed_over else arguments
+        for expr, before, after in zip(self.tie.arguments, originals, copies, strict=True):
             if before is not after and not np.array_equal(before, after):
                 whose = "" if function is self.tie.function else f"is compared with {name_of(function)}, which "
-                raise Disagreement(f"{whose}changes its argument {expr}" + " (or call= does)" * bool(self.tie.call))
+                raise Disagreement(f"{whose}changes its argument {expr}" + " (or call= does)" * bool(call))
         return returned
 
     def _output(self, returned: Any) -> Any:
@@ -278,3 +288,7 @@ def _typed(value: Any) -> str:
 
 def _parameters(function: Callable[..., Any]) -> list[str]:
     return list(inspect.signature(function).parameters) if inspect.isfunction(function) else []
+
+
+def _copies(arguments: list[Any]) -> list[Any]:
+    return [argument.copy() if isinstance(argument, np.ndarray) else argument for argument in arguments]

@@ -24,6 +24,10 @@ def tie(book, arguments):
 
 
 WRONG = {
+    "a change behind call=": (
+        "lambda u: u.sort() or u[-1], maximum(u[i], (i, 1, n)), u, call=lambda f, u: f(u)",
+        "changes its argument",
+    ),
     "a narrow branch": ("lambda z: z, Piecewise((0, (z > 3.3) & (z < 3.3001)), (z, True)), z", "at z = 3.3000"),
     "a far corner": ("lambda a, b: a, Piecewise((b, (a > 50) & (b < -70)), (a, True)), a, b", "where the formula"),
     "a ball's edge": ("lambda u: u, Piecewise((u, norm(u) <= 25), (25 * u / norm(u), True)), u", "in entry"),
@@ -78,6 +82,7 @@ RIGHT = {
     "another factorisation": "lambda X, y: np.linalg.lstsq(X, y, None)[0], (X.T * X).I * X.T * y, X, y",
     "an integral": "lambda z: 1 - np.exp(-z), Integral(exp(-a), (a, 0, z)), z",
     "an exact zero": "lambda u: np.sum(u - u.mean()), Sum(u[j] - mean, (j, 1, n)), u",
+    "a call that writes first": "lambda u: -u.sum(), Sum(u[j], (j, 1, n)), u, call=lambda f, u: f(u.__imul__(-1))",
     "a copy to work on": "lambda u: u.sort() or u[-1], maximum(u[i], (i, 1, n)), u, call=lambda f, u: f(u.copy())",
 }
 
