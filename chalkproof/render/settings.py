@@ -29,6 +29,7 @@ _MANUAL = [
     "tutorial",
     "scripts",
     "probability",
+    "densities",
     "documents",
     "commands",
     "ci",

@@ -65,8 +65,8 @@ FAULTS = {
         Fault(
             "a substitution moves what is tied",
             "_elaborated",
-            "t.ForAll | t.Elementwise",
-            "t.ForAll | t.Elementwise | t.At",
+            "t.Elementwise",
+            "t.Elementwise | t.At",
         ),
         Fault(
             "a definition narrows nothing",
