@@ -15,7 +15,7 @@ from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
 import chalkproof
-from chalkproof.book.layout import chapter_files, slug_of
+from chalkproof.book.layout import slug_of
 
 Timing = tuple[str, float, float | None]  # what, its seconds, and its target in U
 
@@ -55,7 +55,7 @@ def copy_of_book() -> Iterator[Path]:
 
 
 def scripts(root: Path) -> list[Path]:
-    return [file for file in chapter_files(root) if file.match("ch*.py")]
+    return sorted(root.glob("derivations/ch*.py"))
 
 
 def timed(*arguments: str, cwd: Path | None = None) -> float:
