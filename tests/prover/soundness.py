@@ -31,7 +31,7 @@ from chalkproof.notation.expr import NotationError, Unsupported
 from chalkproof.refuter.search import Findings, Search
 from chalkproof.refuter.trial import Outcome
 from chalkproof.search.facts import Facts
-from chalkproof.search.raising import raised
+from chalkproof.search.raising import can_raise, raised
 from chalkproof.search.suggestions import suggestions
 from chalkproof.verdict import Status, Verdict
 
@@ -284,6 +284,8 @@ def _lowered(term, given):
         conditions = tuple(own.usual for own in needs(term) if not Translator(facts).is_evident(own.usual))
         scope = Translator(assume(facts, t.And(conditions))[0])
         poly = scope.term(term)
+        if not can_raise(poly):
+            return None
         form, seen = raised(poly), signs.sign(scope.facts, poly)
         conditions += tuple(own for proviso in scope.provisos for own in suggestions(term, proviso[0]))
         return form, [t.Relation(op, term, t.ZERO) for op in SIGNS if SIGNS[op] == seen and poly.atoms], conditions
